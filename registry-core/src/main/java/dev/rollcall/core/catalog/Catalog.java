@@ -1,0 +1,27 @@
+package dev.rollcall.core.catalog;
+
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** A live view of the registry, read from memory. */
+public interface Catalog {
+  /** Whether the first snapshot has arrived. Stays true from then on. */
+  boolean isLoaded();
+
+  /**
+   * The newest snapshot.
+   *
+   * @throws StoreException before the first one, since "empty" would be a lie
+   */
+  Snapshot snapshot();
+
+  /**
+   * The newest snapshot, if any, and then every later one. They arrive on the thread that applies
+   * changes, so subscribers must not block. One that asks for less gets the newest when it asks
+   * again.
+   */
+  Flux<Snapshot> snapshots();
+
+  /** Reads everything anew, and gives a snapshot at least as new as the store was at the call. */
+  Mono<Snapshot> refresh();
+}

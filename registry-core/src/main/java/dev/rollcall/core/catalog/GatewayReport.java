@@ -1,0 +1,28 @@
+package dev.rollcall.core.catalog;
+
+import java.util.List;
+
+/** What the controller last found each gateway to serve. */
+public record GatewayReport(long publishedGeneration, Revision confirmed, List<Gateway> gateways) {
+  public static final GatewayReport NONE = new GatewayReport(0, new Revision("", 0), List.of());
+
+  /**
+   * One gateway.
+   *
+   * @param generation the file it last said it serves; 0 for none
+   * @param reached the revision from before which it can no longer route a new request
+   */
+  public record Gateway(String name, boolean reachable, long generation, long reached) {}
+
+  public GatewayReport {
+    gateways = List.copyOf(gateways);
+  }
+
+  /** The names of the gateways that have yet to reach a revision. */
+  public List<String> pending(Revision revision) {
+    return gateways.stream()
+        .filter(gateway -> !new Revision(confirmed.epoch(), gateway.reached()).hasReached(revision))
+        .map(Gateway::name)
+        .toList();
+  }
+}

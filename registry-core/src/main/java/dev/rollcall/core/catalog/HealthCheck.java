@@ -1,0 +1,23 @@
+package dev.rollcall.core.catalog;
+
+import java.util.regex.Pattern;
+
+/**
+ * An instance's request to be probed; {@code threshold} failures in a row take it out of traffic.
+ */
+public record HealthCheck(String path, int intervalSeconds, int threshold) {
+  public static final int DEFAULT_INTERVAL_SECONDS = 2;
+  public static final int DEFAULT_THRESHOLD = 3;
+
+  private static final Pattern PATH =
+      Pattern.compile("/(?:[\\w.~!$&'()*+,;=:@/?-]|%\\p{XDigit}{2})*");
+
+  public HealthCheck {
+    Limits.requireLabel("healthCheck.path", path);
+    if (!PATH.matcher(path).matches()) {
+      throw new InvalidInputException("healthCheck.path", "must be a URL path, such as /ready");
+    }
+    Limits.requireBetween("healthCheck.intervalSeconds", intervalSeconds, 1, 3600);
+    Limits.requireBetween("healthCheck.threshold", threshold, 1, 100);
+  }
+}

@@ -1,0 +1,28 @@
+package dev.rollcall.core.catalog;
+
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything an instance says about itself.
+ *
+ * @param extras fields of another protocol, which the catalog keeps for it and never reads
+ */
+public record Registration(
+    Endpoint endpoint,
+    Lifetime lifetime,
+    Status status,
+    Traits traits,
+    @Nullable HealthCheck healthCheck,
+    Map<String, String> extras) {
+
+  public Registration {
+    extras = Map.copyOf(extras);
+  }
+
+  /** Whether a verdict on the other registration's health also holds for this one. */
+  public boolean isProbedLike(Registration other) {
+    return endpoint.equals(other.endpoint) && Objects.equals(healthCheck, other.healthCheck);
+  }
+}

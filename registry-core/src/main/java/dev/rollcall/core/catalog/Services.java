@@ -1,0 +1,84 @@
+package dev.rollcall.core.catalog;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * Every service that has an instance. Immutable; a service that a change leaves alone stays the
+ * same object, so that readers can cache by identity.
+ */
+public final class Services {
+  public static final Services NONE = new Services(new TreeMap<>(), 0);
+
+  private final SortedMap<String, Service> byName;
+  private final int instanceCount;
+
+  private Services(SortedMap<String, Service> byName, int instanceCount) {
+    this.byName = byName;
+    this.instanceCount = instanceCount;
+  }
+
+  public static Services of(Collection<Instance> instances) {
+    return NONE.with(instances.stream().map(each -> new Change(each.key(), null, each)).toList());
+  }
+
+  /** The services, sorted by name. */
+  public Collection<Service> all() {
+    return Collections.unmodifiableCollection(byName.values());
+  }
+
+  public Optional<Service> named(String name) {
+    return Optional.ofNullable(byName.get(name));
+  }
+
+  public Optional<Instance> instance(InstanceKey key) {
+    return named(key.service()).flatMap(service -> service.instance(key.id()));
+  }
+
+  public boolean isRoutable(InstanceKey key) {
+    return named(key.service())
+        .flatMap(service -> service.instance(key.id()).map(service::exclusions))
+        .filter(Set::isEmpty)
+        .isPresent();
+  }
+
+  public Stream<Instance> instances() {
+    return byName.values().stream().flatMap(service -> service.instances().stream());
+  }
+
+  public int instanceCount() {
+    return instanceCount;
+  }
+
+  public Services with(List<Change> changes) {
+    if (changes.isEmpty()) {
+      return this;
+    }
+    SortedMap<String, Service> next = new TreeMap<>(byName);
+    int count = instanceCount;
+    for (var group :
+        changes.stream().collect(groupingBy(each -> each.key().service())).entrySet()) {
+      String name = group.getKey();
+      Map<String, Instance> byId = new LinkedHashMap<>();
+      named(name)
+          .ifPresent(old -> old.instances().forEach(each -> byId.put(each.key().id(), each)));
+      count -= byId.size();
+      group
+          .getValue()
+          .forEach(change -> byId.compute(change.key().id(), (id, old) -> change.after()));
+      count += byId.size();
+      next.compute(name, (same, old) -> byId.isEmpty() ? null : new Service(name, byId.values()));
+    }
+    return new Services(next, count);
+  }
+}

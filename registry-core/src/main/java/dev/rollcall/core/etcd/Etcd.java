@@ -1,0 +1,114 @@
+package dev.rollcall.core.etcd;
+
+import static java.time.Duration.ofMillis;
+
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.rollcall.core.catalog.StoreException;
+import io.etcd.jetcd.Client;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/**
+ * The connection to etcd. It talks to one member at a time, so that a stalled member gets no share
+ * of the calls, and reconnects with a new client, because gRPC's own backoff grows to two minutes.
+ */
+final class Etcd implements AutoCloseable {
+  static final Duration CALL_DEADLINE = ofMillis(2500);
+
+  private final EtcdSettings settings;
+  private final ExecutorService callbacks =
+      Executors.newFixedThreadPool(
+          2, new ThreadFactoryBuilder().setNameFormat("etcd-%d").setDaemon(true).build());
+  private int next;
+  private volatile Member member;
+
+  Etcd(EtcdSettings settings) {
+    this.settings = settings;
+    this.next = ThreadLocalRandom.current().nextInt(settings.endpoints().size());
+    this.member = connect();
+  }
+
+  Member member() {
+    return member;
+  }
+
+  /** Moves on to the next member. Calls in flight at the old one may still finish. */
+  synchronized void reconnect() {
+    Member old = member;
+    member = connect();
+    Mono.delay(CALL_DEADLINE, Schedulers.boundedElastic()).subscribe(tick -> old.close());
+  }
+
+  <T> Mono<T> call(Function<Client, CompletableFuture<T>> request) {
+    return Mono.fromFuture(() -> request.apply(member.client()), true).onErrorMap(Etcd::explain);
+  }
+
+  /** Tells whether the lease still exists. The caller sets the deadline. */
+  Mono<Boolean> renew(long lease) {
+    // The second try is for an idle stream whose credentials have run out.
+    return Mono.defer(() -> member.renew(lease)).retry(1).onErrorMap(Etcd::explain);
+  }
+
+  Mono<Long> grant(int ttlSeconds) {
+    return call(client -> client.getLeaseClient().grant(ttlSeconds))
+        .map(granted -> granted.getID());
+  }
+
+  /** Revokes a lease that holds no key. A failure does not matter: the lease then runs out. */
+  Mono<Void> release(long lease) {
+    return call(client -> client.getLeaseClient().revoke(lease)).then().onErrorComplete();
+  }
+
+  @Override
+  public void close() {
+    member.close();
+    callbacks.shutdown();
+  }
+
+  /** Bounds a whole operation, which may be several calls. */
+  static <T> Mono<T> inTime(Mono<T> operation) {
+    return operation.timeout(
+        CALL_DEADLINE,
+        Mono.error(
+            () ->
+                new StoreException(
+                    StoreException.Kind.UNAVAILABLE, "etcd did not answer in time", null)));
+  }
+
+  static boolean isLeaseGone(Throwable failure) {
+    return mentions(failure, "requested lease not found");
+  }
+
+  private static StoreException explain(Throwable failure) {
+    if (mentions(failure, "database space exceeded")) {
+      return new StoreException(
+          StoreException.Kind.FULL,
+          "etcd is full: compact and defragment it, then disarm its NOSPACE alarm",
+          failure);
+    }
+    return new StoreException(
+        StoreException.Kind.UNAVAILABLE,
+        "etcd is unavailable: " + Throwables.getRootCause(failure).getMessage(),
+        failure);
+  }
+
+  private static boolean mentions(Throwable failure, String text) {
+    return Throwables.getCausalChain(failure).stream()
+        .anyMatch(cause -> String.valueOf(cause.getMessage()).contains(text));
+  }
+
+  private Member connect() {
+    List<URI> urls = settings.endpoints();
+    next = (next + 1) % urls.size();
+    return new Member(urls.get(next), settings, callbacks, CALL_DEADLINE);
+  }
+}

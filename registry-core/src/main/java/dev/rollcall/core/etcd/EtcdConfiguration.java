@@ -1,0 +1,70 @@
+package dev.rollcall.core.etcd;
+
+import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.catalog.ControllerRecords;
+import dev.rollcall.core.catalog.Registry;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import java.time.Clock;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** Supplies the {@link Catalog}, {@link Registry} and {@link ControllerRecords}, backed by etcd. */
+@Configuration(proxyBeanMethods = false)
+@EnableConfigurationProperties(EtcdSettings.class)
+public class EtcdConfiguration {
+  @Bean
+  Clock clock() {
+    return Clock.systemUTC();
+  }
+
+  @Bean
+  Etcd etcd(EtcdSettings settings) {
+    return new Etcd(settings);
+  }
+
+  @Bean(initMethod = "start")
+  Mirror catalog(Etcd etcd, Clock clock) {
+    return new Mirror(etcd, clock);
+  }
+
+  @Bean
+  Registry registry(Etcd etcd, Mirror mirror) {
+    return new EtcdRegistry(etcd, mirror);
+  }
+
+  @Bean
+  ControllerRecords controllerRecords(Etcd etcd) {
+    return new EtcdControllerRecords(etcd);
+  }
+
+  /** Ready once loaded, and from then on: a stale answer is better than none. */
+  @Bean
+  HealthIndicator catalogHealthIndicator(Catalog catalog) {
+    return () -> (catalog.isLoaded() ? Health.up() : Health.outOfService()).build();
+  }
+
+  @Bean
+  MeterBinder catalogMetrics(Catalog catalog) {
+    return meters -> {
+      Gauge.builder(
+              "rollcall.catalog.stale",
+              () -> !catalog.isLoaded() || catalog.snapshot().isStale() ? 1 : 0)
+          .description("1 while this process cannot vouch for its copy of the catalog")
+          .register(meters);
+      Gauge.builder(
+              "rollcall.instances",
+              () -> catalog.isLoaded() ? catalog.snapshot().services().instanceCount() : Double.NaN)
+          .description("Registered instances")
+          .register(meters);
+      Gauge.builder(
+              "rollcall.controllers",
+              () -> catalog.isLoaded() ? catalog.snapshot().controllers().size() : Double.NaN)
+          .description("Running controllers")
+          .register(meters);
+    };
+  }
+}

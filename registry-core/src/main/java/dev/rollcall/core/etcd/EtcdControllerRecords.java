@@ -1,0 +1,51 @@
+package dev.rollcall.core.etcd;
+
+import dev.rollcall.core.catalog.ControllerRecords;
+import dev.rollcall.core.catalog.GatewayReport;
+import io.etcd.jetcd.ByteSequence;
+import io.etcd.jetcd.options.PutOption;
+import reactor.core.publisher.Mono;
+
+/** Keeps the gateway report, and one leased key for each running controller. */
+final class EtcdControllerRecords implements ControllerRecords {
+  private static final int PRESENCE_TTL_SECONDS = 5;
+
+  private final Etcd etcd;
+
+  EtcdControllerRecords(Etcd etcd) {
+    this.etcd = etcd;
+  }
+
+  @Override
+  public Mono<Void> report(GatewayReport report) {
+    return etcd.call(client -> client.getKVClient().put(Keys.GATEWAYS, Values.encode(report)))
+        .then();
+  }
+
+  @Override
+  public Mono<Void> announce(String controller) {
+    return renew(controller)
+        .filter(renewed -> !renewed)
+        .flatMap(absent -> etcd.grant(PRESENCE_TTL_SECONDS))
+        .map(lease -> PutOption.builder().withLeaseId(lease).build())
+        .flatMap(
+            leased ->
+                etcd.call(
+                    client ->
+                        client
+                            .getKVClient()
+                            .put(Keys.controller(controller), ByteSequence.EMPTY, leased)))
+        .then();
+  }
+
+  @Override
+  public Mono<Boolean> renew(String controller) {
+    return Etcd.inTime(
+        etcd.call(client -> client.getKVClient().get(Keys.controller(controller)))
+            .flatMap(
+                found ->
+                    found.getKvs().isEmpty()
+                        ? Mono.just(false)
+                        : etcd.renew(found.getKvs().get(0).getLease())));
+  }
+}

@@ -1,0 +1,196 @@
+package dev.rollcall.core.etcd;
+
+import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.InstanceKey;
+import dev.rollcall.core.catalog.Registry;
+import dev.rollcall.core.catalog.Revision;
+import dev.rollcall.core.catalog.Snapshot;
+import io.etcd.jetcd.ByteSequence;
+import io.etcd.jetcd.op.Cmp;
+import io.etcd.jetcd.op.CmpTarget;
+import io.etcd.jetcd.op.Op;
+import io.etcd.jetcd.options.DeleteOption;
+import io.etcd.jetcd.options.GetOption;
+import io.etcd.jetcd.options.PutOption;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import reactor.core.publisher.Mono;
+import reactor.util.retry.Retry;
+
+/**
+ * Keeps each instance under one key with one lease. Writes are compare-and-swap: the first try goes
+ * by the mirror, which is nearly always right, and later ones by what etcd says.
+ */
+final class EtcdRegistry implements Registry {
+  /** Someone else changed the key first. */
+  private static final class Conflict extends RuntimeException {
+    Conflict() {
+      super(null, null, false, false);
+    }
+  }
+
+  private final Etcd etcd;
+  private final Mirror mirror;
+
+  EtcdRegistry(Etcd etcd, Mirror mirror) {
+    this.etcd = etcd;
+    this.mirror = mirror;
+  }
+
+  @Override
+  public Mono<Registered> register(InstanceKey key, Function<Optional<Instance>, Instance> merge) {
+    return attempt(
+        key,
+        current -> {
+          // After a wipe the catalog still shows the former instance, whose override and health
+          // carry over.
+          Instance next = merge.apply(current.map(Row::instance).or(() -> formerInstance(key)));
+          int ttl = ttl(next);
+          Mono<Boolean> reusable =
+              current
+                  .filter(row -> row.lease() != 0 && ttl(row.instance()) == ttl)
+                  .map(row -> etcd.renew(row.lease()))
+                  .orElse(Mono.just(false));
+          Mono<Long> written =
+              reusable.flatMap(
+                  reuse ->
+                      reuse
+                          ? swap(current, next, current.orElseThrow().lease())
+                          : swapToNewLease(current, next));
+          return written
+              .flatMap(mirror::showing)
+              .thenReturn(new Registered(next, current.isEmpty()));
+        });
+  }
+
+  @Override
+  public Mono<Instance> update(InstanceKey key, UnaryOperator<Instance> change) {
+    return attempt(
+        key,
+        current -> {
+          if (current.isEmpty()) {
+            return confirmAbsent(key);
+          }
+          Instance next = change.apply(current.get().instance());
+          return swap(current, next, current.get().lease())
+              .flatMap(mirror::showing)
+              .thenReturn(next);
+        });
+  }
+
+  @Override
+  public Mono<Instance> heartbeat(InstanceKey key) {
+    return Etcd.inTime(
+        Mono.defer(() -> renew(mirror.row(key)))
+            .switchIfEmpty(Mono.defer(() -> read(key).flatMap(this::renew))));
+  }
+
+  @Override
+  public Mono<Boolean> deregister(InstanceKey key) {
+    DeleteOption withValue = DeleteOption.builder().withPrevKV(true).build();
+    return Etcd.inTime(
+        etcd.call(client -> client.getKVClient().delete(Keys.instance(key), withValue))
+            .flatMap(
+                deleted -> {
+                  if (deleted.getPrevKvs().isEmpty()) {
+                    return Mono.just(false);
+                  }
+                  return Mono.when(
+                          etcd.release(deleted.getPrevKvs().get(0).getLease()),
+                          mirror.showing(deleted.getHeader().getRevision()))
+                      .thenReturn(true);
+                }));
+  }
+
+  @Override
+  public Mono<Revision> barrier() {
+    return Etcd.inTime(
+        etcd.call(client -> client.getKVClient().put(Keys.BARRIER, ByteSequence.EMPTY))
+            .map(put -> put.getHeader().getRevision())
+            .flatMap(
+                number ->
+                    mirror
+                        .showing(number)
+                        .map(shown -> new Revision(shown.revision().epoch(), number))));
+  }
+
+  private <T> Mono<T> attempt(InstanceKey key, Function<Optional<Row>, Mono<T>> write) {
+    Mono<T> retries =
+        Mono.defer(() -> read(key).flatMap(write))
+            .retryWhen(Retry.indefinitely().filter(Conflict.class::isInstance));
+    return Etcd.inTime(
+        Mono.defer(() -> write.apply(mirror.row(key)))
+            .onErrorResume(Conflict.class, conflict -> retries));
+  }
+
+  private Mono<Long> swapToNewLease(Optional<Row> current, Instance next) {
+    return etcd.grant(ttl(next))
+        .flatMap(
+            lease ->
+                swap(current, next, lease)
+                    .onErrorResume(
+                        Conflict.class, lost -> etcd.release(lease).then(Mono.error(lost)))
+                    .delayUntil(
+                        revision ->
+                            current.map(old -> etcd.release(old.lease())).orElse(Mono.empty())));
+  }
+
+  /**
+   * Gives the key's revision. If nothing would change it only checks that, and makes no revision.
+   */
+  private Mono<Long> swap(Optional<Row> current, Instance next, long lease) {
+    ByteSequence key = Keys.instance(next.key());
+    long expected = current.map(Row::modRevision).orElse(0L);
+    boolean same =
+        current.filter(row -> row.lease() == lease && row.instance().equals(next)).isPresent();
+    Op[] writes =
+        same
+            ? new Op[] {Op.get(key, GetOption.DEFAULT)}
+            : new Op[] {
+              Op.put(key, Values.encode(next), PutOption.builder().withLeaseId(lease).build())
+            };
+    return etcd.call(
+            client ->
+                client
+                    .getKVClient()
+                    .txn()
+                    .If(new Cmp(key, Cmp.Op.EQUAL, CmpTarget.modRevision(expected)))
+                    .Then(writes)
+                    .commit())
+        .onErrorMap(Etcd::isLeaseGone, gone -> new Conflict())
+        .flatMap(
+            result ->
+                result.isSucceeded()
+                    ? Mono.just(same ? expected : result.getHeader().getRevision())
+                    : Mono.error(new Conflict()));
+  }
+
+  private <T> Mono<T> confirmAbsent(InstanceKey key) {
+    return read(key)
+        .flatMap(found -> found.isPresent() ? Mono.error(new Conflict()) : Mono.empty());
+  }
+
+  private Mono<Instance> renew(Optional<Row> row) {
+    return row.map(
+            found ->
+                etcd.renew(found.lease()).filter(alive -> alive).map(alive -> found.instance()))
+        .orElse(Mono.empty());
+  }
+
+  private Mono<Optional<Row>> read(InstanceKey key) {
+    return etcd.call(client -> client.getKVClient().get(Keys.instance(key)))
+        .map(answer -> answer.getKvs().stream().findFirst().map(stored -> Row.decode(key, stored)));
+  }
+
+  private Optional<Instance> formerInstance(InstanceKey key) {
+    Snapshot snapshot = mirror.snapshot();
+    return snapshot.freshness() == Snapshot.Freshness.RECOVERING
+        ? snapshot.services().instance(key)
+        : Optional.empty();
+  }
+
+  private static int ttl(Instance instance) {
+    return instance.registration().lifetime().ttlSeconds();
+  }
+}

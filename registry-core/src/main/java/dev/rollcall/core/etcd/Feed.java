@@ -1,0 +1,70 @@
+package dev.rollcall.core.etcd;
+
+import dev.rollcall.core.catalog.Snapshot;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.FluxSink;
+import reactor.core.publisher.Mono;
+
+/** Hands the newest snapshot to readers and each new one to subscribers, in order. */
+final class Feed {
+  private static final Logger log = LoggerFactory.getLogger(Feed.class);
+
+  // Insertion order matters: standing subscribers see a write before its author is answered.
+  private final Set<Consumer<Snapshot>> subscribers = new LinkedHashSet<>();
+  private final Queue<Consumer<Snapshot>> leaving = new ConcurrentLinkedQueue<>();
+  private volatile @Nullable Snapshot latest;
+
+  Optional<Snapshot> latest() {
+    return Optional.ofNullable(latest);
+  }
+
+  synchronized void publish(Snapshot snapshot) {
+    latest = snapshot;
+    dropLeavers();
+    for (Consumer<Snapshot> subscriber : List.copyOf(subscribers)) {
+      try {
+        subscriber.accept(snapshot);
+      } catch (RuntimeException e) {
+        log.error("A subscriber to the catalog failed", e);
+      }
+    }
+  }
+
+  Flux<Snapshot> snapshots() {
+    return Flux.create(
+        sink -> {
+          Consumer<Snapshot> subscriber = sink::next;
+          sink.onDispose(() -> leaving.add(subscriber));
+          subscribe(subscriber);
+        },
+        FluxSink.OverflowStrategy.LATEST);
+  }
+
+  Mono<Snapshot> first(Predicate<Snapshot> wanted) {
+    return snapshots().filter(wanted).next();
+  }
+
+  private synchronized void subscribe(Consumer<Snapshot> subscriber) {
+    subscribers.add(subscriber);
+    latest().ifPresent(subscriber);
+    dropLeavers();
+  }
+
+  /** Leaving takes no lock, so that a cancelled request never waits for a publication. */
+  private void dropLeavers() {
+    for (var gone = leaving.poll(); gone != null; gone = leaving.poll()) {
+      subscribers.remove(gone);
+    }
+  }
+}

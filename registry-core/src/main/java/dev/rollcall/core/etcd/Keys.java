@@ -1,0 +1,59 @@
+package dev.rollcall.core.etcd;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.net.PercentEscaper;
+import dev.rollcall.core.catalog.InstanceKey;
+import io.etcd.jetcd.ByteSequence;
+import java.net.URLDecoder;
+import java.util.Optional;
+
+/**
+ * The layout of Rollcall's keys. It is a storage format: see docs/storage.md before changing it.
+ */
+final class Keys {
+  private static final String ROOT = "/rollcall/v1/";
+  private static final String INSTANCES = ROOT + "instances/";
+  private static final String CONTROLLERS = ROOT + "controllers/";
+  private static final PercentEscaper ESCAPER = new PercentEscaper("-_.:", false);
+
+  static final ByteSequence PREFIX = bytes(ROOT);
+  static final ByteSequence EPOCH = bytes(ROOT + "epoch");
+  static final ByteSequence BARRIER = bytes(ROOT + "barrier");
+  static final ByteSequence GATEWAYS = bytes(ROOT + "gateways");
+
+  private Keys() {}
+
+  static ByteSequence instance(InstanceKey key) {
+    return bytes(INSTANCES + ESCAPER.escape(key.service()) + "/" + ESCAPER.escape(key.id()));
+  }
+
+  static ByteSequence controller(String name) {
+    return bytes(CONTROLLERS + name);
+  }
+
+  static Optional<InstanceKey> asInstance(ByteSequence key) {
+    return below(INSTANCES, key)
+        .map(rest -> rest.split("/", -1))
+        .filter(parts -> parts.length == 2)
+        .map(
+            parts ->
+                new InstanceKey(
+                    URLDecoder.decode(parts[0], UTF_8), URLDecoder.decode(parts[1], UTF_8)));
+  }
+
+  static Optional<String> asController(ByteSequence key) {
+    return below(CONTROLLERS, key);
+  }
+
+  static ByteSequence bytes(String text) {
+    return ByteSequence.from(text, UTF_8);
+  }
+
+  private static Optional<String> below(String prefix, ByteSequence key) {
+    String text = key.toString(UTF_8);
+    return text.startsWith(prefix)
+        ? Optional.of(text.substring(prefix.length()))
+        : Optional.empty();
+  }
+}

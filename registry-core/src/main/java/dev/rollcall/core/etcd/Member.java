@@ -1,0 +1,105 @@
+package dev.rollcall.core.etcd;
+
+import io.etcd.jetcd.Client;
+import io.etcd.jetcd.ClientBuilder;
+import io.etcd.jetcd.api.KVGrpc;
+import io.grpc.CallOptions;
+import io.grpc.Channel;
+import io.grpc.ClientCall;
+import io.grpc.ClientInterceptor;
+import io.grpc.MethodDescriptor;
+import io.grpc.netty.GrpcSslContexts;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/** A jetcd client for one etcd member. */
+final class Member implements AutoCloseable {
+  private static final int MAX_MESSAGE_BYTES = 128 << 20;
+
+  private final URI url;
+  private final Client client;
+  private volatile @Nullable KeepAlives keepAlives;
+
+  Member(URI url, EtcdSettings settings, ExecutorService callbacks, Duration deadline) {
+    this.url = url;
+    ClientBuilder builder =
+        Client.builder()
+            .endpoints(url)
+            .executorService(callbacks)
+            .waitForReady(false)
+            .keepaliveWithoutCalls(false)
+            .retryMaxAttempts(1)
+            .retryDelay(10)
+            .maxInboundMessageSize(MAX_MESSAGE_BYTES)
+            .interceptor(new Deadlines(deadline));
+    if (settings.username() != null && settings.password() != null) {
+      builder.user(Keys.bytes(settings.username())).password(Keys.bytes(settings.password()));
+    }
+    if ("https".equalsIgnoreCase(url.getScheme())) {
+      builder.sslContext(tls(settings)).authority(url.getAuthority());
+    }
+    this.client = builder.build();
+  }
+
+  URI url() {
+    return url;
+  }
+
+  Client client() {
+    return client;
+  }
+
+  Mono<Boolean> renew(long lease) {
+    KeepAlives streams = keepAlives;
+    return streams == null ? Mono.error(new IOException("still connecting")) : streams.renew(lease);
+  }
+
+  @Override
+  public void close() {
+    client.close();
+  }
+
+  private static SslContext tls(EtcdSettings settings) {
+    SslContextBuilder tls = GrpcSslContexts.forClient();
+    if (settings.caFile() != null) {
+      tls.trustManager(settings.caFile());
+    }
+    if (settings.certFile() != null) {
+      tls.keyManager(settings.certFile(), settings.keyFile());
+    }
+    try {
+      return tls.build();
+    } catch (SSLException e) {
+      throw new UncheckedIOException("Cannot use the TLS files for etcd", e);
+    }
+  }
+
+  /** Gives each unary call a deadline: a call that is only abandoned could still land later. */
+  private final class Deadlines implements ClientInterceptor {
+    private final Duration deadline;
+
+    Deadlines(Duration deadline) {
+      this.deadline = deadline;
+    }
+
+    @Override
+    public <Q, A> ClientCall<Q, A> interceptCall(
+        MethodDescriptor<Q, A> method, CallOptions options, Channel next) {
+      if (keepAlives == null && KVGrpc.SERVICE_NAME.equals(method.getServiceName())) {
+        // jetcd has no accessor for its channel and credentials; this is the one place that sees
+        // both.
+        keepAlives = new KeepAlives(next, options);
+      }
+      boolean unary = method.getType() == MethodDescriptor.MethodType.UNARY;
+      return next.newCall(method, unary ? options.withDeadlineAfter(deadline) : options);
+    }
+  }
+}
