@@ -1,0 +1,17 @@
+package dev.rollcall.api;
+
+import dev.rollcall.core.etcd.EtcdConfiguration;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
+import org.springframework.context.annotation.Import;
+
+/** The registry. It keeps no state of its own, so any number can run on one etcd. */
+@SpringBootApplication(proxyBeanMethods = false)
+@ConfigurationPropertiesScan
+@Import(EtcdConfiguration.class)
+public class RegistryApplication {
+  public static void main(String[] args) {
+    SpringApplication.run(RegistryApplication.class, args);
+  }
+}

@@ -1,0 +1,135 @@
+package dev.rollcall.api.http;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.rollcall.core.catalog.InvalidInputException;
+import java.math.BigDecimal;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Reads a JSON object as people type it: names in any letter case or with underscores, numbers in
+ * quotes, spaces around values, and null for "not given".
+ */
+public final class Fields {
+  private record Field(String name, JsonNode value) {}
+
+  private final String prefix;
+  private final Map<String, Field> fields = new LinkedHashMap<>();
+
+  private Fields(String name, String prefix, JsonNode object) {
+    if (!object.isObject()) {
+      throw new InvalidInputException(name, "must be a JSON object");
+    }
+    this.prefix = prefix;
+    for (var property : object.properties()) {
+      Field other =
+          fields.put(fold(property.getKey()), new Field(property.getKey(), property.getValue()));
+      if (other != null) {
+        throw invalid(property.getKey(), "is also given as " + other.name() + "; keep one");
+      }
+    }
+  }
+
+  public static Fields of(JsonNode body) {
+    return new Fields("body", "", body);
+  }
+
+  /** Refuses other fields, since a misspelt one would silently do nothing. */
+  public Fields allowOnly(List<String> known, List<String> ignored) {
+    Set<String> allowed =
+        Stream.concat(known.stream(), ignored.stream()).map(Fields::fold).collect(toSet());
+    fields.forEach(
+        (folded, field) -> {
+          if (!allowed.contains(folded)) {
+            throw invalid(
+                field.name(), "is not a known field; these are: " + String.join(", ", known));
+          }
+        });
+    return this;
+  }
+
+  public Optional<JsonNode> node(String name) {
+    return Optional.ofNullable(fields.get(fold(name)))
+        .map(Field::value)
+        .filter(value -> !value.isNull());
+  }
+
+  public Optional<Fields> object(String name) {
+    return node(name).map(value -> new Fields(prefix + name, prefix + name + ".", value));
+  }
+
+  /** Empty if the field is absent or blank. */
+  public Optional<String> text(String name) {
+    return node(name).map(value -> scalar(name, value).strip()).filter(text -> !text.isEmpty());
+  }
+
+  public Optional<Integer> integer(String name) {
+    return text(name)
+        .map(
+            text -> {
+              try {
+                return new BigDecimal(text).intValueExact();
+              } catch (NumberFormatException | ArithmeticException e) {
+                throw invalid(name, "must be a whole number of ordinary size, not " + text);
+              }
+            });
+  }
+
+  public <E extends Enum<E>> Optional<E> choice(String name, List<E> choices) {
+    return text(name).map(text -> choose(prefix + name, text, choices));
+  }
+
+  /** An object of texts, whose keys and values are kept exactly. */
+  public Map<String, String> texts(String name) {
+    Map<String, String> texts = new HashMap<>();
+    node(name)
+        .ifPresent(
+            object -> {
+              if (!object.isObject()) {
+                throw invalid(name, "must be a JSON object");
+              }
+              object.forEachEntry(
+                  (key, value) -> {
+                    if (!value.isNull()) {
+                      texts.put(key, scalar(name + "." + key, value));
+                    }
+                  });
+            });
+    return texts;
+  }
+
+  public InvalidInputException missing(String name) {
+    return invalid(name, "is required");
+  }
+
+  public static <E extends Enum<E>> E choose(String field, String text, List<E> choices) {
+    return choices.stream()
+        .filter(choice -> fold(choice.name()).equals(fold(text)))
+        .findFirst()
+        .orElseThrow(
+            () -> new InvalidInputException(field, "must be one of " + choices + ", not " + text));
+  }
+
+  private String scalar(String name, JsonNode value) {
+    if (value.isContainer()) {
+      throw invalid(name, "must be a single value, not a list or an object");
+    }
+    return value.asString();
+  }
+
+  private InvalidInputException invalid(String name, String problem) {
+    return new InvalidInputException(prefix + name, problem);
+  }
+
+  private static String fold(String name) {
+    return name.strip().replace("_", "").replace("-", "").replace(" ", "").toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,164 @@
+package dev.rollcall.api.instances;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.rollcall.api.admission.Admission;
+import dev.rollcall.api.http.Bodies;
+import dev.rollcall.api.http.Fields;
+import dev.rollcall.api.http.Route;
+import dev.rollcall.api.http.RouteGroup;
+import dev.rollcall.api.lookup.InstanceView;
+import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.InstanceKey;
+import dev.rollcall.core.catalog.Registry;
+import dev.rollcall.core.catalog.Service;
+import dev.rollcall.core.catalog.ServiceNames;
+import dev.rollcall.core.catalog.Snapshot;
+import dev.rollcall.core.catalog.Status;
+import dev.rollcall.core.catalog.StoreException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Component;
+import org.springframework.web.reactive.function.server.ServerRequest;
+import org.springframework.web.reactive.function.server.ServerResponse;
+import org.springframework.web.server.ResponseStatusException;
+import reactor.core.publisher.Mono;
+
+/** The routes below one instance's URL. */
+@Component
+final class InstanceRoutes implements RouteGroup {
+  private static final String INSTANCE = "/v1/services/{service}/instances/{id}";
+
+  private record Answer(@JsonUnwrapped InstanceView instance, boolean stale) {}
+
+  private final Catalog catalog;
+  private final Registry registry;
+  private final Admission admission;
+  private final Drains drains;
+  private final Clock clock;
+
+  InstanceRoutes(
+      Catalog catalog, Registry registry, Admission admission, Drains drains, Clock clock) {
+    this.catalog = catalog;
+    this.registry = registry;
+    this.admission = admission;
+    this.drains = drains;
+    this.clock = clock;
+  }
+
+  @Override
+  public List<Route> routes() {
+    return List.of(
+        Route.get(INSTANCE, this::show),
+        Route.write(HttpMethod.PUT, INSTANCE, this::register),
+        Route.write(HttpMethod.DELETE, INSTANCE, this::deregister),
+        Route.write(HttpMethod.PUT, INSTANCE + "/heartbeat", this::heartbeat),
+        Route.write(HttpMethod.PUT, INSTANCE + "/override", this::setOverride),
+        Route.write(HttpMethod.DELETE, INSTANCE + "/override", request -> override(request, null)));
+  }
+
+  private Mono<ServerResponse> show(ServerRequest request) {
+    InstanceKey key = key(request);
+    Snapshot snapshot = catalog.snapshot();
+    Optional<Instance> instance = snapshot.services().instance(key);
+    if (instance.isEmpty() && snapshot.freshness() == Snapshot.Freshness.DISCONNECTED) {
+      throw new StoreException(
+          StoreException.Kind.UNAVAILABLE,
+          key + " was not registered when etcd was last reached",
+          null);
+    }
+    return answer(HttpStatus.OK, snapshot, instance.orElseThrow(() -> unknown(key)));
+  }
+
+  private Mono<ServerResponse> register(ServerRequest request) {
+    ServiceNames.requireRoutable(request.pathVariable("service"));
+    InstanceKey key = key(request);
+    return Bodies.read(request)
+        .map(RegistrationBody::new)
+        .flatMap(body -> admission.address(body.host()).map(body::at))
+        .flatMap(
+            registration ->
+                admission.register(
+                    key,
+                    existing ->
+                        existing
+                            .map(old -> old.withRegistration(registration))
+                            .orElseGet(() -> Instance.of(key, registration, clock.instant()))))
+        .flatMap(
+            stored ->
+                answer(
+                    stored.created() ? HttpStatus.CREATED : HttpStatus.OK,
+                    catalog.snapshot(),
+                    stored.instance()));
+  }
+
+  private Mono<ServerResponse> heartbeat(ServerRequest request) {
+    InstanceKey key = key(request);
+    return registry
+        .heartbeat(key)
+        .switchIfEmpty(Mono.error(() -> unknown(key)))
+        .flatMap(renewed -> ServerResponse.noContent().build());
+  }
+
+  private Mono<ServerResponse> deregister(ServerRequest request) {
+    InstanceKey key = key(request);
+    Optional<Duration> wait = Drains.requestedWait(request);
+    return registry
+        .deregister(key)
+        .flatMap(
+            existed ->
+                wait.map(timeout -> drains.untilDrained(key, timeout))
+                    .orElseGet(() -> ServerResponse.noContent().build()));
+  }
+
+  private Mono<ServerResponse> setOverride(ServerRequest request) {
+    return Bodies.read(request)
+        .map(body -> Fields.of(Bodies.parseJson(body)).allowOnly(List.of("status"), List.of()))
+        .map(
+            fields ->
+                fields
+                    .choice("status", RegistrationBody.STATUSES)
+                    .orElseThrow(() -> fields.missing("status")))
+        .flatMap(status -> override(request, status));
+  }
+
+  private Mono<ServerResponse> override(ServerRequest request, @Nullable Status status) {
+    InstanceKey key = key(request);
+    Optional<Duration> wait = Drains.requestedWait(request);
+    return registry
+        .update(key, instance -> instance.withOverride(status))
+        .switchIfEmpty(Mono.error(() -> unknown(key)))
+        .flatMap(
+            stored -> {
+              if (wait.isEmpty()) {
+                return answer(HttpStatus.OK, catalog.snapshot(), stored);
+              }
+              return status == null || status == Status.UP
+                  ? drains.untilApplied(key, wait.get())
+                  : drains.untilDrained(key, wait.get());
+            });
+  }
+
+  private static Mono<ServerResponse> answer(
+      HttpStatus status, Snapshot snapshot, Instance instance) {
+    String name = instance.key().service();
+    Service service =
+        snapshot.services().named(name).orElseGet(() -> new Service(name, List.of(instance)));
+    return Bodies.json(status, new Answer(InstanceView.of(service, instance), snapshot.isStale()));
+  }
+
+  private static InstanceKey key(ServerRequest request) {
+    return new InstanceKey(request.pathVariable("service"), request.pathVariable("id"));
+  }
+
+  private static ResponseStatusException unknown(InstanceKey key) {
+    return new ResponseStatusException(
+        HttpStatus.NOT_FOUND,
+        key + " is not registered, or its lease has run out. Register it again.");
+  }
+}

@@ -1,0 +1,5 @@
+/** The life of one instance in the native API: registration, heartbeats, override and drain. */
+@NullMarked
+package dev.rollcall.api.instances;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,68 @@
+package dev.rollcall.api.lookup;
+
+import dev.rollcall.core.catalog.Endpoint;
+import dev.rollcall.core.catalog.Exclusion;
+import dev.rollcall.core.catalog.Health;
+import dev.rollcall.core.catalog.HealthCheck;
+import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.Registration;
+import dev.rollcall.core.catalog.Service;
+import dev.rollcall.core.catalog.Status;
+import dev.rollcall.core.catalog.Traits;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An instance as the native API shows it. */
+public record InstanceView(
+    String id,
+    String host,
+    int port,
+    @Nullable String address,
+    String scheme,
+    int ttlSeconds,
+    Status status,
+    int weight,
+    @Nullable String zone,
+    @Nullable String version,
+    Map<String, String> metadata,
+    @Nullable Check healthCheck,
+    @Nullable Status override,
+    Health health,
+    boolean routable,
+    List<Reason> reasons) {
+
+  /** A declared health check. */
+  public record Check(String path, int intervalSeconds, int threshold) {}
+
+  /** Why the instance is not routable. */
+  public record Reason(Exclusion code, String message) {}
+
+  public static InstanceView of(Service service, Instance instance) {
+    Registration registration = instance.registration();
+    Endpoint endpoint = instance.endpoint();
+    Traits traits = instance.traits();
+    HealthCheck check = registration.healthCheck();
+    List<Reason> reasons =
+        service.exclusions(instance).stream()
+            .map(each -> new Reason(each, each.explanation()))
+            .toList();
+    return new InstanceView(
+        instance.key().id(),
+        endpoint.host(),
+        endpoint.port(),
+        endpoint.address(),
+        endpoint.scheme().lowerCase(),
+        registration.lifetime().ttlSeconds(),
+        registration.status(),
+        traits.weight(),
+        traits.zone(),
+        traits.version(),
+        traits.metadata(),
+        check == null ? null : new Check(check.path(), check.intervalSeconds(), check.threshold()),
+        instance.override(),
+        instance.health(),
+        reasons.isEmpty(),
+        reasons);
+  }
+}

@@ -1,0 +1,92 @@
+package dev.rollcall.api.status;
+
+import dev.rollcall.api.http.Bodies;
+import dev.rollcall.api.http.Route;
+import dev.rollcall.api.http.RouteGroup;
+import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.catalog.ControllerRecords;
+import dev.rollcall.core.catalog.GatewayReport;
+import dev.rollcall.core.catalog.Snapshot;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.stereotype.Component;
+import org.springframework.web.reactive.function.server.ServerRequest;
+import org.springframework.web.reactive.function.server.ServerResponse;
+import reactor.core.publisher.Mono;
+
+/** The gateways' state, the controllers' canary and the API's description. */
+@Component
+final class StatusRoutes implements RouteGroup {
+  private record GatewayList(
+      long generation, boolean stale, Set<String> controllers, List<GatewayView> gateways) {}
+
+  private record GatewayView(String name, boolean reachable, long generation, boolean current) {}
+
+  private final Catalog catalog;
+  private final ControllerRecords controllers;
+
+  StatusRoutes(Catalog catalog, ControllerRecords controllers) {
+    this.catalog = catalog;
+    this.controllers = controllers;
+  }
+
+  @Override
+  public List<Route> routes() {
+    return List.of(
+        Route.get("/v1/gateways", request -> gateways()),
+        new Route(
+            HttpMethod.PUT,
+            "/internal/canaries/{controller}/heartbeat",
+            Route.Access.READ,
+            this::canary),
+        new Route(
+            HttpMethod.GET,
+            "/v1/openapi.yaml",
+            Route.Access.PUBLIC,
+            request ->
+                ServerResponse.ok()
+                    .contentType(MediaType.APPLICATION_YAML)
+                    .bodyValue(new ClassPathResource("openapi.yaml"))));
+  }
+
+  private Mono<ServerResponse> gateways() {
+    Snapshot snapshot = catalog.snapshot();
+    GatewayReport report = snapshot.gateways();
+    // A report outlives its controller, and then proves nothing.
+    boolean attended = !snapshot.controllers().isEmpty();
+    List<GatewayView> gateways =
+        report.gateways().stream()
+            .map(
+                each ->
+                    new GatewayView(
+                        each.name(),
+                        each.reachable(),
+                        each.generation(),
+                        attended
+                            && each.reachable()
+                            && each.generation() == report.publishedGeneration()))
+            .toList();
+    return Bodies.json(
+        HttpStatus.OK,
+        new GatewayList(
+            report.publishedGeneration(),
+            snapshot.isStale(),
+            new TreeSet<>(snapshot.controllers()),
+            gateways));
+  }
+
+  /** Either answer shows a controller that heartbeats get through to etcd. */
+  private Mono<ServerResponse> canary(ServerRequest request) {
+    return controllers
+        .renew(request.pathVariable("controller"))
+        .flatMap(
+            renewed ->
+                ServerResponse.status(renewed ? HttpStatus.NO_CONTENT : HttpStatus.NOT_FOUND)
+                    .build());
+  }
+}

@@ -1,0 +1,240 @@
+openapi: 3.0.3
+info:
+  title: Rollcall
+  version: "1"
+  description: The native API of the registry. Errors are RFC 9457 problem details.
+  license: {name: Apache-2.0}
+security: [{}, {bearer: []}, {basic: []}]
+paths:
+  /v1/services:
+    get:
+      operationId: listServices
+      summary: Service names, with counts by status
+      responses:
+        "200":
+          description: All services, sorted by name
+          content: {application/json: {schema: {$ref: "#/components/schemas/ServiceList"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/services/{service}/instances:
+    parameters: [{$ref: "#/components/parameters/service"}]
+    get:
+      operationId: lookup
+      summary: A service's routable instances
+      description: Also takes `metadata.KEY=VALUE` for any key. An unknown service has an empty list.
+      parameters:
+        - $ref: "#/components/parameters/status"
+        - $ref: "#/components/parameters/zone"
+        - $ref: "#/components/parameters/version"
+        - {name: If-None-Match, in: header, schema: {type: string}}
+      responses:
+        "200":
+          description: The instances, sorted by id
+          headers: {ETag: {schema: {type: string}}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/InstanceList"}}}
+        "304": {description: The list has not changed}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/services/{service}/instances/{id}:
+    parameters: [{$ref: "#/components/parameters/service"}, {$ref: "#/components/parameters/id"}]
+    put:
+      operationId: register
+      summary: Register an instance, or overwrite its registration
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/Registration"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Instance"}
+        "201": {$ref: "#/components/responses/Instance"}
+        default: {$ref: "#/components/responses/Problem"}
+    get:
+      operationId: getInstance
+      summary: An instance, whether it is routed, and if not, why
+      responses:
+        "200": {$ref: "#/components/responses/Instance"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: deregister
+      summary: Remove an instance, and optionally wait for the drain
+      parameters: [{$ref: "#/components/parameters/wait"}]
+      responses:
+        "200": {$ref: "#/components/responses/Drain"}
+        "202": {$ref: "#/components/responses/Drain"}
+        "204": {description: "Gone, or already gone"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/services/{service}/instances/{id}/heartbeat:
+    parameters: [{$ref: "#/components/parameters/service"}, {$ref: "#/components/parameters/id"}]
+    put:
+      operationId: heartbeat
+      summary: Renew the lease; 404 means register again
+      responses:
+        "204": {description: Renewed}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/services/{service}/instances/{id}/override:
+    parameters:
+      - $ref: "#/components/parameters/service"
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/wait"
+    put:
+      operationId: setOverride
+      summary: Override the instance's status until its lease ends
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [status], properties: {status: {$ref: "#/components/schemas/Status"}}}
+            example: {status: OUT_OF_SERVICE}
+      responses:
+        "200": {$ref: "#/components/responses/InstanceOrDrain"}
+        "202": {$ref: "#/components/responses/Drain"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: removeOverride
+      summary: Remove the override
+      responses:
+        "200": {$ref: "#/components/responses/InstanceOrDrain"}
+        "202": {$ref: "#/components/responses/Drain"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/watch:
+    get:
+      operationId: watch
+      summary: Follow changes as server-sent events
+      description: >-
+        `instances` carries lookup's body, first for each service and then on every change. `synced`
+        follows the first set, and `stale` comes when that flag changes. Takes lookup's filters.
+      parameters:
+        - {name: service, in: query, description: All services if left out, schema: {type: array, items: {type: string}}}
+        - $ref: "#/components/parameters/status"
+        - $ref: "#/components/parameters/zone"
+        - $ref: "#/components/parameters/version"
+      responses:
+        "200":
+          description: An endless stream
+          content: {text/event-stream: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/gateways:
+    get:
+      operationId: listGateways
+      summary: Each gateway, and whether it serves the current configuration
+      responses:
+        "200":
+          description: The controller's last report
+          content: {application/json: {schema: {$ref: "#/components/schemas/GatewayList"}}}
+        default: {$ref: "#/components/responses/Problem"}
+components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer}
+    basic: {type: http, scheme: basic, description: The token is the password; the user name is ignored.}
+  parameters:
+    service: {name: service, in: path, required: true, description: Letter case is ignored, schema: {type: string, maxLength: 63}}
+    id: {name: id, in: path, required: true, schema: {type: string, maxLength: 255}}
+    status: {name: status, in: query, description: Include instances that are not routable, schema: {type: string, enum: [any]}}
+    zone: {name: zone, in: query, schema: {type: string}}
+    version: {name: version, in: query, schema: {type: string}}
+    wait: {name: wait, in: query, description: "How long to wait for the gateways, such as 10s; at most 10m", schema: {type: string}}
+  responses:
+    Instance:
+      description: The stored instance
+      content: {application/json: {schema: {$ref: "#/components/schemas/Instance"}}}
+    Drain:
+      description: 200 once every gateway has the change; 202 at the timeout
+      content: {application/json: {schema: {$ref: "#/components/schemas/Drain"}}}
+    InstanceOrDrain:
+      description: The stored instance, or with `wait`, the outcome
+      content:
+        application/json:
+          schema: {oneOf: [{$ref: "#/components/schemas/Instance"}, {$ref: "#/components/schemas/Drain"}]}
+    Problem:
+      description: What went wrong and how to cure it
+      content:
+        application/problem+json:
+          schema:
+            type: object
+            properties:
+              type: {type: string}
+              title: {type: string}
+              status: {type: integer}
+              detail: {type: string}
+              field: {type: string, description: The field at fault in a 400}
+  schemas:
+    Status:
+      type: string
+      enum: [UP, STARTING, DOWN, OUT_OF_SERVICE, UNKNOWN]
+      description: UNKNOWN comes only from Eureka clients, and cannot be set here.
+    Registration:
+      type: object
+      required: [host, port]
+      example: {host: 127.0.0.1, port: 8080}
+      properties:
+        host: {type: string, description: "An IP address, or a name that the registry can resolve"}
+        port: {type: integer, minimum: 1, maximum: 65535}
+        scheme: {type: string, enum: [http, https], default: http}
+        ttlSeconds: {type: integer, minimum: 2, maximum: 86400, default: 10}
+        status: {$ref: "#/components/schemas/Status"}
+        weight: {type: integer, minimum: 0, maximum: 10000, default: 1}
+        zone: {type: string, nullable: true}
+        version: {type: string, nullable: true}
+        metadata: {type: object, additionalProperties: {type: string}}
+        healthCheck:
+          type: object
+          nullable: true
+          required: [path]
+          properties:
+            path: {type: string}
+            intervalSeconds: {type: integer, minimum: 1, maximum: 3600, default: 2}
+            threshold: {type: integer, minimum: 1, maximum: 100, default: 3}
+    Instance:
+      allOf:
+        - $ref: "#/components/schemas/Registration"
+        - type: object
+          properties:
+            id: {type: string}
+            address: {type: string, nullable: true, description: The IP address that traffic goes to}
+            override: {type: string, nullable: true}
+            health: {type: string, enum: [UNCHECKED, PENDING, PASSING, FAILING]}
+            routable: {type: boolean}
+            reasons:
+              type: array
+              description: Why it is not routable
+              items: {type: object, properties: {code: {type: string}, message: {type: string}}}
+            stale: {type: boolean, description: "Only on a single instance, not in a list"}
+    InstanceList:
+      type: object
+      properties:
+        service: {type: string}
+        revision: {type: string, description: Opaque}
+        stale: {type: boolean}
+        instances: {type: array, items: {$ref: "#/components/schemas/Instance"}}
+    ServiceList:
+      type: object
+      properties:
+        revision: {type: string}
+        stale: {type: boolean}
+        services:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              total: {type: integer}
+              routable: {type: integer}
+              counts: {type: object, additionalProperties: {type: integer}}
+    Drain:
+      type: object
+      required: [drained]
+      properties:
+        drained: {type: boolean}
+        pending: {type: array, items: {type: string}}
+    GatewayList:
+      type: object
+      properties:
+        generation: {type: integer, format: int64}
+        stale: {type: boolean}
+        controllers: {type: array, items: {type: string}}
+        gateways:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              reachable: {type: boolean}
+              generation: {type: integer, format: int64}
+              current: {type: boolean}
