@@ -1,0 +1,114 @@
+#!/bin/sh
+# Runs stock nginx, and reloads it whenever the controller's file changes.
+# With the argument "check" it only tests that file.
+# docs/configuration.md lists the settings.
+set -eu
+
+: "${GATEWAY_UPSTREAMS_DIR:=/etc/rollcall/upstreams}"
+: "${GATEWAY_WORK_DIR:=/tmp/gateway}"
+: "${GATEWAY_LISTEN:=8000}"
+: "${GATEWAY_ADMIN_LISTEN:=8001}"
+: "${GATEWAY_WORKERS:=2}"
+: "${GATEWAY_SHUTDOWN_TIMEOUT:=5m}"
+: "${GATEWAY_MAX_OLD_WORKERS:=64}"
+: "${GATEWAY_ACCESS_LOG:=off}"
+: "${GATEWAY_NGINX:=nginx}"
+
+say() { echo "gateway: $*" >&2; }
+
+become_nginx() { exec "$GATEWAY_NGINX" -p "$PWD" -e stderr -c "$PWD/nginx.conf" "$@"; }
+
+accepted() { (become_nginx -t -q); }
+
+write_settings() {
+  cat >main.conf <<CONF
+worker_processes $GATEWAY_WORKERS;
+worker_shutdown_timeout $GATEWAY_SHUTDOWN_TIMEOUT;
+CONF
+  # Workers need the work folder, which may be closed to other users.
+  if [ "$(id -u)" = 0 ]; then echo "user $(id -un) $(id -gn);" >>main.conf; fi
+  echo "access_log $GATEWAY_ACCESS_LOG;" >http.conf
+  echo "listen $GATEWAY_LISTEN;" >listen.conf
+  echo "listen $GATEWAY_LISTEN default_server backlog=4096;" >listen-default.conf
+  echo "listen $GATEWAY_ADMIN_LISTEN;" >listen-admin.conf
+}
+
+write_linger() { # milliseconds
+  echo "map \"\" \$rollcall_linger_millis { default $1; }" >linger.conf
+  if [ "$1" != 0 ]; then echo "keepalive_min_timeout ${1}ms;" >>linger.conf; fi
+}
+
+write_placeholder() {
+  cat >rollcall.conf <<'CONF'
+map "" $rollcall_generation { default 0; }
+server {
+  include listen-default.conf;
+  return 503 '{"status":503,"title":"Service Unavailable","detail":"The gateway has no routes from the controller yet."}\n';
+}
+CONF
+}
+
+# Succeeds if there was a new file. It compares content, since a ConfigMap swaps links, not files.
+take_new_file() {
+  for source in "$GATEWAY_UPSTREAMS_DIR/rollcall.conf" "$GATEWAY_UPSTREAMS_DIR/rollcall.conf.gz"; do
+    [ -f "$source" ] || continue
+    ! cmp -s "$source" taken || return 1
+    cat "$source" >taken || return 1
+    case $source in
+      *.gz) gzip -dc <taken >next.conf ;;
+      *) cp taken next.conf ;;
+    esac && mv next.conf rollcall.conf
+    return
+  done
+  return 1
+}
+
+# Each reload leaves workers behind for as long as they have open connections.
+end_oldest_workers() {
+  excess=$(($(pgrep -P "$master" -f 'shutting down' | wc -l) - GATEWAY_MAX_OLD_WORKERS))
+  while [ "$excess" -gt 0 ]; do
+    oldest=$(pgrep -o -P "$master" -f 'shutting down') || return 0
+    say "more than $GATEWAY_MAX_OLD_WORKERS old workers; ending the oldest"
+    kill -TERM "$oldest" || true
+    excess=$((excess - 1))
+    sleep 0.02
+  done
+}
+
+mkdir -p "$GATEWAY_WORK_DIR/temp"
+cp -f "$(dirname "$0")/nginx.conf" "$GATEWAY_WORK_DIR/"
+cd "$GATEWAY_WORK_DIR"
+rm -f taken
+write_settings
+write_placeholder
+write_linger 2000
+if ! accepted 2>/dev/null; then
+  write_linger 0
+  accepted
+  say "this nginx lacks keepalive_min_timeout (1.27.4), so a reload can fail a keep-alive request"
+fi
+if [ "${1:-}" = check ]; then
+  take_new_file && accepted
+  exit
+fi
+if take_new_file && ! accepted; then
+  say "nginx refuses the published file; answering 503 until the next one"
+  write_placeholder
+fi
+
+rm -f nginx.pid
+become_nginx &
+master=$!
+stopping=false
+trap 'stopping=true' TERM INT QUIT HUP
+while ! "$stopping" && kill -0 "$master" 2>/dev/null; do
+  # nginx handles signals once it has written its process id.
+  if [ -s nginx.pid ] && take_new_file; then
+    kill -HUP "$master" || true
+    end_oldest_workers
+  fi
+  sleep 0.05 || true
+done
+trap '' TERM INT QUIT HUP
+kill -QUIT "$master" 2>/dev/null || true
+wait "$master"

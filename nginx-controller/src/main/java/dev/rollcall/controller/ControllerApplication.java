@@ -1,0 +1,17 @@
+package dev.rollcall.controller;
+
+import dev.rollcall.core.etcd.EtcdConfiguration;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
+import org.springframework.context.annotation.Import;
+
+/** The controller. Any number can run; one leads, and the others stand by. */
+@SpringBootApplication(proxyBeanMethods = false)
+@ConfigurationPropertiesScan
+@Import(EtcdConfiguration.class)
+public class ControllerApplication {
+  public static void main(String[] args) {
+    SpringApplication.run(ControllerApplication.class, args);
+  }
+}

@@ -1,0 +1,135 @@
+package dev.rollcall.controller.confirm;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+
+import dev.rollcall.controller.loop.Publication;
+import dev.rollcall.controller.loop.PublicationListener;
+import dev.rollcall.controller.loop.Worker;
+import dev.rollcall.controller.platform.Gateways;
+import dev.rollcall.controller.platform.Leadership;
+import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.catalog.ControllerRecords;
+import dev.rollcall.core.catalog.GatewayReport;
+import dev.rollcall.core.catalog.Snapshot;
+import io.micrometer.core.instrument.MeterRegistry;
+import jakarta.annotation.PostConstruct;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Polls the gateways, nudges those that lag, and records how far they all are. */
+@Component
+final class Confirmer implements PublicationListener, AutoCloseable {
+  private static final Duration BUSY_INTERVAL = ofMillis(50);
+  private static final Duration IDLE_INTERVAL = ofSeconds(1);
+  private static final Duration NUDGE_INTERVAL = ofMillis(500);
+
+  private record Nudge(long generation, Instant at) {}
+
+  private final Catalog catalog;
+  private final ControllerRecords records;
+  private final Gateways gateways;
+  private final Leadership leadership;
+  private final Clock clock;
+  private final GatewayMetrics metrics;
+  private final GatewayPoller poller = new GatewayPoller();
+  private final Progress progress = new Progress();
+  private final Queue<Publication> incoming = new ConcurrentLinkedQueue<>();
+  private final Map<String, Nudge> nudges = new HashMap<>();
+  private final Worker worker = new Worker("Confirming", this::round);
+  private @Nullable Publication newest;
+
+  Confirmer(
+      Catalog catalog,
+      ControllerRecords records,
+      Gateways gateways,
+      Leadership leadership,
+      Clock clock,
+      MeterRegistry meters) {
+    this.catalog = catalog;
+    this.records = records;
+    this.gateways = gateways;
+    this.leadership = leadership;
+    this.clock = clock;
+    this.metrics = new GatewayMetrics(meters, clock);
+  }
+
+  @PostConstruct
+  void start() {
+    worker.start();
+  }
+
+  @Override
+  public void published(Publication publication) {
+    incoming.add(publication);
+    worker.wake();
+  }
+
+  @Override
+  public void close() {
+    worker.close();
+  }
+
+  private Duration round() {
+    for (var next = incoming.poll(); next != null; next = incoming.poll()) {
+      progress.published(next.generation(), next.revision());
+      metrics.published(next);
+      newest = next;
+    }
+    Publication target = newest;
+    if (target == null || !leadership.isLeader()) {
+      newest = null;
+      metrics.standBy();
+      return IDLE_INTERVAL;
+    }
+
+    Instant from = clock.instant();
+    Map<String, Optional<Reading>> readings = poller.poll(gateways.find());
+    GatewayReport report = progress.observe(readings, from, clock.instant());
+    metrics.observed(report);
+    nudgeLaggards(report);
+    Snapshot snapshot = catalog.snapshot();
+    if (snapshot.freshness() != Snapshot.Freshness.DISCONNECTED
+        && !report.equals(snapshot.gateways())) {
+      records.report(report).block();
+    }
+    boolean busy =
+        report.gateways().stream()
+            .anyMatch(
+                each ->
+                    each.reachable()
+                        && (each.generation() != target.generation()
+                            || each.reached() < target.revision().number()));
+    return busy ? BUSY_INTERVAL : IDLE_INTERVAL;
+  }
+
+  /** Repeats, because a nudge can overtake the file it announces. */
+  private void nudgeLaggards(GatewayReport report) {
+    long generation = report.publishedGeneration();
+    List<String> lagging =
+        report.gateways().stream()
+            .filter(each -> each.reachable() && each.generation() != generation)
+            .map(GatewayReport.Gateway::name)
+            .toList();
+    nudges.keySet().retainAll(lagging);
+    for (String name : lagging) {
+      Nudge last = nudges.get(name);
+      Instant now = clock.instant();
+      if (last == null
+          || last.generation() != generation
+          || now.isAfter(last.at().plus(NUDGE_INTERVAL))) {
+        nudges.put(name, new Nudge(generation, now));
+        gateways.nudge(name);
+      }
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package dev.rollcall.controller.confirm;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+
+import dev.rollcall.controller.loop.Publication;
+import dev.rollcall.core.catalog.GatewayReport;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/** Measures how long files take to reach all gateways. */
+final class GatewayMetrics {
+  private static final int MAX_UNSERVED = 1000;
+
+  private final Clock clock;
+  private final Timer propagation;
+  private final NavigableMap<Long, Instant> unserved = new TreeMap<>();
+  private long newest;
+  private long unreachable;
+
+  GatewayMetrics(MeterRegistry meters, Clock clock) {
+    this.clock = clock;
+    this.propagation =
+        Timer.builder("rollcall.propagation")
+            .description("From a change at the controller until every gateway serves it")
+            .serviceLevelObjectives(
+                ofMillis(100),
+                ofMillis(250),
+                ofMillis(500),
+                ofSeconds(1),
+                ofMillis(2500),
+                ofSeconds(5),
+                ofSeconds(30))
+            .register(meters);
+    Gauge.builder("rollcall.gateway.lag", this::lagSeconds)
+        .baseUnit("seconds")
+        .description("The age of the oldest change that some gateway does not serve yet")
+        .register(meters);
+    Gauge.builder("rollcall.gateways.unreachable", this::unreachable)
+        .description("Gateways whose admin port does not answer")
+        .register(meters);
+  }
+
+  synchronized void published(Publication publication) {
+    if (publication.generation() > newest && unserved.size() < MAX_UNSERVED) {
+      newest = publication.generation();
+      unserved.put(newest, publication.since());
+    }
+  }
+
+  synchronized void observed(GatewayReport report) {
+    unreachable = report.gateways().stream().filter(each -> !each.reachable()).count();
+    long slowest =
+        report.gateways().stream()
+            .mapToLong(GatewayReport.Gateway::generation)
+            .min()
+            .orElse(newest);
+    Map<Long, Instant> served = unserved.headMap(slowest, true);
+    served.values().forEach(since -> propagation.record(Duration.between(since, clock.instant())));
+    served.clear();
+  }
+
+  synchronized void standBy() {
+    unserved.clear();
+    unreachable = 0;
+  }
+
+  private synchronized double lagSeconds() {
+    return unserved.isEmpty()
+        ? 0
+        : Duration.between(unserved.firstEntry().getValue(), clock.instant()).toMillis() / 1000.0;
+  }
+
+  private synchronized long unreachable() {
+    return unreachable;
+  }
+}

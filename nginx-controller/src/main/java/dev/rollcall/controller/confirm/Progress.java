@@ -1,0 +1,86 @@
+package dev.rollcall.controller.confirm;
+
+import static java.time.Duration.ofMillis;
+
+import dev.rollcall.core.catalog.GatewayReport;
+import dev.rollcall.core.catalog.Revision;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * Works out from readings which revision each gateway has reached. A gateway has reached a revision
+ * when it has served a file for it long enough that no worker with an older file takes requests.
+ */
+final class Progress {
+  /**
+   * nginx tells old workers to stop 100 ms after it starts new ones; the rest is for a busy
+   * machine.
+   */
+  static final Duration HANDOVER = ofMillis(400);
+
+  private static final int MAX_HISTORY = 1000;
+
+  private final NavigableMap<Long, Long> revisionByGeneration = new TreeMap<>();
+  private final Map<String, Track> tracks = new HashMap<>();
+  private Revision confirmed = new Revision("", 0);
+
+  void published(long generation, Revision revision) {
+    if (!revision.epoch().equals(confirmed.epoch())) {
+      revisionByGeneration.clear();
+      confirmed = new Revision(revision.epoch(), 0);
+      tracks.clear();
+    }
+    revisionByGeneration.merge(generation, revision.number(), Math::max);
+    if (revisionByGeneration.size() > MAX_HISTORY) {
+      revisionByGeneration.pollFirstEntry();
+    }
+  }
+
+  /**
+   * Takes readings that were made between two moments, after the last call to {@link #published}.
+   */
+  GatewayReport observe(Map<String, Optional<Reading>> readings, Instant from, Instant to) {
+    tracks.keySet().retainAll(readings.keySet());
+    List<GatewayReport.Gateway> gateways = new ArrayList<>();
+    readings.forEach(
+        (name, reading) -> {
+          Track track = tracks.computeIfAbsent(name, first -> new Track());
+          reading.ifPresent(answer -> track.see(answer, from, to));
+          gateways.add(
+              new GatewayReport.Gateway(name, reading.isPresent(), track.serving, track.reached));
+        });
+    var newest = revisionByGeneration.lastEntry();
+    long all =
+        gateways.stream().mapToLong(GatewayReport.Gateway::reached).min().orElse(newest.getValue());
+    // It never falls: a gateway that joins takes no traffic until it has caught up.
+    confirmed = new Revision(confirmed.epoch(), Math.max(confirmed.number(), all));
+    return new GatewayReport(newest.getKey(), confirmed, gateways);
+  }
+
+  private final class Track {
+    private final NavigableMap<Long, Instant> settlesAt = new TreeMap<>();
+    private long serving;
+    private long reached;
+
+    void see(Reading reading, Instant from, Instant to) {
+      serving = reading.generation();
+      // An older answer means that an old worker still accepts connections, so the wait starts
+      // over.
+      settlesAt.tailMap(serving, false).clear();
+      settlesAt.putIfAbsent(serving, to.plus(HANDOVER).plusMillis(reading.lingerMillis()));
+      long settled =
+          settlesAt.keySet().stream()
+              .filter(generation -> !settlesAt.getOrDefault(generation, Instant.MAX).isAfter(from))
+              .reduce(0L, Math::max);
+      settlesAt.headMap(settled, false).clear();
+      reached = revisionByGeneration.getOrDefault(settled, 0L);
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package dev.rollcall.controller.health;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.rollcall.core.catalog.Health;
+import dev.rollcall.core.catalog.HealthCheck;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The recent probes of one instance. */
+final class CheckState {
+  private static final Duration MAX_TIMEOUT = ofSeconds(5);
+
+  private final HealthCheck check;
+  private Instant due = Instant.MIN;
+  private boolean probing;
+  private int failures;
+  private @Nullable Outcome last;
+  private Instant answeredAt = Instant.MIN;
+  private Instant silentSince = Instant.MAX;
+
+  CheckState(HealthCheck check) {
+    this.check = check;
+  }
+
+  String path() {
+    return check.path();
+  }
+
+  Duration timeout() {
+    return Collections.min(List.of(interval().dividedBy(2), MAX_TIMEOUT));
+  }
+
+  Instant due() {
+    return probing ? Instant.MAX : due;
+  }
+
+  void begin() {
+    probing = true;
+  }
+
+  /** A suspect is probed twice as often, which makes up for the time that its probes take. */
+  void finish(Outcome outcome, Instant began) {
+    probing = false;
+    if (outcome != Outcome.TIMED_OUT) {
+      answeredAt = began;
+    } else if (!lastTimedOut()) {
+      silentSince = began;
+    }
+    last = outcome;
+    failures = outcome == Outcome.PASSED ? 0 : Math.min(failures + 1, check.threshold());
+    boolean suspect = failures > 0 && failures < check.threshold();
+    due = began.plus(suspect ? interval().dividedBy(2) : interval());
+  }
+
+  /** Forgets failures that were not the instance's fault. */
+  void excuse() {
+    failures = 0;
+  }
+
+  void hurry() {
+    due = Instant.MIN;
+  }
+
+  /**
+   * Whether this instance answered while the other was silent, which clears the prober's network.
+   */
+  boolean answeredDuringSilenceOf(CheckState other) {
+    return !answeredAt.isBefore(other.silentSince);
+  }
+
+  boolean lastTimedOut() {
+    return last == Outcome.TIMED_OUT;
+  }
+
+  /** One pass is enough to gain traffic; losing it takes the threshold. */
+  Health verdict(Health current) {
+    if (last == Outcome.PASSED) {
+      return Health.PASSING;
+    }
+    return failures >= check.threshold() ? Health.FAILING : current;
+  }
+
+  private Duration interval() {
+    return ofSeconds(check.intervalSeconds());
+  }
+}

@@ -1,0 +1,99 @@
+package dev.rollcall.controller.health;
+
+import static java.time.Duration.ofMillis;
+
+import dev.rollcall.controller.loop.Worker;
+import dev.rollcall.controller.platform.Leadership;
+import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.Registry;
+import dev.rollcall.core.catalog.Services;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import jakarta.annotation.PostConstruct;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** Runs the probes on the leader, and writes a verdict only when it changes. */
+@Component
+final class HealthChecker implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(HealthChecker.class);
+  private static final Duration TICK = ofMillis(100);
+  private static final int MAX_CONCURRENT_PROBES = 512;
+
+  private final Catalog catalog;
+  private final Registry registry;
+  private final Leadership leadership;
+  private final Prober prober;
+  private final Clock clock;
+  private final Verdicts verdicts = new Verdicts();
+  private final AtomicInteger running = new AtomicInteger();
+  private final Worker worker = new Worker("Health checking", this::round);
+
+  HealthChecker(
+      Catalog catalog,
+      Registry registry,
+      Leadership leadership,
+      Prober prober,
+      Clock clock,
+      MeterRegistry meters) {
+    this.catalog = catalog;
+    this.registry = registry;
+    this.leadership = leadership;
+    this.prober = prober;
+    this.clock = clock;
+    Gauge.builder("rollcall.health.cutoff.services", verdicts::servicesCutOff)
+        .description(
+            "Services whose passing instances all time out, so that their verdicts are kept")
+        .register(meters);
+  }
+
+  @PostConstruct
+  void start() {
+    worker.start();
+  }
+
+  @Override
+  public void close() {
+    worker.close();
+  }
+
+  private Duration round() {
+    verdicts.follow(
+        catalog.isLoaded() && leadership.isLeader()
+            ? catalog.snapshot().services()
+            : Services.NONE);
+    verdicts.takeDue(clock.instant(), MAX_CONCURRENT_PROBES - running.get()).forEach(this::probe);
+    return TICK;
+  }
+
+  private void probe(Verdicts.Target target) {
+    Instance probed = target.instance();
+    Instant began = clock.instant();
+    running.incrementAndGet();
+    Mono.defer(() -> prober.get(probed.endpoint(), target.state().path(), target.state().timeout()))
+        .defaultIfEmpty(Outcome.FAILED)
+        .onErrorReturn(Outcome.FAILED)
+        .flatMap(outcome -> Mono.justOrEmpty(verdicts.record(target, outcome, began)))
+        // The instance may have moved meanwhile, and the verdict is about where it was.
+        .flatMap(
+            verdict ->
+                registry.update(
+                    probed.key(),
+                    current ->
+                        current.registration().isProbedLike(probed.registration())
+                            ? current.withHealth(verdict)
+                            : current))
+        .doFinally(signal -> running.decrementAndGet())
+        .subscribe(
+            stored -> log.info("{} is {}", stored.key(), stored.health()),
+            failure ->
+                log.debug("The verdict on {} waits for its next probe", probed.key(), failure));
+  }
+}

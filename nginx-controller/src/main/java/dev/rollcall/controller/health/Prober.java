@@ -1,0 +1,70 @@
+package dev.rollcall.controller.health;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.net.InetAddresses;
+import dev.rollcall.core.catalog.Endpoint;
+import dev.rollcall.core.catalog.Scheme;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.ConnectTimeoutException;
+import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
+import java.net.InetSocketAddress;
+import java.net.NoRouteToHostException;
+import java.time.Duration;
+import java.util.concurrent.TimeoutException;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+import reactor.netty.http.Http11SslContextSpec;
+import reactor.netty.http.client.HttpClient;
+import reactor.netty.tcp.SslProvider;
+import reactor.netty.tcp.TcpClient;
+
+/** Contacts instances, on a new connection each time and without following redirects. */
+@Component
+public final class Prober {
+  // Like the gateway, it does not verify instances' certificates: it knows them only by address.
+  private final SslProvider tls =
+      SslProvider.builder()
+          .sslContext(
+              (SslProvider.GenericSslContextSpec<?>)
+                  Http11SslContextSpec.forClient()
+                      .configure(
+                          builder -> builder.trustManager(InsecureTrustManagerFactory.INSTANCE)))
+          .build();
+  private final HttpClient http =
+      HttpClient.newConnection()
+          .headers(headers -> headers.set("User-Agent", "rollcall-health-check"));
+
+  /** Passes on a status from 200 to 299. */
+  Mono<Outcome> get(Endpoint endpoint, String path, Duration timeout) {
+    return (endpoint.scheme() == Scheme.HTTPS ? http.secure(tls) : http)
+        .get()
+        .uri(endpoint.scheme().lowerCase() + "://" + endpoint.authority() + path)
+        .response(
+            (response, body) ->
+                Mono.just(response.status().code() / 100 == 2 ? Outcome.PASSED : Outcome.FAILED))
+        .next()
+        .timeout(timeout)
+        .onErrorResume(
+            failure -> Mono.just(isSilence(failure) ? Outcome.TIMED_OUT : Outcome.FAILED));
+  }
+
+  public Mono<Boolean> acceptsConnections(Endpoint endpoint, Duration timeout) {
+    return TcpClient.newConnection()
+        .remoteAddress(
+            () ->
+                new InetSocketAddress(
+                    InetAddresses.forString(requireNonNull(endpoint.address())), endpoint.port()))
+        .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) timeout.toMillis())
+        .connect()
+        .doOnNext(connection -> connection.dispose())
+        .hasElement()
+        .onErrorReturn(false);
+  }
+
+  private static boolean isSilence(Throwable failure) {
+    return failure instanceof TimeoutException
+        || failure instanceof ConnectTimeoutException
+        || failure instanceof NoRouteToHostException;
+  }
+}

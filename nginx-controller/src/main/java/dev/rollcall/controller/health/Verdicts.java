@@ -1,0 +1,115 @@
+package dev.rollcall.controller.health;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+
+import dev.rollcall.core.catalog.Health;
+import dev.rollcall.core.catalog.HealthCheck;
+import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.InstanceKey;
+import dev.rollcall.core.catalog.Services;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides which instances to probe and what to conclude. Does no input or output itself. */
+final class Verdicts {
+  private static final Logger log = LoggerFactory.getLogger(Verdicts.class);
+
+  /** An instance and its probes. */
+  record Target(Instance instance, CheckState state) {}
+
+  private Map<InstanceKey, Target> targets = Map.of();
+  private Services services = Services.NONE;
+  private final Set<String> cutOff = new HashSet<>();
+
+  @SuppressWarnings("ReferenceEquality") // Unchanged services are the same object.
+  synchronized void follow(Services next) {
+    if (next == services) {
+      return;
+    }
+    Map<InstanceKey, Target> found = new HashMap<>();
+    next.instances()
+        .forEach(
+            instance -> {
+              HealthCheck check = instance.registration().healthCheck();
+              if (check != null && instance.endpoint().isUsable()) {
+                Target old = targets.get(instance.key());
+                boolean same =
+                    old != null
+                        && old.instance().registration().isProbedLike(instance.registration());
+                found.put(
+                    instance.key(),
+                    new Target(
+                        instance, same ? requireNonNull(old).state() : new CheckState(check)));
+              }
+            });
+    targets = found;
+    services = next;
+    cutOff.removeIf(name -> next.named(name).isEmpty());
+  }
+
+  /** Takes the most overdue targets, which then count as being probed. */
+  synchronized List<Target> takeDue(Instant now, int limit) {
+    List<Target> due =
+        targets.values().stream()
+            .filter(target -> !target.state().due().isAfter(now))
+            .sorted(comparing(target -> target.state().due()))
+            .limit(limit)
+            .toList();
+    due.forEach(target -> target.state().begin());
+    return due;
+  }
+
+  /** Gives the new verdict, if it differs from the recorded one. */
+  synchronized Optional<Health> record(Target target, Outcome outcome, Instant began) {
+    target.state().finish(outcome, began);
+    String service = target.instance().key().service();
+    if (outcome != Outcome.TIMED_OUT) {
+      if (cutOff.remove(service)) {
+        log.info("Instances of {} answer health checks again", service);
+      }
+    } else if (target.instance().health() == Health.PASSING && !isAloneInSilence(target)) {
+      return Optional.empty();
+    }
+    Health recorded = target.instance().health();
+    return Optional.of(target.state().verdict(recorded)).filter(verdict -> verdict != recorded);
+  }
+
+  synchronized int servicesCutOff() {
+    return cutOff.size();
+  }
+
+  /** A timeout counts only once another passing instance of the service has answered since. */
+  private boolean isAloneInSilence(Target silent) {
+    String service = silent.instance().key().service();
+    List<CheckState> passing =
+        services.named(service).stream()
+            .flatMap(found -> found.instances().stream())
+            .filter(instance -> instance.health() == Health.PASSING)
+            .flatMap(instance -> Stream.ofNullable(targets.get(instance.key())))
+            .map(Target::state)
+            .toList();
+    if (passing.stream().anyMatch(other -> other.answeredDuringSilenceOf(silent.state()))) {
+      return true;
+    }
+    if (passing.stream().allMatch(CheckState::lastTimedOut)) {
+      passing.forEach(CheckState::excuse);
+      if (cutOff.add(service)) {
+        log.warn(
+            "Every passing instance of {} timed out together; this controller may be cut off, so"
+                + " the verdicts stay",
+            service);
+      }
+    }
+    passing.stream().filter(other -> !other.lastTimedOut()).forEach(CheckState::hurry);
+    return false;
+  }
+}

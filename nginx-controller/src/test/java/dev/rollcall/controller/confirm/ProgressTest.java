@@ -1,0 +1,84 @@
+package dev.rollcall.controller.confirm;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.core.catalog.GatewayReport;
+import dev.rollcall.core.catalog.Revision;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+class ProgressTest {
+  private static final long LINGER = 2000;
+  private static final long SETTLED = LINGER + Progress.HANDOVER.toMillis();
+
+  private final Progress progress = new Progress();
+
+  @Test
+  void confirmsOnlyOnceOldWorkersHaveStoppedTakingRequests() {
+    progress.published(1, new Revision("e", 10));
+
+    assertThat(confirmedAt(0, 1)).isZero();
+    assertThat(confirmedAt(SETTLED - 1, 1)).isZero();
+    assertThat(confirmedAt(SETTLED, 1)).isEqualTo(10);
+  }
+
+  @Test
+  void aChangeThatLeavesTheFileAloneNeedsNoFurtherWait() {
+    progress.published(1, new Revision("e", 10));
+    confirmedAt(0, 1);
+    progress.published(1, new Revision("e", 11));
+
+    assertThat(confirmedAt(SETTLED, 1)).isEqualTo(11);
+  }
+
+  @Test
+  void constantReloadsDoNotHoldBackEarlierRevisions() {
+    long confirmed = 0;
+    for (int generation = 1; generation <= 5; generation++) {
+      progress.published(generation, new Revision("e", generation * 10L));
+      confirmed = confirmedAt(generation * 1000L, generation);
+    }
+
+    assertThat(confirmed).isEqualTo(20);
+  }
+
+  @Test
+  void anAnswerFromAnOldWorkerStartsTheWaitOver() {
+    progress.published(2, new Revision("e", 20));
+    confirmedAt(0, 2);
+    confirmedAt(100, 1);
+
+    assertThat(confirmedAt(SETTLED, 2)).isZero();
+  }
+
+  @Test
+  void aGatewayThatDoesNotAnswerIsPending() {
+    progress.published(1, new Revision("e", 10));
+    Map<String, Optional<Reading>> readings =
+        Map.of("up", Optional.of(new Reading(1, 0)), "silent", Optional.empty());
+    progress.observe(readings, Instant.EPOCH, Instant.EPOCH);
+    GatewayReport report =
+        progress.observe(readings, Instant.ofEpochSecond(9), Instant.ofEpochSecond(9));
+
+    assertThat(report.confirmed().number()).isZero();
+    assertThat(report.pending(new Revision("e", 10))).containsExactly("silent");
+  }
+
+  @Test
+  void aFileThatThisControllerDidNotPublishProvesNothing() {
+    progress.published(1, new Revision("e", 10));
+    confirmedAt(0, 99);
+
+    assertThat(confirmedAt(SETTLED, 99)).isZero();
+  }
+
+  private long confirmedAt(long millis, long serving) {
+    Instant now = Instant.ofEpochMilli(millis);
+    return progress
+        .observe(Map.of("gateway", Optional.of(new Reading(serving, LINGER))), now, now)
+        .confirmed()
+        .number();
+  }
+}

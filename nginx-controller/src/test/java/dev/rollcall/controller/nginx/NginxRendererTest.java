@@ -1,0 +1,57 @@
+package dev.rollcall.controller.nginx;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.Services;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class NginxRendererTest {
+  private static String render(List<Instance> instances) {
+    return new NginxRenderer(new GatewaySettings("localhost")).render(Services.of(instances));
+  }
+
+  @Test
+  void namesEachInstanceInACommentThatItsIdCannotEscape() {
+    String file =
+        render(
+            List.of(
+                Instances.at("pay", "pay-1", "10.0.0.1", 80),
+                Instances.at("pay", "x;} $y", "::1", 81)));
+
+    assertThat(file)
+        .contains(
+            "  server 10.0.0.1:80 max_fails=0; # pay-1\n",
+            "  server [::1]:81 max_fails=0; # x%3B%7D%20%24y\n");
+  }
+
+  @Test
+  void theOrderOfRegistrationDoesNotMatter() {
+    List<Instance> instances =
+        new ArrayList<>(
+            IntStream.range(0, 50)
+                .mapToObj(n -> Instances.at("s" + n % 7, "i" + n, "10.0.0." + n, 80))
+                .toList());
+    String first = render(instances);
+    Collections.shuffle(instances, new Random(1));
+
+    assertThat(render(instances)).isEqualTo(first);
+  }
+
+  @Test
+  void nginxLoadsTheLongestNameAmongAThousandServices() throws Exception {
+    List<Instance> instances =
+        new ArrayList<>(
+            IntStream.range(0, 10_000)
+                .mapToObj(n -> Instances.at("service-" + n % 1000, "i" + n, "10.0.0.1", 1 + n))
+                .toList());
+    instances.add(Instances.at("n".repeat(63), "a", "10.0.0.1", 80));
+
+    RealNginx.assertAccepts(render(instances));
+  }
+}
