@@ -1,0 +1,4 @@
+spring:
+  application.name: quote-service
+  main.banner-mode: "off"
+rollcall.url: http://localhost:8761

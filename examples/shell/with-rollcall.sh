@@ -1,0 +1,33 @@
+#!/bin/sh
+# Keeps any server registered while it runs, and drains it before it stops:
+#   SERVICE=pay HOST=10.0.1.11 PORT=8080 with-rollcall.sh python3 server.py
+set -u
+url=${ROLLCALL_URL:-http://localhost:8761}/v1/services/$SERVICE/instances/${ID:-$HOST:$PORT}
+
+call() { # method, URL, more curl arguments; prints the status
+  curl -gs -o /dev/null -w '%{http_code}' --max-time 3 \
+    ${ROLLCALL_TOKEN:+-H "Authorization: Bearer $ROLLCALL_TOKEN"} -X "$@"
+}
+
+stopping=false
+trap 'stopping=true' TERM INT
+"$@" &
+server=$!
+
+status=404
+while ! $stopping && kill -0 $server 2>/dev/null; do
+  [ "$status" = 404 ] || status=$(call PUT "$url/heartbeat")
+  if [ "$status" = 404 ]; then
+    # The health check holds traffic back until the server answers.
+    status=$(call PUT "$url" -d "{\"host\": \"$HOST\", \"port\": $PORT, \"healthCheck\": {\"path\": \"${HEALTH_PATH:-/}\"}}")
+  fi
+  case $status in
+    2*) sleep 5 & ;;
+    *) echo "rollcall: got status $status; trying again" >&2; sleep 1 & ;;
+  esac
+  wait $! || kill $! 2>/dev/null
+done
+
+[ "$(call DELETE "$url?wait=15s" --max-time 20)" = 200 ] || echo "rollcall: the drain was not confirmed" >&2
+kill -TERM $server 2>/dev/null
+wait $server

@@ -1,0 +1,62 @@
+package dev.rollcall.client;
+
+import java.time.Duration;
+import java.util.concurrent.Flow;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Parses one response of server-sent events, whose data the registry keeps to one line. */
+final class EventStream implements Flow.Subscriber<String> {
+  private final BiConsumer<String, String> onEvent;
+  private volatile Flow.@Nullable Subscription subscription;
+  private volatile long lastHeard = System.nanoTime();
+  private volatile boolean ended;
+  private String event = "";
+
+  EventStream(BiConsumer<String, String> onEvent) {
+    this.onEvent = onEvent;
+  }
+
+  /** Whether it has ended, or has been silent for longer than given. */
+  boolean isDead(Duration silence) {
+    return ended || System.nanoTime() - lastHeard > silence.toNanos();
+  }
+
+  void end() {
+    ended = true;
+    Flow.Subscription open = subscription;
+    if (open != null) {
+      open.cancel();
+    }
+  }
+
+  @Override
+  public void onSubscribe(Flow.Subscription opened) {
+    subscription = opened;
+    if (ended) {
+      opened.cancel();
+    } else {
+      opened.request(Long.MAX_VALUE);
+    }
+  }
+
+  @Override
+  public synchronized void onNext(String line) {
+    lastHeard = System.nanoTime();
+    if (line.startsWith("event:")) {
+      event = line.substring("event:".length()).strip();
+    } else if (line.startsWith("data:") && !ended) {
+      onEvent.accept(event, line.substring("data:".length()));
+    }
+  }
+
+  @Override
+  public void onError(Throwable failure) {
+    ended = true;
+  }
+
+  @Override
+  public void onComplete() {
+    ended = true;
+  }
+}

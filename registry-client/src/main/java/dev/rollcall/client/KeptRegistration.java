@@ -1,0 +1,199 @@
+package dev.rollcall.client;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
+
+import java.lang.System.Logger;
+import java.lang.System.Logger.Level;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Registers and sends heartbeats from one thread, so that no two of its requests overlap. */
+final class KeptRegistration implements Registration {
+  private static final Logger log = System.getLogger(Rollcall.class.getName());
+  private static final Duration RETRY_DELAY = ofMillis(500);
+  private static final Duration LONGEST_SINGLE_WAIT = ofSeconds(5);
+
+  private final Transport transport;
+  private final InstanceSpec spec;
+  private final Duration drainTimeout;
+  private final Consumer<Registration> onClose;
+  private final String name;
+  private final String path;
+  private final Thread thread;
+  private final Semaphore wakeUps = new Semaphore(0);
+
+  private volatile Status status;
+  private volatile boolean registered;
+  private volatile boolean stopped;
+
+  /** The status that the registry is known to hold. */
+  private @Nullable Status stored;
+
+  private @Nullable String lastFailure;
+
+  KeptRegistration(
+      Transport transport,
+      InstanceSpec spec,
+      Duration drainTimeout,
+      Consumer<Registration> onClose) {
+    this.transport = transport;
+    this.spec = spec;
+    this.drainTimeout = drainTimeout;
+    this.onClose = onClose;
+    this.status = spec.status();
+    this.name = spec.service() + "/" + spec.id();
+    this.path =
+        "/v1/services/"
+            + Transport.escape(spec.service())
+            + "/instances/"
+            + Transport.escape(spec.id());
+    this.thread = new Thread(this::keepRegistered, "rollcall-" + name);
+    thread.setDaemon(true);
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  @Override
+  public String id() {
+    return spec.id();
+  }
+
+  @Override
+  public boolean isRegistered() {
+    return registered;
+  }
+
+  @Override
+  public void setStatus(Status next) {
+    status = requireNonNull(next);
+    wakeUps.release();
+  }
+
+  @Override
+  public synchronized boolean drain(Duration timeout) {
+    long deadline = System.nanoTime() + timeout.toNanos();
+    stopped = true;
+    wakeUps.release();
+    try {
+      // A registration still in flight would otherwise land after the delete.
+      thread.join();
+      registered = false;
+      return deregister(deadline);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    } finally {
+      onClose.accept(this);
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    if (!stopped) {
+      drain(drainTimeout);
+    }
+  }
+
+  private void keepRegistered() {
+    try {
+      while (!stopped) {
+        long began = System.nanoTime();
+        long wait =
+            renew()
+                ? spec.ttl().toNanos() / 2 - (System.nanoTime() - began)
+                : RETRY_DELAY.toNanos();
+        if (wakeUps.tryAcquire(wait, TimeUnit.NANOSECONDS)) {
+          wakeUps.drainPermits();
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private boolean renew() throws InterruptedException {
+    try {
+      if ((stored != status || !heartbeat()) && !stopped) {
+        register();
+      }
+      if (lastFailure != null) {
+        log.log(Level.INFO, "{0} reaches the registry again", name);
+      }
+      lastFailure = null;
+    } catch (RuntimeException e) {
+      if (!e.toString().equals(lastFailure)) {
+        log.log(
+            Level.WARNING,
+            "Cannot keep {0} registered, and will keep trying. {1}",
+            name,
+            e.getMessage());
+      }
+      lastFailure = e.toString();
+    }
+    registered = lastFailure == null;
+    return registered;
+  }
+
+  private boolean heartbeat() throws InterruptedException {
+    // A quarter of the TTL leaves time to try another URL before the lease ends.
+    Duration timeout = Collections.min(List.of(Transport.TIMEOUT, spec.ttl().dividedBy(4)));
+    HttpResponse<String> response = transport.send("PUT", path + "/heartbeat", null, timeout);
+    if (response.statusCode() != 204 && response.statusCode() != 404) {
+      throw Transport.refusal(response);
+    }
+    return response.statusCode() == 204;
+  }
+
+  private void register() throws InterruptedException {
+    Status sent = status;
+    stored = null;
+    HttpResponse<String> response = transport.send("PUT", path, spec.body(sent), Transport.TIMEOUT);
+    if (response.statusCode() / 100 != 2) {
+      throw Transport.refusal(response);
+    }
+    stored = sent;
+    log.log(Level.INFO, "Registered {0} as {1}", name, sent);
+  }
+
+  /** Waits in short spells, so that one frozen registry cannot use up the whole timeout. */
+  private boolean deregister(long deadline) throws InterruptedException {
+    String obstacle;
+    do {
+      long waitMillis =
+          Math.max(
+              0,
+              Math.min((deadline - System.nanoTime()) / 1_000_000, LONGEST_SINGLE_WAIT.toMillis()));
+      try {
+        HttpResponse<String> response =
+            transport.send(
+                "DELETE",
+                path + "?wait=" + waitMillis + "ms",
+                null,
+                Transport.TIMEOUT.plusMillis(waitMillis));
+        if (response.statusCode() == 200) {
+          log.log(Level.INFO, "Deregistered and drained {0}", name);
+          return true;
+        }
+        obstacle = Transport.refusal(response).getMessage();
+        if (response.statusCode() != 202) {
+          break;
+        }
+      } catch (RollcallException e) {
+        obstacle = e.getMessage();
+        Thread.sleep(RETRY_DELAY.toMillis());
+      }
+    } while (deadline - System.nanoTime() > 0);
+    log.log(Level.WARNING, "The drain of {0} was not confirmed. {1}", name, obstacle);
+    return false;
+  }
+}

@@ -1,0 +1,52 @@
+package dev.rollcall.spring;
+
+import dev.rollcall.client.Rollcall;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.core.env.Environment;
+
+/** Supplies a {@link Rollcall} client, and registers the application. */
+@AutoConfiguration
+@Conditional(RollcallIsOn.class)
+@EnableConfigurationProperties(RollcallProperties.class)
+public final class RollcallAutoConfiguration {
+  RollcallAutoConfiguration() {}
+
+  @Bean
+  @ConditionalOnMissingBean
+  Rollcall rollcall(RollcallProperties properties) {
+    Rollcall.Builder builder = Rollcall.builder().drainTimeout(properties.drainTimeout());
+    properties.url().forEach(builder::url);
+    File tokenFile = properties.tokenFile();
+    if (tokenFile != null) {
+      builder.token(() -> firstLine(tokenFile.toPath()));
+    } else if (properties.token() != null) {
+      builder.token(properties.token());
+    }
+    return builder.build();
+  }
+
+  @Bean
+  @ConditionalOnBooleanProperty(name = "rollcall.instance.register", matchIfMissing = true)
+  SelfRegistration rollcallSelfRegistration(
+      Rollcall rollcall, RollcallProperties properties, Environment environment) {
+    return new SelfRegistration(rollcall, new SelfDescription(properties, environment));
+  }
+
+  private static String firstLine(Path file) {
+    try {
+      return Files.readString(file).strip().lines().findFirst().orElse("");
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot read rollcall.token-file " + file, e);
+    }
+  }
+}
