@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# Finds the programs that the scripts need, and installs missing ones. Sourced from the project's root.
+
+TOOLS=$PWD/.tools
+export PATH=$TOOLS/nginx/sbin:$TOOLS/nginx/bin:$TOOLS/etcd/bin:$TOOLS/shellcheck/bin:$PATH:/usr/sbin:/sbin
+
+die() {
+  echo "rollcall: $*" >&2
+  exit 1
+}
+
+has() { command -v "$1" >/dev/null; }
+
+from_conda_forge() { # program, package spec
+  local conda
+  for conda in micromamba mamba conda; do
+    if has $conda; then
+      echo "Installing $2 from conda-forge into .tools/"
+      $conda create -q -y -p "$TOOLS/$1" --override-channels -c conda-forge "$2" >/dev/null && return
+    fi
+  done
+  return 1
+}
+
+from_system() { # Debian packages, other systems' package
+  local sudo=()
+  if [[ $EUID != 0 ]] && has sudo; then sudo=(sudo); fi
+  if has brew; then
+    brew install "$2"
+  elif has apt-get; then
+    echo "Installing $1 with apt-get"
+    # shellcheck disable=SC2086 # There can be several packages.
+    ${sudo[@]+"${sudo[@]}"} apt-get update -qq &&
+      ${sudo[@]+"${sudo[@]}"} env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $1 >/dev/null
+  elif has dnf; then
+    ${sudo[@]+"${sudo[@]}"} dnf install -y "$2"
+  else
+    return 1
+  fi
+}
+
+need() { # program, conda-forge spec or "-", Debian packages, other systems' package
+  has "$1" && return
+  { [[ $2 != - ]] && from_conda_forge "$1" "$2"; } || from_system "$3" "$4" || true
+  has "$1" || die "$1 is missing and could not be installed. Install it (Debian: apt-get install $3; macOS: brew install $4), or install micromamba, and try again."
+}
+
+need_runtime() {
+  has java || die "java is missing. Install a JDK, version 17 or later."
+  has mvn || die "mvn is missing. Install Maven."
+  need etcd etcd "etcd-server etcd-client" etcd
+  need nginx 'nginx>=1.28' nginx nginx
+  need curl - curl curl
+  need pgrep - procps procps-ng
+}
+
+build_jars() { # Maven arguments
+  echo "Building (the first build downloads its dependencies)"
+  mvn -B -q -Dquick package "$@" || die "the build failed"
+}

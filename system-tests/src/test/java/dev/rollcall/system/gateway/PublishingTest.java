@@ -1,0 +1,160 @@
+package dev.rollcall.system.gateway;
+
+import static dev.rollcall.system.rig.Waits.eventually;
+import static dev.rollcall.system.rig.Waits.timed;
+import static java.time.Duration.ofMillis;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.system.rig.Backend;
+import dev.rollcall.system.rig.Server;
+import dev.rollcall.system.rig.Stack;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.WebSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+class PublishingTest {
+  @AutoClose private static Stack stack;
+  @AutoClose private final Backend backend = new Backend("a");
+
+  @BeforeAll
+  static void startWithNothingRegistered() {
+    stack = new Stack();
+    stack.gateway.fresh("/anything/").expect(404);
+  }
+
+  @Test
+  void heartbeatsAndRepeatedRegistrationsWriteNothing() {
+    stack.api.register("steady", backend);
+    stack.api.settle();
+    String file = stack.file();
+    long revision = stack.etcd.revision();
+    int leases = stack.etcd.leaseCount();
+
+    IntStream.range(0, 1000)
+        .parallel()
+        .forEach(
+            each -> {
+              stack.api.heartbeat("steady", "a").expect(204);
+              stack.api.register("steady", backend).expect(200);
+            });
+
+    assertThat(stack.etcd.revision()).isEqualTo(revision);
+    assertThat(stack.etcd.leaseCount()).isEqualTo(leases);
+    assertThat(stack.file()).isEqualTo(file);
+  }
+
+  @Test
+  void racingRegistrationsOfOneIdLeaveOneLease() {
+    int leases = stack.etcd.leaseCount();
+
+    Flux.range(0, 60)
+        .flatMap(
+            each ->
+                Mono.fromRunnable(
+                        () ->
+                            stack.api.register(
+                                "raced", "a", 80, "'ttlSeconds': " + (1000 + each % 3)))
+                    .subscribeOn(Schedulers.boundedElastic()),
+            4)
+        .blockLast();
+
+    assertThat(stack.etcd.leaseCount()).isEqualTo(leases + 1);
+    stack.api.heartbeat("raced", "a").expect(204);
+  }
+
+  @Test
+  void aSecondControllerStandsByAndTakesOverWithoutAReload() {
+    stack.api.register("handed-over", backend);
+    stack.api.settle();
+    String file = stack.file();
+
+    try (Server second = stack.newController().awaitReady()) {
+      assertThat(second.metric("rollcall_controller_leader")).isZero();
+      stack.controller.process().kill();
+      stack.api.settle();
+      assertThat(second.metric("rollcall_controller_leader")).isOne();
+      assertThat(stack.file()).isEqualTo(file);
+    } finally {
+      stack.controller.process().kill();
+      stack.controller.process().start();
+    }
+    stack.api.settle();
+    assertThat(stack.file()).isEqualTo(file);
+    eventually(
+        () -> assertThat(stack.api.get("/v1/gateways").json().path("controllers")).hasSize(1));
+  }
+
+  @Test
+  void aFailedPublishIsRetriedThoughNothingElseChanges() throws IOException {
+    Path obstacle = Files.createDirectory(stack.upstreams.resolve(".draft"));
+    stack.api.register("retried", backend);
+    eventually(
+        () ->
+            assertThat(stack.controller.metric("rollcall_publication_failures_total"))
+                .isPositive());
+    stack.gateway.fresh("/retried/").expect(404);
+
+    Files.delete(obstacle);
+    eventually(() -> stack.gateway.fresh("/retried/").expect(200));
+  }
+
+  @Test
+  void aBurstMergesIntoFewReloadsWhileAWebSocketLivesOn() {
+    stack.api.register("sockets", backend);
+    stack.api.settle();
+    Queue<String> echoes = new ConcurrentLinkedQueue<>();
+    WebSocket socket =
+        HttpClient.newHttpClient()
+            .newWebSocketBuilder()
+            .buildAsync(
+                URI.create(stack.gateway.url().replace("http", "ws") + "/sockets/socket"),
+                new WebSocket.Listener() {
+                  @Override
+                  public CompletionStage<?> onText(
+                      WebSocket from, CharSequence text, boolean last) {
+                    echoes.add(text.toString());
+                    return WebSocket.Listener.super.onText(from, text, last);
+                  }
+                })
+            .join();
+    double before = stack.controller.metric("rollcall_publications_total");
+
+    Set<Long> served = new HashSet<>();
+    Duration took =
+        timed(
+            () ->
+                Flux.interval(ofMillis(50))
+                    .take(200)
+                    .onBackpressureBuffer()
+                    .toIterable()
+                    .forEach(
+                        change -> {
+                          stack.api.register("flapping", "a", 1000 + change.intValue());
+                          served.add(stack.gateway.generation());
+                        }));
+
+    assertThat(stack.controller.metric("rollcall_publications_total") - before)
+        .isLessThanOrEqualTo(took.toMillis() / 200.0 + 2);
+    assertThat(served).as("files served while the changes went on").hasSizeGreaterThan(3);
+    socket.sendText("still here", true).join();
+    eventually(() -> assertThat(echoes).containsExactly("still here"));
+    eventually(() -> assertThat(stack.gateway.workers()).isEqualTo(3));
+    socket.abort();
+  }
+}

@@ -1,0 +1,66 @@
+package dev.rollcall.system.rig;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The native API. */
+public final class Api extends Http {
+  public Api(String base, String... standingHeaders) {
+    super(base, standingHeaders);
+  }
+
+  public static String path(String service, String id) {
+    return "/v1/services/" + service + "/instances/" + id;
+  }
+
+  /**
+   * Registers a loopback port, with a lease that outlasts the test unless the fields say otherwise.
+   */
+  public Reply register(String service, String id, int port, String... fields) {
+    ObjectNode body =
+        JSON.createObjectNode().put("host", "127.0.0.1").put("port", port).put("ttlSeconds", 3600);
+    body.setAll(
+        (ObjectNode) JSON.readTree("{" + String.join(",", fields).replace('\'', '"') + "}"));
+    Reply reply = put(path(service, id), body.toString());
+    assertThat(reply.status()).as(reply.body()).isIn(200, 201);
+    return reply;
+  }
+
+  public Reply register(String service, Backend backend, String... fields) {
+    return register(service, backend.id(), backend.port(), fields);
+  }
+
+  public Reply heartbeat(String service, String id) {
+    return put(path(service, id) + "/heartbeat", "");
+  }
+
+  public JsonNode lookup(String service) {
+    return get("/v1/services/" + service + "/instances").expect(200).json();
+  }
+
+  public List<String> ids(String service) {
+    return ids(service, "");
+  }
+
+  public List<String> ids(String service, String query) {
+    return get("/v1/services/" + service + "/instances?" + query)
+        .expect(200)
+        .json()
+        .path("instances")
+        .valueStream()
+        .map(each -> each.path("id").asString())
+        .toList();
+  }
+
+  public boolean isStale() {
+    return lookup("any").path("stale").asBoolean();
+  }
+
+  /** Returns once every gateway has all changes made so far. */
+  public void settle() {
+    delete(path("nothing", "nobody") + "?wait=50s").expect(200);
+  }
+}

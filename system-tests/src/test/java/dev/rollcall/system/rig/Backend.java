@@ -1,0 +1,102 @@
+package dev.rollcall.system.rig;
+
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.util.concurrent.GlobalEventExecutor;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.netty.DisposableServer;
+import reactor.netty.http.server.HttpServer;
+import reactor.netty.http.server.HttpServerRequest;
+import reactor.netty.http.server.HttpServerResponse;
+import tools.jackson.databind.node.ObjectNode;
+
+/** An instance inside the test, which answers with its id and what it was sent. */
+public final class Backend implements AutoCloseable {
+  private final String id;
+  private final DisposableServer server;
+  private final ChannelGroup connections = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
+  private final AtomicInteger requests = new AtomicInteger();
+  private volatile int healthStatus = 200;
+
+  public Backend(String id) {
+    this(id, "127.0.0.1");
+  }
+
+  public Backend(String id, String host) {
+    this.id = id;
+    this.server =
+        HttpServer.create()
+            .host(host)
+            .port(0)
+            .doOnChannelInit((observer, channel, remote) -> connections.add(channel))
+            .handle(this::handle)
+            .bindNow();
+  }
+
+  public String id() {
+    return id;
+  }
+
+  public int port() {
+    return server.port();
+  }
+
+  /** Health probes are not counted. */
+  public int requests() {
+    return requests.get();
+  }
+
+  /** With 0, /ready never answers. */
+  public void answerHealthWith(int status) {
+    healthStatus = status;
+  }
+
+  /** Ends like a killed process, with no wait for requests in flight. */
+  @Override
+  public void close() {
+    server.channel().close().syncUninterruptibly();
+    connections.close().syncUninterruptibly();
+  }
+
+  private Publisher<Void> handle(HttpServerRequest request, HttpServerResponse response) {
+    if (request.uri().equals("/ready")) {
+      return healthStatus == 0
+          ? Mono.never()
+          : response.status(healthStatus).header("Location", "/").send();
+    }
+    requests.incrementAndGet();
+    return switch (request.uri()) {
+      case "/socket" ->
+          response.sendWebsocket((in, out) -> out.sendString(in.receive().asString()));
+      case "/endless" -> response.sendString(Flux.just("first\n").concatWith(Flux.never()));
+      case "/crash" ->
+          Mono.fromRunnable(() -> request.withConnection(connection -> connection.dispose()));
+      default ->
+          request
+              .receive()
+              .then()
+              .then(
+                  response
+                      .header("Content-Type", "application/json")
+                      .sendString(Mono.just(describe(request)))
+                      .then());
+    };
+  }
+
+  private String describe(HttpServerRequest request) {
+    ObjectNode answer =
+        Http.JSON
+            .createObjectNode()
+            .put("instance", id)
+            .put("path", request.uri())
+            .put("peer", String.valueOf(request.remoteAddress()));
+    request
+        .requestHeaders()
+        .forEach(header -> answer.put(header.getKey().toLowerCase(Locale.ROOT), header.getValue()));
+    return answer.toString();
+  }
+}

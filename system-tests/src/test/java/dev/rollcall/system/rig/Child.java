@@ -1,0 +1,123 @@
+package dev.rollcall.system.rig;
+
+import static dev.rollcall.system.rig.Project.unchecked;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** A process that a test owns. It can be stopped, frozen and started again. */
+public final class Child implements AutoCloseable {
+  private static final Set<Child> running = ConcurrentHashMap.newKeySet();
+
+  static {
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> running.forEach(Child::kill)));
+  }
+
+  private final ProcessBuilder builder;
+  private final Path log;
+  private Process process;
+
+  public Child(String name, Map<String, String> environment, List<String> command) {
+    this.log = Project.folder(name).resolve("log");
+    this.builder =
+        new ProcessBuilder(command)
+            .directory(log.getParent().toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
+    builder.environment().putAll(environment);
+    start();
+  }
+
+  /**
+   * Runs a module's jar on loopback, tuned to start quickly. Options that begin with -X go to the
+   * JVM.
+   */
+  public static Child java(String module, List<String> options) {
+    // Names resolve from this file alone, so that no test sends a DNS query.
+    Path hosts =
+        Project.write(Project.folder("hosts").resolve("hosts"), "127.0.0.1 localhost pay.test\n");
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-Xmx256m",
+                "-Djdk.net.hosts.file=" + hosts));
+    options.stream().filter(option -> option.startsWith("-X")).forEach(command::add);
+    command.addAll(List.of("-jar", Project.jar(module), "--server.address=127.0.0.1"));
+    options.stream().filter(option -> !option.startsWith("-X")).forEach(command::add);
+    return new Child(Path.of(module).getFileName().toString(), Map.of(), command);
+  }
+
+  public void start() {
+    process = unchecked(builder::start);
+    running.add(this);
+  }
+
+  public ProcessHandle handle() {
+    return process.toHandle();
+  }
+
+  public String log() {
+    return Project.read(log);
+  }
+
+  /** Sends SIGTERM and waits for the end. */
+  public void stop() {
+    process.destroy();
+    awaitExit();
+  }
+
+  public int awaitExit() {
+    assertThat(unchecked(() -> process.waitFor(90, TimeUnit.SECONDS)))
+        .as("the process ended; see %s", log)
+        .isTrue();
+    return process.exitValue();
+  }
+
+  public void kill() {
+    List<ProcessHandle> family = family();
+    family.forEach(ProcessHandle::destroyForcibly);
+    unchecked(process::waitFor);
+    running.remove(this);
+  }
+
+  public void signal(String name) {
+    Shell.run("sh", "-c", "kill -" + name + " " + process.pid());
+  }
+
+  public void freeze() {
+    signalFamily("STOP");
+  }
+
+  public void thaw() {
+    signalFamily("CONT");
+  }
+
+  @Override
+  public void close() {
+    kill();
+  }
+
+  private void signalFamily(String name) {
+    signal(name);
+    // Short-lived descendants may be gone by now.
+    process
+        .descendants()
+        .forEach(
+            each ->
+                Shell.attempt(Map.of(), List.of("sh", "-c", "kill -" + name + " " + each.pid())));
+  }
+
+  private List<ProcessHandle> family() {
+    return Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList();
+  }
+}

@@ -1,0 +1,104 @@
+package dev.rollcall.system.rig;
+
+import static dev.rollcall.system.rig.Project.unchecked;
+import static java.util.stream.Collectors.joining;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.springframework.util.FileSystemUtils;
+import tools.jackson.databind.JsonNode;
+
+/** One etcd member. */
+public final class Etcd implements AutoCloseable {
+  private final int port = Project.freePort();
+  private final Path data = Project.folder("etcd-data").resolve("data");
+  private final Child process;
+
+  public Etcd(String... options) {
+    this("only", Project.freePort(), List.of(options));
+  }
+
+  private Etcd(String name, int peerPort, List<String> options) {
+    String peer = "http://127.0.0.1:" + peerPort;
+    String url = (options.contains("--cert-file") ? "https" : "http") + "://127.0.0.1:" + port;
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Project.program("etcd"),
+                "--name",
+                name,
+                "--data-dir",
+                data.toString(),
+                "--listen-client-urls",
+                url,
+                "--advertise-client-urls",
+                url,
+                "--listen-peer-urls",
+                peer,
+                "--initial-advertise-peer-urls",
+                peer,
+                "--initial-cluster",
+                name + "=" + peer));
+    command.addAll(options);
+    process = new Child("etcd", Map.of(), command);
+  }
+
+  public static List<Etcd> cluster(int size) {
+    List<Integer> peers = Stream.generate(Project::freePort).limit(size).toList();
+    String members =
+        peers.stream().map(peer -> "m" + peer + "=http://127.0.0.1:" + peer).collect(joining(","));
+    return peers.stream()
+        .map(peer -> new Etcd("m" + peer, peer, List.of("--initial-cluster", members)))
+        .toList();
+  }
+
+  public String url() {
+    return "http://127.0.0.1:" + port;
+  }
+
+  public Child process() {
+    return process;
+  }
+
+  public Path data() {
+    return data;
+  }
+
+  public String ctl(String... arguments) {
+    List<String> command =
+        new ArrayList<>(List.of(Project.program("etcdctl"), "--endpoints", url()));
+    command.addAll(List.of(arguments));
+    return Shell.run(Map.of("ETCDCTL_API", "3"), command);
+  }
+
+  public long revision() {
+    return status().path("header").path("revision").asLong();
+  }
+
+  public boolean isLeader() {
+    JsonNode status = status();
+    return status.path("leader").equals(status.path("header").path("member_id"));
+  }
+
+  public int leaseCount() {
+    return (int) ctl("lease", "list").lines().count() - 1;
+  }
+
+  /** Kills it and removes its data. */
+  public void wipe() {
+    process.kill();
+    unchecked(() -> FileSystemUtils.deleteRecursively(data));
+  }
+
+  @Override
+  public void close() {
+    wipe();
+  }
+
+  private JsonNode status() {
+    return Http.JSON.readTree(ctl("endpoint", "status", "-w", "json")).path(0).path("Status");
+  }
+}

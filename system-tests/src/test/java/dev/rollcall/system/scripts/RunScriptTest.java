@@ -1,0 +1,88 @@
+package dev.rollcall.system.scripts;
+
+import static dev.rollcall.system.rig.Waits.eventually;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.system.rig.Api;
+import dev.rollcall.system.rig.Child;
+import dev.rollcall.system.rig.Load;
+import dev.rollcall.system.rig.Project;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class RunScriptTest {
+  private final int apiPort = Project.freePort();
+  private final int gatewayPort = Project.freePort();
+  private final Path state = Project.folder("state");
+  private final Api api = new Api("http://127.0.0.1:" + apiPort);
+
+  @Test
+  void servesTheDemoStopsEverythingAndKeepsItsData() {
+    try (Child run = run()) {
+      eventually(() -> assertThat(run.log()).contains("\nRollcall is ready"));
+      eventually(
+          () ->
+              assertThat(Stream.generate(this::demoInstance).limit(4).collect(joining(" ")))
+                  .isIn(
+                      "policy-1 policy-2 policy-1 policy-2",
+                      "policy-2 policy-1 policy-2 policy-1"));
+      api.register("durable", "a", 80);
+      List<ProcessHandle> children = run.handle().descendants().toList();
+
+      run.stop();
+      eventually(() -> assertThat(children).isNotEmpty().noneMatch(ProcessHandle::isAlive));
+    }
+    try (Child again = run("--no-demo")) {
+      eventually(() -> assertThat(again.log()).contains("\nRollcall is ready"));
+      assertThat(api.ids("durable")).containsExactly("a");
+      assertThat(api.ids("policy-service")).isEmpty();
+
+      ProcessHandle.of(Long.parseLong(Project.read(state.resolve("nginx-controller.pid")).strip()))
+          .orElseThrow()
+          .destroyForcibly();
+      eventually(() -> assertThat(again.log()).contains("nginx-controller has ended"));
+      again.stop();
+    }
+  }
+
+  @Test
+  void namesATakenPort() throws IOException {
+    try (ServerSocket taken = new ServerSocket(gatewayPort, 1, InetAddress.getLoopbackAddress());
+        Child run = run()) {
+      assertThat(run.awaitExit()).isNotZero();
+      assertThat(run.log())
+          .contains("port " + taken.getLocalPort() + " is taken", "ROLLCALL_GATEWAY_PORT");
+    }
+  }
+
+  private String demoInstance() {
+    return Load.once("http://127.0.0.1:" + gatewayPort + "/policy-service/")
+        .json()
+        .path("instance")
+        .asString();
+  }
+
+  private Child run(String... options) {
+    List<String> command =
+        new ArrayList<>(List.of(Project.ROOT.resolve("scripts/run").toString(), "--no-build"));
+    command.addAll(List.of(options));
+    return new Child(
+        "run",
+        Map.of(
+            "ROLLCALL_API_PORT",
+            "" + apiPort,
+            "ROLLCALL_GATEWAY_PORT",
+            "" + gatewayPort,
+            "ROLLCALL_STATE_DIR",
+            state.toString()),
+        command);
+  }
+}
