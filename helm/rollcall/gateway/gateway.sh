@@ -78,7 +78,7 @@ end_oldest_workers() {
 mkdir -p "$GATEWAY_WORK_DIR/temp"
 cp -f "$(dirname "$0")/nginx.conf" "$GATEWAY_WORK_DIR/"
 cd "$GATEWAY_WORK_DIR"
-rm -f taken
+rm -f taken required-generation
 write_settings
 write_placeholder
 write_linger 2000

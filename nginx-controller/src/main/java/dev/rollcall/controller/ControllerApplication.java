@@ -12,6 +12,7 @@ import org.springframework.context.annotation.Import;
 @Import(EtcdConfiguration.class)
 public class ControllerApplication {
   public static void main(String[] args) {
+    EtcdConfiguration.shortenDnsCache();
     SpringApplication.run(ControllerApplication.class, args);
   }
 }

@@ -12,6 +12,7 @@ import org.springframework.context.annotation.Import;
 @Import(EtcdConfiguration.class)
 public class RegistryApplication {
   public static void main(String[] args) {
+    EtcdConfiguration.shortenDnsCache();
     SpringApplication.run(RegistryApplication.class, args);
   }
 }

@@ -5,6 +5,7 @@ import dev.rollcall.core.catalog.ControllerRecords;
 import dev.rollcall.core.catalog.Registry;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.MeterBinder;
+import java.security.Security;
 import java.time.Clock;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.health.contributor.Health;
@@ -16,6 +17,14 @@ import org.springframework.context.annotation.Configuration;
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties(EtcdSettings.class)
 public class EtcdConfiguration {
+  /**
+   * Call it first in {@code main}: the JVM would remember an etcd member's old address for 30 s.
+   */
+  public static void shortenDnsCache() {
+    Security.setProperty("networkaddress.cache.ttl", "1");
+    Security.setProperty("networkaddress.cache.negative.ttl", "0");
+  }
+
   @Bean
   Clock clock() {
     return Clock.systemUTC();

@@ -1,0 +1,44 @@
+{{- $part := list . "controller" }}
+{{- $name := include "rollcall.name" . }}
+{{- $secrets := dict "etcd-ca" .Values.etcd.external.caSecret "etcd-client" .Values.etcd.external.clientCertSecret -}}
+apiVersion: v1
+kind: Service
+metadata:
+  {{- include "rollcall.metadata" $part | nindent 2 }}
+spec:
+  selector:
+    {{- include "rollcall.selector" $part | nindent 4 }}
+  ports:
+    - {name: http, port: 8762, targetPort: http}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  {{- include "rollcall.metadata" $part | nindent 2 }}
+spec:
+  {{- include "rollcall.deployment" $part | nindent 2 }}
+    spec:
+      {{- include "rollcall.pod" $part | nindent 6 }}
+      serviceAccountName: {{ $name }}-controller
+      containers:
+        - name: controller
+          {{- include "rollcall.container" $part | nindent 10 }}
+          ports:
+            - {name: http, containerPort: 8762}
+          env:
+            {{- include "rollcall.etcdEnv" . | nindent 12 }}
+            - {name: ROLLCALL_CONTROLLER_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
+            - {name: ROLLCALL_KUBERNETES_ENABLED, value: "true"}
+            - {name: ROLLCALL_KUBERNETES_CONFIG_MAP, value: {{ $name }}-upstreams}
+            - {name: ROLLCALL_KUBERNETES_DEPLOYMENT, value: {{ $name }}-controller}
+            - name: ROLLCALL_KUBERNETES_GATEWAY_SELECTOR
+              value: app.kubernetes.io/name=rollcall,app.kubernetes.io/instance={{ .Release.Name }},app.kubernetes.io/component=gateway
+            - {name: ROLLCALL_GATEWAY_DOMAIN, value: {{ quote .Values.gateway.domain }}}
+            - name: ROLLCALL_GUARD_REGISTRY_URLS
+              value: {{ join "," .Values.controller.registryUrls | default (include "rollcall.registryUrl" .) | quote }}
+            {{- with .Values.controller.env }}{{ toYaml . | nindent 12 }}{{ end }}
+          {{- include "rollcall.probes" "HTTP" | nindent 10 }}
+          volumeMounts:
+            {{- include "rollcall.mounts" $secrets | nindent 12 }}
+      volumes:
+        {{- include "rollcall.volumes" $secrets | nindent 8 }}

@@ -1,0 +1,28 @@
+{{- $part := list . "controller" }}
+{{- $name := include "rollcall.name" . -}}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  {{- include "rollcall.metadata" $part | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  {{- include "rollcall.metadata" $part | nindent 2 }}
+rules:
+  # Kubernetes cannot limit create to a name.
+  - {apiGroups: [""], resources: [configmaps, events], verbs: [create]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [{{ $name }}-upstreams], verbs: [get, update]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [{{ $name }}-controller], verbs: [get, patch]}
+  - {apiGroups: [apps], resources: [deployments], resourceNames: [{{ $name }}-controller], verbs: [get]}
+  # To find the gateways, and to change an annotation that makes the kubelet refresh their file.
+  - {apiGroups: [""], resources: [pods], verbs: [list, watch, patch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  {{- include "rollcall.metadata" $part | nindent 2 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $name }}-controller}
+subjects:
+  - {kind: ServiceAccount, name: {{ $name }}-controller}

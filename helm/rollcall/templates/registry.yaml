@@ -1,0 +1,41 @@
+{{- $part := list . "registry" }}
+{{- $secrets := dict "etcd-ca" .Values.etcd.external.caSecret "etcd-client" .Values.etcd.external.clientCertSecret
+      "tls" .Values.registry.tls.secretName "tokens" (ternary (include "rollcall.tokens" .) "" .Values.auth.enabled) }}
+{{- include "rollcall.service" $part }}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  {{- include "rollcall.metadata" $part | nindent 2 }}
+spec:
+  {{- include "rollcall.deployment" $part | nindent 2 }}
+    spec:
+      {{- include "rollcall.pod" $part | nindent 6 }}
+      containers:
+        - name: registry
+          {{- include "rollcall.container" $part | nindent 10 }}
+          ports:
+            - {name: http, containerPort: 8761}
+          env:
+            {{- include "rollcall.etcdEnv" . | nindent 12 }}
+            {{- if .Values.auth.enabled }}
+            - {name: ROLLCALL_SECURITY_TOKENS, value: /etc/rollcall/tokens}
+            {{- end }}
+            {{- with .Values.registry.allowedNetworks }}
+            - {name: ROLLCALL_ADMISSION_ALLOWED_NETWORKS, value: {{ join "," . | quote }}}
+            {{- end }}
+            {{- if .Values.registry.tls.secretName }}
+            - {name: SERVER_SSL_BUNDLE, value: api}
+            - {name: SPRING_SSL_BUNDLE_PEM_API_KEYSTORE_CERTIFICATE, value: /etc/rollcall/tls/tls.crt}
+            - {name: SPRING_SSL_BUNDLE_PEM_API_KEYSTORE_PRIVATEKEY, value: /etc/rollcall/tls/tls.key}
+            - {name: SPRING_SSL_BUNDLE_PEM_API_RELOADONUPDATE, value: "true"}
+            {{- end }}
+            {{- with .Values.registry.env }}{{ toYaml . | nindent 12 }}{{ end }}
+          {{- include "rollcall.probes" (include "rollcall.registryScheme" . | upper) | nindent 10 }}
+          lifecycle:
+            # Kubernetes does not say when every node has taken this pod out of the Service.
+            preStop: {exec: {command: [sleep, "3"]}}
+          volumeMounts:
+            {{- include "rollcall.mounts" $secrets | nindent 12 }}
+      volumes:
+        {{- include "rollcall.volumes" $secrets | nindent 8 }}

@@ -1,0 +1,131 @@
+# This file is the reference for every value. values-ha.yaml adds what production needs.
+
+# For all images.
+imagePullPolicy: IfNotPresent
+imagePullSecrets: []
+
+auth:
+  # Ask for tokens on the registry's API.
+  enabled: true
+  # A Secret of your own, laid out as docs/security.md says. Without one, the chart makes
+  # RELEASE-tokens and keeps it across upgrades.
+  existingSecret: ""
+
+registry:
+  replicas: 2
+  image:
+    repository: rollcall.local/registry-api
+    # The chart's version if empty.
+    tag: ""
+  service:
+    # NodePort or LoadBalancer lets machines outside the cluster register.
+    type: ClusterIP
+    port: 8761
+    # Chosen by Kubernetes if 0.
+    nodePort: 0
+    annotations: {}
+  # The networks that instances may register, as CIDR. Empty allows all but those always refused.
+  allowedNetworks: []
+  tls:
+    # A kubernetes.io/tls Secret. With it the registry speaks only HTTPS. The demo needs ca.crt in it.
+    secretName: ""
+  # Every part takes these five. env adds variables, such as the settings in docs/configuration.md.
+  env: []
+  resources:
+    requests: {cpu: 100m, memory: 256Mi}
+    limits: {memory: 768Mi}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+
+controller:
+  # One leads and the others stand by. Each guards leases when the registry is down.
+  replicas: 2
+  image:
+    repository: rollcall.local/nginx-controller
+    tag: ""
+  # The registry as instances reach it, if that is not its Service: an outside load balancer, say.
+  registryUrls: []
+  env: []
+  resources:
+    requests: {cpu: 100m, memory: 256Mi}
+    limits: {memory: 768Mi}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+
+gateway:
+  replicas: 2
+  image:
+    repository: nginxinc/nginx-unprivileged
+    tag: 1.30-alpine
+  service:
+    type: ClusterIP
+    port: 80
+    nodePort: 0
+    annotations: {}
+  # The host SERVICE.domain leads to that service.
+  domain: localhost
+  tls:
+    # A kubernetes.io/tls Secret. With it the gateway also listens for HTTPS.
+    secretName: ""
+    port: 443
+  env: []
+  resources:
+    requests: {cpu: 100m, memory: 64Mi}
+    limits: {memory: 1Gi}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+
+etcd:
+  # 1 or 3. It cannot change after the install.
+  members: 1
+  image:
+    repository: gcr.io/etcd-development/etcd
+    tag: v3.6.14
+  storage:
+    size: 4Gi
+    # The cluster's default if empty.
+    className: ""
+  external:
+    # URLs of an etcd of your own, one for each member. With them the chart runs no etcd.
+    endpoints: []
+    # A Secret with ca.crt, the authority that signed etcd's certificate.
+    caSecret: ""
+    # A kubernetes.io/tls Secret with a client certificate.
+    clientCertSecret: ""
+    # A Secret with username and password.
+    credentialsSecret: ""
+  env: []
+  resources:
+    requests: {cpu: 100m, memory: 128Mi}
+    limits: {memory: 1Gi}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+
+demo:
+  # Run policy-service, which answers with its instance id.
+  enabled: false
+  replicas: 3
+  image:
+    repository: rollcall.local/demo
+    tag: ""
+  env: []
+  resources:
+    requests: {cpu: 20m, memory: 128Mi}
+    limits: {memory: 384Mi}
+  nodeSelector: {}
+  tolerations: []
+  affinity: {}
+
+networkPolicy:
+  # Let only Rollcall reach etcd and the gateway's admin port. The chart's etcd has no other guard.
+  enabled: false
+
+monitoring:
+  # Needs the Prometheus Operator.
+  serviceMonitor: false
+  # Labels by which your Prometheus selects these objects.
+  labels: {}

@@ -1,0 +1,36 @@
+# A service that finds the registry through cluster DNS and registers its pod's address.
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: policy-service
+spec:
+  replicas: 2
+  strategy:
+    rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+  selector:
+    matchLabels: {app: policy-service}
+  template:
+    metadata:
+      labels: {app: policy-service}
+    spec:
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile: {type: RuntimeDefault}
+      containers:
+        - name: policy-service
+          image: rollcall.local/demo:0.1.0
+          env:
+            # From another namespace: http://rollcall-registry.NAMESPACE.svc:8761
+            - {name: ROLLCALL_URL, value: "http://rollcall-registry:8761"}
+            - {name: ROLLCALL_INSTANCE_HOST, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
+            - {name: ROLLCALL_INSTANCE_ID, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
+            - {name: ROLLCALL_TOKEN, valueFrom: {secretKeyRef: {name: rollcall-tokens, key: write.policy-service}}}
+          readinessProbe:
+            httpGet: {path: /ready, port: 8080}
+            periodSeconds: 1
+          resources:
+            requests: {cpu: 20m, memory: 128Mi}
+            limits: {memory: 384Mi}
+          securityContext:
+            allowPrivilegeEscalation: false
+            capabilities: {drop: [ALL]}

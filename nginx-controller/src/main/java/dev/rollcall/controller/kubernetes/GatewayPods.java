@@ -1,0 +1,83 @@
+package dev.rollcall.controller.kubernetes;
+
+import static java.util.stream.Collectors.toMap;
+
+import com.google.common.net.InetAddresses;
+import dev.rollcall.controller.platform.Gateways;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.net.URI;
+import java.time.Clock;
+import java.util.Map;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The gateway pods whose nginx runs, including those that are starting or terminating. */
+final class GatewayPods implements Gateways, AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(GatewayPods.class);
+  private static final String CONTAINER = "nginx";
+
+  private final KubernetesClient kubernetes;
+  private final int adminPort;
+  private final Clock clock;
+  private final Informed<Pod> pods;
+
+  GatewayPods(KubernetesClient kubernetes, KubernetesSettings settings, Clock clock) {
+    this.kubernetes = kubernetes;
+    this.adminPort = settings.gatewayAdminPort();
+    this.clock = clock;
+    this.pods =
+        new Informed<>(kubernetes.pods().withLabelSelector(settings.gatewaySelector()), () -> {});
+  }
+
+  @Override
+  public Map<String, URI> find() {
+    return pods.list().stream()
+        .filter(GatewayPods::runs)
+        .collect(toMap(pod -> pod.getMetadata().getName(), this::adminUrl));
+  }
+
+  /** A kubelet refreshes a mounted ConfigMap once a minute, or at once when its pod changes. */
+  @Override
+  public void nudge(String name) {
+    String patch =
+        "{\"metadata\":{\"annotations\":{\"rollcall.dev/nudged-at\":\"" + clock.instant() + "\"}}}";
+    try {
+      kubernetes
+          .pods()
+          .resource(new PodBuilder().withNewMetadata().withName(name).endMetadata().build())
+          .patch(PatchContext.of(PatchType.JSON_MERGE), patch);
+    } catch (KubernetesClientException e) {
+      log.warn("Cannot nudge the gateway {}: {}", name, e.getMessage());
+    }
+  }
+
+  @Override
+  public void close() {
+    pods.close();
+  }
+
+  private static boolean runs(Pod pod) {
+    return pod.getStatus() != null
+        && pod.getStatus().getPodIP() != null
+        && !Set.of("Succeeded", "Failed").contains(pod.getStatus().getPhase())
+        && pod.getStatus().getContainerStatuses().stream()
+            .anyMatch(
+                container ->
+                    CONTAINER.equals(container.getName())
+                        && container.getState().getRunning() != null);
+  }
+
+  private URI adminUrl(Pod pod) {
+    return URI.create(
+        "http://"
+            + InetAddresses.toUriString(InetAddresses.forString(pod.getStatus().getPodIP()))
+            + ":"
+            + adminPort);
+  }
+}

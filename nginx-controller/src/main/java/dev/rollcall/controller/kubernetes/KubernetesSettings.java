@@ -1,0 +1,20 @@
+package dev.rollcall.controller.kubernetes;
+
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * The names of the controller's objects, all in its own namespace.
+ *
+ * @param deployment the controller's Deployment, which owns what the controller creates; its Lease
+ *     has the same name
+ * @param gatewaySelector the labels of the gateway's pods
+ */
+@ConfigurationProperties("rollcall.kubernetes")
+public record KubernetesSettings(
+    boolean enabled,
+    @DefaultValue("rollcall-upstreams") String configMap,
+    @DefaultValue("rollcall-controller") String deployment,
+    @DefaultValue("app.kubernetes.io/instance=rollcall,app.kubernetes.io/component=gateway")
+        String gatewaySelector,
+    @DefaultValue("8001") int gatewayAdminPort) {}
