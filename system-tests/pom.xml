@@ -11,6 +11,11 @@
   <artifactId>system-tests</artifactId>
   <description>Tests and benchmarks that drive real processes.</description>
 
+  <properties>
+    <!-- scripts/test-containers runs these. -->
+    <excludedGroups>containers</excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.rollcall</groupId>
@@ -83,6 +88,11 @@
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers-k3s</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -46,6 +46,8 @@ controller:
     tag: ""
   # The registry as instances reach it, if that is not its Service: an outside load balancer, say.
   registryUrls: []
+  # Give each registered service a Kubernetes Service of its name, which leads to the gateway.
+  exportServices: false
   env: []
   resources:
     requests: {cpu: 100m, memory: 256Mi}
@@ -66,6 +68,8 @@ gateway:
     annotations: {}
   # The host SERVICE.domain leads to that service.
   domain: localhost
+  # Route every registered service by its name. If false, only ServiceRoutes are exposed.
+  automaticRoutes: true
   tls:
     # A kubernetes.io/tls Secret. With it the gateway also listens for HTTPS.
     secretName: ""

@@ -8,6 +8,9 @@ set -eu
 : "${GATEWAY_WORK_DIR:=/tmp/gateway}"
 : "${GATEWAY_LISTEN:=8000}"
 : "${GATEWAY_ADMIN_LISTEN:=8001}"
+: "${GATEWAY_EXPORT_LISTEN:=8002}"
+: "${GATEWAY_TLS_LISTEN:=8443}"
+: "${GATEWAY_TLS_DIR:=}"
 : "${GATEWAY_WORKERS:=2}"
 : "${GATEWAY_SHUTDOWN_TIMEOUT:=5m}"
 : "${GATEWAY_MAX_OLD_WORKERS:=64}"
@@ -31,6 +34,17 @@ CONF
   echo "listen $GATEWAY_LISTEN;" >listen.conf
   echo "listen $GATEWAY_LISTEN default_server backlog=4096;" >listen-default.conf
   echo "listen $GATEWAY_ADMIN_LISTEN;" >listen-admin.conf
+  echo "listen $GATEWAY_EXPORT_LISTEN;" >listen-export.conf
+  if [ -n "$GATEWAY_TLS_DIR" ]; then
+    echo "listen $GATEWAY_TLS_LISTEN ssl;" >>listen.conf
+    echo "listen $GATEWAY_TLS_LISTEN ssl default_server backlog=4096;" >>listen-default.conf
+    cat >>http.conf <<CONF
+ssl_certificate "$GATEWAY_TLS_DIR/tls.crt";
+ssl_certificate_key "$GATEWAY_TLS_DIR/tls.key";
+ssl_protocols TLSv1.2 TLSv1.3;
+CONF
+    cat "$GATEWAY_TLS_DIR/tls.crt" >taken.crt
+  fi
 }
 
 write_linger() { # milliseconds
@@ -61,6 +75,10 @@ take_new_file() {
     return
   done
   return 1
+}
+
+take_new_certificate() {
+  [ -n "$GATEWAY_TLS_DIR" ] && ! cmp -s "$GATEWAY_TLS_DIR/tls.crt" taken.crt && cat "$GATEWAY_TLS_DIR/tls.crt" >taken.crt
 }
 
 # Each reload leaves workers behind for as long as they have open connections.
@@ -103,7 +121,7 @@ stopping=false
 trap 'stopping=true' TERM INT QUIT HUP
 while ! "$stopping" && kill -0 "$master" 2>/dev/null; do
   # nginx handles signals once it has written its process id.
-  if [ -s nginx.pid ] && take_new_file; then
+  if [ -s nginx.pid ] && { take_new_file || take_new_certificate; }; then
     kill -HUP "$master" || true
     end_oldest_workers
   fi

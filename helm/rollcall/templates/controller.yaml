@@ -34,6 +34,8 @@ spec:
             - name: ROLLCALL_KUBERNETES_GATEWAY_SELECTOR
               value: app.kubernetes.io/name=rollcall,app.kubernetes.io/instance={{ .Release.Name }},app.kubernetes.io/component=gateway
             - {name: ROLLCALL_GATEWAY_DOMAIN, value: {{ quote .Values.gateway.domain }}}
+            - {name: ROLLCALL_GATEWAY_AUTOMATIC_ROUTES, value: {{ quote .Values.gateway.automaticRoutes }}}
+            - {name: ROLLCALL_GATEWAY_EXPORT_SERVICES, value: {{ quote .Values.controller.exportServices }}}
             - name: ROLLCALL_GUARD_REGISTRY_URLS
               value: {{ join "," .Values.controller.registryUrls | default (include "rollcall.registryUrl" .) | quote }}
             {{- with .Values.controller.env }}{{ toYaml . | nindent 12 }}{{ end }}

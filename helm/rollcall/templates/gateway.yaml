@@ -32,6 +32,7 @@ spec:
           ports:
             - {name: http, containerPort: 8000}
             - {name: admin, containerPort: 8001}
+            - {name: export, containerPort: 8002}
             {{- if .Values.gateway.tls.secretName }}
             - {name: https, containerPort: 8443}
             {{- end }}

@@ -18,6 +18,11 @@ rules:
   - {apiGroups: [apps], resources: [deployments], resourceNames: [{{ $name }}-controller], verbs: [get]}
   # To find the gateways, and to change an annotation that makes the kubelet refresh their file.
   - {apiGroups: [""], resources: [pods], verbs: [list, watch, patch]}
+  - {apiGroups: [rollcall.dev], resources: [serviceroutes], verbs: [list, watch]}
+  - {apiGroups: [rollcall.dev], resources: [serviceroutes/status], verbs: [update]}
+  {{- if .Values.controller.exportServices }}
+  - {apiGroups: [""], resources: [services], verbs: [list, watch, create, delete]}
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

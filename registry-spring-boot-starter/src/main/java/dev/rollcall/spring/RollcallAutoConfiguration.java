@@ -6,10 +6,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.ssl.SslBundles;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.core.env.Environment;
@@ -23,7 +25,7 @@ public final class RollcallAutoConfiguration {
 
   @Bean
   @ConditionalOnMissingBean
-  Rollcall rollcall(RollcallProperties properties) {
+  Rollcall rollcall(RollcallProperties properties, ObjectProvider<SslBundles> bundles) {
     Rollcall.Builder builder = Rollcall.builder().drainTimeout(properties.drainTimeout());
     properties.url().forEach(builder::url);
     File tokenFile = properties.tokenFile();
@@ -31,6 +33,9 @@ public final class RollcallAutoConfiguration {
       builder.token(() -> firstLine(tokenFile.toPath()));
     } else if (properties.token() != null) {
       builder.token(properties.token());
+    }
+    if (properties.sslBundle() != null) {
+      builder.sslContext(bundles.getObject().getBundle(properties.sslBundle()).createSslContext());
     }
     return builder.build();
   }

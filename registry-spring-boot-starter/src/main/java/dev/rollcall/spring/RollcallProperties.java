@@ -17,6 +17,7 @@ import org.springframework.boot.convert.DurationUnit;
  * @param url The registry's URL, or several with commas between them.
  * @param token The token to send, if the registry asks for one.
  * @param tokenFile A file whose first line is the token. Read on each request, so it can rotate.
+ * @param sslBundle The SSL bundle that says whom to trust for an https URL.
  * @param drainTimeout How long shutdown waits for the gateways to stop sending requests.
  * @param instance How this application registers.
  */
@@ -26,6 +27,7 @@ record RollcallProperties(
     @DefaultValue List<String> url,
     @Nullable String token,
     @Nullable File tokenFile,
+    @Nullable String sslBundle,
     @DefaultValue("15s") @DurationUnit(ChronoUnit.SECONDS) Duration drainTimeout,
     @DefaultValue Self instance) {
 

@@ -28,7 +28,7 @@ import org.springframework.stereotype.Component;
 
 /** Polls the gateways, nudges those that lag, and records how far they all are. */
 @Component
-final class Confirmer implements PublicationListener, AutoCloseable {
+final class Confirmer implements Confirmation, PublicationListener, AutoCloseable {
   private static final Duration BUSY_INTERVAL = ofMillis(50);
   private static final Duration IDLE_INTERVAL = ofSeconds(1);
   private static final Duration NUDGE_INTERVAL = ofMillis(500);
@@ -47,6 +47,7 @@ final class Confirmer implements PublicationListener, AutoCloseable {
   private final Map<String, Nudge> nudges = new HashMap<>();
   private final Worker worker = new Worker("Confirming", this::round);
   private @Nullable Publication newest;
+  private volatile long settledGeneration;
 
   Confirmer(
       Catalog catalog,
@@ -75,6 +76,11 @@ final class Confirmer implements PublicationListener, AutoCloseable {
   }
 
   @Override
+  public long generation() {
+    return settledGeneration;
+  }
+
+  @Override
   public void close() {
     worker.close();
   }
@@ -95,6 +101,7 @@ final class Confirmer implements PublicationListener, AutoCloseable {
     Instant from = clock.instant();
     Map<String, Optional<Reading>> readings = poller.poll(gateways.find());
     GatewayReport report = progress.observe(readings, from, clock.instant());
+    settledGeneration = progress.settledGeneration();
     metrics.observed(report);
     nudgeLaggards(report);
     Snapshot snapshot = catalog.snapshot();

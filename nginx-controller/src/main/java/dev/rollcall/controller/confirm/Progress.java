@@ -31,6 +31,11 @@ final class Progress {
   private final Map<String, Track> tracks = new HashMap<>();
   private Revision confirmed = new Revision("", 0);
 
+  /** The oldest file that any gateway may still route a new request with; 0 with no gateway. */
+  long settledGeneration() {
+    return tracks.values().stream().mapToLong(track -> track.settled).min().orElse(0);
+  }
+
   void published(long generation, Revision revision) {
     if (!revision.epoch().equals(confirmed.epoch())) {
       revisionByGeneration.clear();
@@ -67,6 +72,7 @@ final class Progress {
   private final class Track {
     private final NavigableMap<Long, Instant> settlesAt = new TreeMap<>();
     private long serving;
+    private long settled;
     private long reached;
 
     void see(Reading reading, Instant from, Instant to) {
@@ -75,7 +81,7 @@ final class Progress {
       // over.
       settlesAt.tailMap(serving, false).clear();
       settlesAt.putIfAbsent(serving, to.plus(HANDOVER).plusMillis(reading.lingerMillis()));
-      long settled =
+      settled =
           settlesAt.keySet().stream()
               .filter(generation -> !settlesAt.getOrDefault(generation, Instant.MAX).isAfter(from))
               .reduce(0L, Math::max);

@@ -3,9 +3,13 @@ package dev.rollcall.controller.folder;
 import static java.util.stream.Collectors.toMap;
 
 import dev.rollcall.controller.platform.Gateways;
+import dev.rollcall.controller.platform.Leadership;
 import dev.rollcall.controller.platform.Publisher;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Clock;
 import java.util.Map;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.context.annotation.Bean;
@@ -26,6 +30,21 @@ class FolderPlatform {
   @Bean
   FolderLock leadership(FolderSettings settings) throws IOException {
     return new FolderLock(settings.upstreams().toPath());
+  }
+
+  @Bean(initMethod = "start")
+  RouteFolder routes(
+      FolderSettings settings, Leadership leadership, Clock clock, MeterRegistry meters) {
+    RouteFolder routes =
+        new RouteFolder(
+            settings.routes().toPath(),
+            settings.upstreams().toPath().resolve(".routes.json"),
+            leadership,
+            clock);
+    Gauge.builder("rollcall.route.problems", routes::problemCount)
+        .description("Declared routes that are invalid or in conflict")
+        .register(meters);
+    return routes;
   }
 
   @Bean

@@ -1,4 +1,4 @@
-/** Shows that this controller runs. */
+/** Keeps a registry outage from becoming a traffic outage. */
 @NullMarked
 package dev.rollcall.controller.guard;
 

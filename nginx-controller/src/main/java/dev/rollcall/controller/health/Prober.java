@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.net.InetAddresses;
 import dev.rollcall.core.catalog.Endpoint;
-import dev.rollcall.core.catalog.Scheme;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.ConnectTimeoutException;
+import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
 import java.net.InetSocketAddress;
 import java.net.NoRouteToHostException;
@@ -35,11 +35,18 @@ public final class Prober {
       HttpClient.newConnection()
           .headers(headers -> headers.set("User-Agent", "rollcall-health-check"));
 
-  /** Passes on a status from 200 to 299. */
   Mono<Outcome> get(Endpoint endpoint, String path, Duration timeout) {
-    return (endpoint.scheme() == Scheme.HTTPS ? http.secure(tls) : http)
-        .get()
-        .uri(endpoint.scheme().lowerCase() + "://" + endpoint.authority() + path)
+    return call(
+        HttpMethod.GET,
+        endpoint.scheme().lowerCase() + "://" + endpoint.authority() + path,
+        timeout);
+  }
+
+  /** Passes on a status from 200 to 299. */
+  public Mono<Outcome> call(HttpMethod method, String url, Duration timeout) {
+    return (url.startsWith("https:") ? http.secure(tls) : http)
+        .request(method)
+        .uri(url)
         .response(
             (response, body) ->
                 Mono.just(response.status().code() / 100 == 2 ? Outcome.PASSED : Outcome.FAILED))

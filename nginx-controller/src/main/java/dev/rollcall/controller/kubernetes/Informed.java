@@ -46,6 +46,7 @@ public final class Informed<T> implements AutoCloseable {
   public synchronized void close() {
     if (informer != null) {
       informer.close();
+      informer = null;
     }
   }
 }

@@ -1,7 +1,10 @@
 package dev.rollcall.controller.kubernetes;
 
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
 
 /**
  * The names of the controller's objects, all in its own namespace.
@@ -9,6 +12,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param deployment the controller's Deployment, which owns what the controller creates; its Lease
  *     has the same name
  * @param gatewaySelector the labels of the gateway's pods
+ * @param exportRetention how long an exported Service outlives its service
  */
 @ConfigurationProperties("rollcall.kubernetes")
 public record KubernetesSettings(
@@ -17,4 +21,5 @@ public record KubernetesSettings(
     @DefaultValue("rollcall-controller") String deployment,
     @DefaultValue("app.kubernetes.io/instance=rollcall,app.kubernetes.io/component=gateway")
         String gatewaySelector,
-    @DefaultValue("8001") int gatewayAdminPort) {}
+    @DefaultValue("8001") int gatewayAdminPort,
+    @DefaultValue("5m") @DurationUnit(ChronoUnit.SECONDS) Duration exportRetention) {}

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.springframework.stereotype.Component;
@@ -68,6 +69,7 @@ final class ControlLoop implements AutoCloseable {
   @PostConstruct
   void start() {
     worker.start();
+    reconciler.onRouteChange(this::wake);
     catalog
         .snapshots()
         .doOnNext(snapshot -> changes.addAndGet(snapshot.changes().size()))
@@ -99,15 +101,15 @@ final class ControlLoop implements AutoCloseable {
     if (!catalog.isLoaded() || !leadership.isLeader()) {
       return MIN_PAUSE;
     }
-    Reconciler.Result result;
+    Optional<Reconciler.Result> result;
     try {
       result = reconciler.reconcile(since);
     } catch (RuntimeException e) {
       failures.increment();
       throw e;
     }
-    listeners.forEach(listener -> listener.published(result.publication()));
-    if (result.written()) {
+    result.ifPresent(done -> listeners.forEach(listener -> listener.published(done.publication())));
+    if (result.filter(Reconciler.Result::written).isPresent()) {
       writes.increment();
       Thread.sleep(pauseAfter(merged).toMillis());
     }

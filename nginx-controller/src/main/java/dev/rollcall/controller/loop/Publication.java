@@ -1,5 +1,6 @@
 package dev.rollcall.controller.loop;
 
+import dev.rollcall.controller.routes.RouteTable;
 import dev.rollcall.core.catalog.Revision;
 import java.time.Instant;
 
@@ -8,4 +9,4 @@ import java.time.Instant;
  *
  * @param since when the controller began the work that led to it
  */
-public record Publication(long generation, Revision revision, Instant since) {}
+public record Publication(long generation, Revision revision, RouteTable routes, Instant since) {}

@@ -8,9 +8,15 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * How the gateway routes.
  *
  * @param domain the host {@code SERVICE.domain} leads to that service
+ * @param automaticRoutes whether every service is reachable by its name, or only through declared
+ *     routes
+ * @param exportServices whether each service gets a Kubernetes Service that leads to the gateway
  */
 @ConfigurationProperties("rollcall.gateway")
-public record GatewaySettings(@DefaultValue("localhost") String domain) {
+public record GatewaySettings(
+    @DefaultValue("localhost") String domain,
+    @DefaultValue("true") boolean automaticRoutes,
+    boolean exportServices) {
   public GatewaySettings {
     domain = domain.strip().toLowerCase(Locale.ROOT);
     if (!domain.matches("[a-z0-9]([a-z0-9.-]*[a-z0-9])?")) {

@@ -2,6 +2,7 @@ package dev.rollcall.controller.nginx;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.controller.routes.RouteTable;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Services;
 import java.util.ArrayList;
@@ -13,7 +14,8 @@ import org.junit.jupiter.api.Test;
 
 class NginxRendererTest {
   private static String render(List<Instance> instances) {
-    return new NginxRenderer(new GatewaySettings("localhost")).render(Services.of(instances));
+    return new NginxRenderer(new GatewaySettings("localhost", true, false))
+        .render(Services.of(instances), RouteTable.EMPTY);
   }
 
   @Test

@@ -1,28 +1,133 @@
 package dev.rollcall.controller.nginx;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.controller.routes.RouteParser;
+import dev.rollcall.controller.routes.RouteTable;
 import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.InvalidInputException;
 import dev.rollcall.core.catalog.Limits;
 import dev.rollcall.core.catalog.Scheme;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Status;
 import dev.rollcall.core.catalog.Traits;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.statistics.Statistics;
+import tools.jackson.databind.json.JsonMapper;
 
 class RenderedFilePropertiesTest {
   private static final String HOSTILE = "ab1;{}$\"'\\#/ ~*.-_é";
 
-  @Property(tries = 60, seed = "20261225")
-  void nginxAcceptsWhateverTheCatalogAccepts(@ForAll("catalogs") List<Instance> instances)
+  @Property(tries = 80, seed = "20261225")
+  void nginxAcceptsWhateverTheCatalogAndTheRouteParserAccept(
+      @ForAll("catalogs") List<Instance> instances,
+      @ForAll("routeSpecs") List<Map<String, Object>> specs,
+      @ForAll boolean automatic,
+      @ForAll boolean export)
       throws Exception {
+    List<RouteTable.Declared> routes = new ArrayList<>();
+    for (Map<String, Object> spec : specs) {
+      try {
+        routes.add(
+            new RouteTable.Declared(
+                RouteParser.parse("r" + routes.size(), JsonMapper.shared().valueToTree(spec)),
+                Instant.EPOCH));
+      } catch (InvalidInputException refused) {
+        assertThat(refused.getMessage()).startsWith(refused.field());
+      }
+    }
+    Statistics.collect(routes.size() >= 3);
+    Statistics.coverage(coverage -> coverage.check(true).percentage(share -> share > 30));
     RealNginx.assertAccepts(
-        new NginxRenderer(new GatewaySettings("apps.example.com")).render(Services.of(instances)));
+        new NginxRenderer(new GatewaySettings("apps.example.com", automatic, export))
+            .render(Services.of(instances), RouteTable.of(routes)));
+  }
+
+  @Provide
+  Arbitrary<List<Map<String, Object>>> routeSpecs() {
+    Arbitrary<Object> split =
+        Combinators.combine(sometimesHostile("v1", "v3"), Arbitraries.integers().between(0, 100))
+            .as(
+                (version, percent) ->
+                    List.of(
+                        Map.of("version", version, "percent", percent),
+                        Map.of("version", "v2", "percent", 100 - percent)));
+    Arbitrary<Map<String, Object>> matching =
+        Combinators.combine(
+                sometimesHostile("pay", "default", "none", "absent"),
+                sometimesHostile("a.test", "localhost", "A.TEST.", "x.".repeat(126) + "y")
+                    .list()
+                    .ofMaxSize(2),
+                sometimesHostile(
+                        "/",
+                        "/**",
+                        "/api",
+                        "/api/**",
+                        "/api/sms",
+                        "/a+b,c=d:@~.x",
+                        "/=",
+                        "/@a",
+                        "/" + "p".repeat(199))
+                    .list()
+                    .ofMaxSize(2),
+                sometimesHostile("true", "false"))
+            .as(
+                (service, hosts, paths, strip) ->
+                    Map.of(
+                        "service", service, "hosts", hosts, "paths", paths, "stripPrefix", strip));
+    Arbitrary<Map<String, Object>> behaviour =
+        Combinators.combine(
+                sometimesHostile("", "1ms", "24h"),
+                sometimesHostile("", "1", "1024Gi"),
+                sometimesHostile("RoundRobin", "least-connections", "ClientAddressHash"),
+                sometimesHostile("", "east"),
+                Arbitraries.oneOf(split, Arbitraries.just(List.of())))
+            .as(
+                (timeout, size, balance, zone, shares) ->
+                    Map.of(
+                        "timeout",
+                        timeout,
+                        "maxBodySize",
+                        size,
+                        "balance",
+                        balance,
+                        "preferZone",
+                        zone,
+                        "split",
+                        shares));
+    return Combinators.combine(matching, behaviour)
+        .as(
+            (first, second) -> {
+              Map<String, Object> spec = new HashMap<>(first);
+              spec.putAll(second);
+              return spec;
+            })
+        .list()
+        .ofMinSize(8)
+        .ofMaxSize(20);
+  }
+
+  private static Arbitrary<String> sometimesHostile(String... usual) {
+    Arbitrary<String> suffix =
+        Arbitraries.strings()
+            .withChars(HOSTILE + "\n\0")
+            .ofMinLength(1)
+            .ofMaxLength(3)
+            .injectNull(0.93)
+            .withoutEdgeCases();
+    return Combinators.combine(Arbitraries.of(usual), suffix)
+        .as((start, end) -> end == null ? start : start + end);
   }
 
   @Provide

@@ -9,13 +9,12 @@ import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.InvalidInputException;
 import dev.rollcall.core.catalog.Registry;
+import dev.rollcall.core.input.Fields;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.convert.DurationStyle;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 import org.springframework.web.reactive.function.server.ServerRequest;
@@ -47,7 +46,9 @@ final class Drains {
         throw new InvalidInputException(
             parameter.getKey(), "is not a parameter here; the only one is wait");
       }
-      wait = parse(requireNonNullElse(parameter.getValue().get(0), ""));
+      wait =
+          Fields.duration(
+              "wait", requireNonNullElse(parameter.getValue().get(0), ""), Duration.ZERO, MAX_WAIT);
     }
     return Optional.ofNullable(wait);
   }
@@ -72,20 +73,5 @@ final class Drains {
             timeout,
             Mono.defer(
                 () -> Bodies.json(HttpStatus.ACCEPTED, new Outcome(false, progress.pending()))));
-  }
-
-  private static Duration parse(String text) {
-    InvalidInputException invalid =
-        new InvalidInputException(
-            "wait", "must be a duration from 0s to 10m, such as 10s or 500ms");
-    try {
-      Duration wait = DurationStyle.detectAndParse(text.replace(" ", ""), ChronoUnit.SECONDS);
-      if (wait.isNegative() || wait.compareTo(MAX_WAIT) > 0) {
-        throw invalid;
-      }
-      return wait;
-    } catch (IllegalArgumentException e) {
-      throw invalid;
-    }
   }
 }

@@ -3,7 +3,6 @@ package dev.rollcall.api.instances;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.rollcall.api.admission.Admission;
 import dev.rollcall.api.http.Bodies;
-import dev.rollcall.api.http.Fields;
 import dev.rollcall.api.http.Route;
 import dev.rollcall.api.http.RouteGroup;
 import dev.rollcall.api.lookup.InstanceView;
@@ -16,6 +15,7 @@ import dev.rollcall.core.catalog.ServiceNames;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.catalog.Status;
 import dev.rollcall.core.catalog.StoreException;
+import dev.rollcall.core.input.Fields;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -118,7 +118,9 @@ final class InstanceRoutes implements RouteGroup {
 
   private Mono<ServerResponse> setOverride(ServerRequest request) {
     return Bodies.read(request)
-        .map(body -> Fields.of(Bodies.parseJson(body)).allowOnly(List.of("status"), List.of()))
+        .map(
+            body ->
+                Fields.of("body", Bodies.parseJson(body)).allowOnly(List.of("status"), List.of()))
         .map(
             fields ->
                 fields

@@ -1,7 +1,6 @@
 package dev.rollcall.api.instances;
 
 import dev.rollcall.api.http.Bodies;
-import dev.rollcall.api.http.Fields;
 import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.HealthCheck;
 import dev.rollcall.core.catalog.Lifetime;
@@ -10,6 +9,7 @@ import dev.rollcall.core.catalog.Registration;
 import dev.rollcall.core.catalog.Scheme;
 import dev.rollcall.core.catalog.Status;
 import dev.rollcall.core.catalog.Traits;
+import dev.rollcall.core.input.Fields;
 import java.util.List;
 import java.util.Map;
 
@@ -36,7 +36,7 @@ final class RegistrationBody {
   private final Fields fields;
 
   RegistrationBody(byte[] body) {
-    this.fields = Fields.of(Bodies.parseJson(body)).allowOnly(FIELDS, ANSWER_ONLY);
+    this.fields = Fields.of("body", Bodies.parseJson(body)).allowOnly(FIELDS, ANSWER_ONLY);
   }
 
   String host() {

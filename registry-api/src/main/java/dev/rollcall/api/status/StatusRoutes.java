@@ -15,7 +15,6 @@ import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
-import org.springframework.web.reactive.function.server.ServerRequest;
 import org.springframework.web.reactive.function.server.ServerResponse;
 import reactor.core.publisher.Mono;
 
@@ -40,10 +39,7 @@ final class StatusRoutes implements RouteGroup {
     return List.of(
         Route.get("/v1/gateways", request -> gateways()),
         new Route(
-            HttpMethod.PUT,
-            "/internal/canaries/{controller}/heartbeat",
-            Route.Access.READ,
-            this::canary),
+            HttpMethod.PUT, "/internal/canary/heartbeat", Route.Access.PUBLIC, request -> canary()),
         new Route(
             HttpMethod.GET,
             "/v1/openapi.yaml",
@@ -80,13 +76,8 @@ final class StatusRoutes implements RouteGroup {
             gateways));
   }
 
-  /** Either answer shows a controller that heartbeats get through to etcd. */
-  private Mono<ServerResponse> canary(ServerRequest request) {
-    return controllers
-        .renew(request.pathVariable("controller"))
-        .flatMap(
-            renewed ->
-                ServerResponse.status(renewed ? HttpStatus.NO_CONTENT : HttpStatus.NOT_FOUND)
-                    .build());
+  /** Like the health routes, it changes nothing and tells only whether the registry works. */
+  private Mono<ServerResponse> canary() {
+    return controllers.canaryHeartbeat().then(ServerResponse.noContent().build());
   }
 }

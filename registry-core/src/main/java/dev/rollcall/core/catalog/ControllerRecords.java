@@ -9,6 +9,6 @@ public interface ControllerRecords {
   /** Lists a controller as running for the next few seconds. */
   Mono<Void> announce(String controller);
 
-  /** Renews a controller's entry the way a heartbeat renews an instance; false if there is none. */
-  Mono<Boolean> renew(String controller);
+  /** Takes the path of a heartbeat to the store's leader and back, and changes nothing. */
+  Mono<Void> canaryHeartbeat();
 }

@@ -10,6 +10,9 @@ import reactor.core.publisher.Mono;
 final class EtcdControllerRecords implements ControllerRecords {
   private static final int PRESENCE_TTL_SECONDS = 5;
 
+  /** etcd never gives this id out, and answers a renewal of it like any other. */
+  private static final long CANARY_LEASE = 1;
+
   private final Etcd etcd;
 
   EtcdControllerRecords(Etcd etcd) {
@@ -39,7 +42,11 @@ final class EtcdControllerRecords implements ControllerRecords {
   }
 
   @Override
-  public Mono<Boolean> renew(String controller) {
+  public Mono<Void> canaryHeartbeat() {
+    return Etcd.inTime(etcd.renew(CANARY_LEASE)).then();
+  }
+
+  private Mono<Boolean> renew(String controller) {
     return Etcd.inTime(
         etcd.call(client -> client.getKVClient().get(Keys.controller(controller)))
             .flatMap(

@@ -1,9 +1,11 @@
-package dev.rollcall.api.http;
+package dev.rollcall.core.input;
 
 import static java.util.stream.Collectors.toSet;
 
 import dev.rollcall.core.catalog.InvalidInputException;
 import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.springframework.boot.convert.DurationStyle;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -26,7 +29,7 @@ public final class Fields {
 
   private Fields(String name, String prefix, JsonNode object) {
     if (!object.isObject()) {
-      throw new InvalidInputException(name, "must be a JSON object");
+      throw new InvalidInputException(name, "must be an object of names and values");
     }
     this.prefix = prefix;
     for (var property : object.properties()) {
@@ -38,8 +41,9 @@ public final class Fields {
     }
   }
 
-  public static Fields of(JsonNode body) {
-    return new Fields("body", "", body);
+  /** Reads an object that messages call by the given name. */
+  public static Fields of(String name, JsonNode object) {
+    return new Fields(name, "", object);
   }
 
   /** Refuses other fields, since a misspelt one would silently do nothing. */
@@ -87,6 +91,30 @@ public final class Fields {
     return text(name).map(text -> choose(prefix + name, text, choices));
   }
 
+  public Optional<Boolean> flag(String name) {
+    return text(name)
+        .map(
+            text ->
+                switch (text.toLowerCase(Locale.ROOT)) {
+                  case "true", "yes", "on" -> true;
+                  case "false", "no", "off" -> false;
+                  default -> throw invalid(name, "must be true or false, not " + text);
+                });
+  }
+
+  /** A list of texts; a single text counts as a list of one. */
+  public List<String> textList(String name) {
+    List<String> texts = items(name).map(item -> scalar(name, item).strip()).toList();
+    if (texts.contains("")) {
+      throw invalid(name, "has an empty entry");
+    }
+    return texts;
+  }
+
+  public List<Fields> objects(String name) {
+    return items(name).map(item -> new Fields(prefix + name, prefix + name + ".", item)).toList();
+  }
+
   /** An object of texts, whose keys and values are kept exactly. */
   public Map<String, String> texts(String name) {
     Map<String, String> texts = new HashMap<>();
@@ -94,7 +122,7 @@ public final class Fields {
         .ifPresent(
             object -> {
               if (!object.isObject()) {
-                throw invalid(name, "must be a JSON object");
+                throw invalid(name, "must be an object of names and values");
               }
               object.forEachEntry(
                   (key, value) -> {
@@ -116,6 +144,27 @@ public final class Fields {
         .findFirst()
         .orElseThrow(
             () -> new InvalidInputException(field, "must be one of " + choices + ", not " + text));
+  }
+
+  /** Reads a duration such as 500ms or 2m. A bare number is seconds. */
+  public static Duration duration(String field, String text, Duration min, Duration max) {
+    try {
+      Duration value = DurationStyle.detectAndParse(text.replace(" ", ""), ChronoUnit.SECONDS);
+      if (value.compareTo(min) >= 0 && value.compareTo(max) <= 0) {
+        return value;
+      }
+    } catch (IllegalArgumentException unreadable) {
+      // The message below says what is expected.
+    }
+    throw new InvalidInputException(
+        field,
+        "must be a duration such as 10s or 500ms, from %dms to %ds, not %s"
+            .formatted(min.toMillis(), max.toSeconds(), text));
+  }
+
+  private Stream<JsonNode> items(String name) {
+    return node(name).stream()
+        .flatMap(value -> value.isArray() ? value.valueStream() : Stream.of(value));
   }
 
   private String scalar(String name, JsonNode value) {

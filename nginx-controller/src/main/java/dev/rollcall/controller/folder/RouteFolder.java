@@ -1,0 +1,190 @@
+package dev.rollcall.controller.folder;
+
+import static java.time.Duration.ofMillis;
+
+import com.google.protobuf.ByteString;
+import dev.rollcall.controller.loop.Worker;
+import dev.rollcall.controller.platform.Leadership;
+import dev.rollcall.controller.platform.RouteSource;
+import dev.rollcall.controller.routes.RouteParser;
+import dev.rollcall.controller.routes.RouteTable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.core.type.TypeReference;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Routes from the YAML files in a folder. While a file has a fault, its routes keep their last good
+ * versions, which are saved so that this also holds across a restart.
+ */
+final class RouteFolder implements RouteSource, AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(RouteFolder.class);
+  private static final JsonMapper JSON = new JsonMapper();
+  private static final Duration POLL_INTERVAL = ofMillis(200);
+
+  /** One entry of the saved file. It is a storage format: see docs/storage.md. */
+  private record Saved(String file, long createdMillis, JsonNode spec) {}
+
+  private final Path folder;
+  private final Path savedFile;
+  private final Leadership leadership;
+  private final Clock clock;
+  private final Worker worker = new Worker("Reading route files", this::poll);
+  private volatile Runnable listener = () -> {};
+  private volatile List<String> problems = List.of();
+  private @Nullable Map<String, ByteString> contents;
+  private RouteTable table = RouteTable.EMPTY;
+
+  RouteFolder(Path folder, Path savedFile, Leadership leadership, Clock clock) {
+    this.folder = folder;
+    this.savedFile = savedFile;
+    this.leadership = leadership;
+    this.clock = clock;
+  }
+
+  void start() {
+    worker.start();
+  }
+
+  int problemCount() {
+    return problems.size();
+  }
+
+  @Override
+  public synchronized RouteTable table() {
+    return contents == null ? refresh() : table;
+  }
+
+  @Override
+  public synchronized RouteTable refresh() {
+    try {
+      Map<String, ByteString> found = readFolder();
+      if (!found.equals(contents)) {
+        load(found);
+        contents = found;
+        listener.run();
+      }
+      return table;
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot read the routes in " + folder + ": " + e, e);
+    }
+  }
+
+  @Override
+  public void onChange(Runnable next) {
+    listener = next;
+  }
+
+  @Override
+  public void close() {
+    worker.close();
+  }
+
+  private Duration poll() {
+    if (leadership.isLeader()) {
+      refresh();
+    }
+    return POLL_INTERVAL;
+  }
+
+  private Map<String, ByteString> readFolder() throws IOException {
+    Map<String, ByteString> found = new TreeMap<>();
+    if (Files.isDirectory(folder)) {
+      try (Stream<Path> files = Files.list(folder)) {
+        for (Path file :
+            files
+                .filter(each -> each.getFileName().toString().matches("(?i)[^.].*\\.ya?ml"))
+                .toList()) {
+          found.put(file.getFileName().toString(), ByteString.copyFrom(readOrEmpty(file)));
+        }
+      }
+    }
+    return found;
+  }
+
+  /** An empty file counts as broken, so one that cannot be read affects only its own routes. */
+  private static byte[] readOrEmpty(Path file) {
+    try {
+      return Files.readAllBytes(file);
+    } catch (IOException e) {
+      return new byte[0];
+    }
+  }
+
+  private void load(Map<String, ByteString> files) throws IOException {
+    Map<String, Saved> before =
+        Files.exists(savedFile)
+            ? JSON.readValue(savedFile, new TypeReference<Map<String, Saved>>() {})
+            : Map.of();
+    Map<String, Saved> after = new TreeMap<>();
+    List<String> found = new ArrayList<>();
+    files.forEach(
+        (file, bytes) -> {
+          // Editors empty a file before they write it.
+          RouteFile parsed =
+              !bytes.isEmpty()
+                  ? RouteFile.parse(bytes.toByteArray())
+                  : new RouteFile(Map.of(), List.of("line 1: is empty or cannot be read"));
+          parsed
+              .problems()
+              .forEach(problem -> found.add(file + " " + problem + "; its last good routes stay"));
+          parsed
+              .specs()
+              .forEach(
+                  (name, spec) -> {
+                    Saved old = before.get(name);
+                    Saved rival = after.get(name);
+                    if (rival != null) {
+                      found.add(file + " and " + rival.file() + " both declare the route " + name);
+                    }
+                    if (rival == null || (old != null && old.file().equals(file))) {
+                      after.put(
+                          name,
+                          new Saved(
+                              file, old == null ? clock.millis() : old.createdMillis(), spec));
+                    }
+                  });
+          before.forEach(
+              (name, old) -> {
+                if (!parsed.problems().isEmpty() && old.file().equals(file)) {
+                  after.putIfAbsent(name, old);
+                }
+              });
+        });
+    Path draft =
+        Files.write(savedFile.resolveSibling(".routes-draft"), JSON.writeValueAsBytes(after));
+    Files.move(draft, savedFile, StandardCopyOption.ATOMIC_MOVE);
+
+    table =
+        RouteTable.of(
+            after.entrySet().stream()
+                .map(
+                    entry ->
+                        new RouteTable.Declared(
+                            RouteParser.parse(entry.getKey(), entry.getValue().spec()),
+                            Instant.ofEpochMilli(entry.getValue().createdMillis())))
+                .toList());
+    table
+        .conflicts()
+        .forEach((name, why) -> found.add("The route " + name + " is left out. " + why));
+    found.stream()
+        .filter(problem -> !problems.contains(problem))
+        .forEach(problem -> log.warn("{}", problem.replaceAll("\\p{Cntrl}", " ")));
+    problems = found;
+  }
+}

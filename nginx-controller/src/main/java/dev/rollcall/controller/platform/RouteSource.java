@@ -1,0 +1,15 @@
+package dev.rollcall.controller.platform;
+
+import dev.rollcall.controller.routes.RouteTable;
+
+/** Where declared routes come from. */
+public interface RouteSource {
+  /** The routes as last seen. Throws if they are not known, since "none" would remove them all. */
+  RouteTable table();
+
+  /** The routes as they are now. */
+  RouteTable refresh();
+
+  /** Sets what to call when they may have changed. */
+  void onChange(Runnable listener);
+}

@@ -1,0 +1,5 @@
+/** Routes that an operator declares: their rules, and who wins a conflict. */
+@NullMarked
+package dev.rollcall.controller.routes;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,78 @@
+package dev.rollcall.api.security;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rollcall.api.http.Router;
+import java.io.IOException;
+import java.util.Set;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.annotation.Order;
+import org.springframework.http.HttpHeaders;
+import org.springframework.security.authentication.ReactiveAuthenticationManager;
+import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
+import org.springframework.security.core.Authentication;
+import org.springframework.security.core.authority.AuthorityUtils;
+import org.springframework.security.web.server.authentication.AuthenticationWebFilter;
+import org.springframework.security.web.server.authentication.ServerHttpBasicAuthenticationConverter;
+import org.springframework.security.web.server.authorization.AuthorizationWebFilter;
+import org.springframework.web.server.ServerWebExchange;
+import org.springframework.web.server.WebFilter;
+import reactor.core.publisher.Mono;
+
+/**
+ * Spring Security's two filters, and no more: there are no sessions, cookies or forms to protect.
+ */
+@Configuration(proxyBeanMethods = false)
+@ConditionalOnProperty("rollcall.security.tokens")
+class TokenSecurity {
+  private static final String BEARER = "Bearer ";
+  private static final ServerHttpBasicAuthenticationConverter BASIC =
+      new ServerHttpBasicAuthenticationConverter();
+
+  @Bean
+  TokenSource tokenSource(SecuritySettings settings) throws IOException {
+    return new TokenSource(
+        requireNonNull(
+                settings.tokens(), "rollcall.security.tokens is blank; name a file or a folder")
+            .toPath());
+  }
+
+  @Bean
+  @Order(1)
+  WebFilter authentication(TokenSource tokens) {
+    ReactiveAuthenticationManager manager =
+        offered -> {
+          String password = String.valueOf(offered.getCredentials());
+          Set<String> scopes =
+              tokens.current().scopes(password.isEmpty() ? offered.getName() : password);
+          return scopes.isEmpty()
+              ? Mono.error(AccessRules.unauthorized("The token is not valid"))
+              : Mono.just(
+                  UsernamePasswordAuthenticationToken.authenticated(
+                      "token", null, AuthorityUtils.createAuthorityList(scopes)));
+        };
+    AuthenticationWebFilter filter = new AuthenticationWebFilter(manager);
+    filter.setServerAuthenticationConverter(TokenSecurity::offeredToken);
+    return filter;
+  }
+
+  @Bean
+  @Order(2)
+  WebFilter authorization(Router router) {
+    return new AuthorizationWebFilter(new AccessRules(router));
+  }
+
+  private static Mono<Authentication> offeredToken(ServerWebExchange exchange) {
+    String header =
+        requireNonNullElse(
+            exchange.getRequest().getHeaders().getFirst(HttpHeaders.AUTHORIZATION), "");
+    return header.regionMatches(true, 0, BEARER, 0, BEARER.length())
+        ? Mono.just(
+            UsernamePasswordAuthenticationToken.unauthenticated(
+                "", header.substring(BEARER.length()).strip()))
+        : BASIC.convert(exchange);
+  }
+}
