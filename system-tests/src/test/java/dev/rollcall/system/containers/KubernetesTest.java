@@ -1,0 +1,329 @@
+package dev.rollcall.system.containers;
+
+import static dev.rollcall.system.rig.Waits.eventually;
+import static dev.rollcall.system.rig.Waits.figure;
+import static dev.rollcall.system.rig.Waits.throughout;
+import static dev.rollcall.system.rig.Waits.timed;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.system.rig.Api;
+import dev.rollcall.system.rig.Backend;
+import dev.rollcall.system.rig.Load;
+import dev.rollcall.system.rig.Project;
+import dev.rollcall.system.rig.Scale;
+import dev.rollcall.system.rig.Server;
+import dev.rollcall.system.rig.Shell;
+import dev.rollcall.system.rig.ShopRoutes;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import tools.jackson.databind.JsonNode;
+
+/** One release, since an install takes a minute. Only the last test leaves it unusable. */
+@Tag("containers")
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class KubernetesTest {
+  private static final String NAME = Release.NAME;
+  private static final String VALUES =
+      "etcd.members=3,networkPolicy.enabled=true,controller.exportServices=true,controller.env[0].name=ROLLCALL_KUBERNETES_EXPORT_RETENTION,controller.env[0].value=3s";
+
+  @AutoClose private static Release release;
+  private static Cluster cluster;
+
+  @BeforeAll
+  static void install() {
+    release = new Release("--set", VALUES);
+    cluster = release.cluster;
+  }
+
+  @Test
+  @Order(0)
+  void theDemoRegistersAndTheGatewayBalancesOverIt() {
+    Map<String, String> demos = cluster.pods("demo");
+
+    eventually(() -> assertThat(release.servingDemoPods()).hasSize(3).isEqualTo(demos.keySet()));
+    demos.forEach(
+        (name, address) ->
+            assertThat(release.file())
+                .contains("server " + address + ":8080 max_fails=0; # " + name));
+    new Api(release.api.url()).get("/v1/services").expect(401);
+    cluster.helm("test", "prod");
+  }
+
+  @Test
+  void changesReachEveryGatewayPod() {
+    Cluster.assumeOnTheNode();
+    Collection<String> gateways = cluster.pods("gateway").values();
+    String body = "'host': '" + cluster.pods("demo").values().iterator().next() + "'";
+    List<Duration> times = new ArrayList<>();
+    for (int change = 0; change < 30; change++) {
+      int status = change % 2 == 0 ? 200 : 404;
+      times.add(
+          timed(
+              () -> {
+                if (status == 200) {
+                  release.api.register("timed", "a", 8080, body);
+                } else {
+                  release.api.delete(Api.path("timed", "a")).expect(204);
+                }
+                eventually(
+                    () ->
+                        gateways.forEach(
+                            address ->
+                                Load.once("http://" + address + ":8000/timed/").expect(status)));
+              }));
+      // The kubelet syncs a pod at most once a second, so back-to-back changes would measure that.
+      throughout(
+          ofMillis(Scale.of(0, 1200)),
+          () -> Load.once(release.gateway + "/policy-service/").expect(200));
+    }
+    figure("change to both gateway pods", times);
+  }
+
+  @Test
+  void anEditedOrDeletedConfigMapIsRepaired() {
+    cluster.kubectl(
+        "patch",
+        "configmap",
+        NAME + "-upstreams",
+        "-p",
+        "{\"data\": {\"rollcall.conf\": \"nonsense\"}}");
+    eventually(() -> assertThat(release.file()).contains("upstream service.policy-service"));
+
+    cluster.kubectl("delete", "configmap", NAME + "-upstreams");
+    eventually(() -> assertThat(release.file()).contains("upstream service.policy-service"));
+    release.api.settle();
+  }
+
+  @Test
+  void aFileOverAMebibyteIsGzipped() {
+    cluster.apply(
+        route("many-paths", "{service: policy-service, paths: [" + numbered("/p", 100) + "]}")
+            + route(
+                "many-hosts",
+                "{service: policy-service, paths: [/own], hosts: [" + numbered("h", 70) + "]}"));
+    try {
+      cluster.kubectl(
+          "wait", "--for=condition=Programmed", "serviceroutes", "--all", "--timeout=60s");
+
+      assertThat(cluster.get("configmap/" + NAME + "-upstreams").path("binaryData").propertyNames())
+          .containsExactly("rollcall.conf.gz");
+      Load.once(release.gateway + "/own", "Host", "h69").expect(200);
+    } finally {
+      cluster.kubectl("delete", "serviceroutes", "--all");
+    }
+    eventually(() -> Load.once(release.gateway + "/p1").expect(404));
+  }
+
+  @Test
+  void programmedMeansThatTrafficFollowsAndABadRouteSaysWhy() {
+    release.registerDemoPodAs("client-service");
+    cluster.kubectl("apply", "-f", ShopRoutes.FILE.toString());
+    cluster.kubectl(
+        "wait", "--for=condition=Programmed", "serviceroutes", "--all", "--timeout=60s");
+    ShopRoutes.assertServedAt(release.gateway);
+    assertThat(cluster.kubectl("get", "serviceroutes"))
+        .containsPattern("clients +client-service +True +True +1 +1");
+
+    cluster.apply(
+        route("a-latecomer", "{service: other, paths: [/auth]}")
+            + route("sms", "{service: sms-router-service, paths: ['/api/*']}"));
+    eventually(
+        () ->
+            assertThat(
+                    cluster
+                        .get("serviceroute/a-latecomer")
+                        .at("/status/conditions/0/message")
+                        .asString())
+                .isEqualTo("The older route clients has /auth/**"));
+    eventually(
+        () ->
+            assertThat(cluster.get("serviceroute/sms").path("status").toString())
+                .contains("\"observedGeneration\":2", "\"reason\":\"Invalid\"", "stays in force"));
+    release.api.settle();
+    ShopRoutes.assertServedAt(release.gateway);
+    cluster.kubectl("delete", "serviceroutes", "--all");
+  }
+
+  @Test
+  void aPodReachesAnInstanceOutsideTheClusterByItsName() {
+    String host = Cluster.assumeOnTheNode();
+    try (Backend outside = new Backend("on-a-vm", host)) {
+      JsonNode foreign = cluster.get("service/" + NAME + "-controller");
+      List.of("billing", "not_a_label", NAME + "-controller")
+          .forEach(name -> release.api.register(name, outside, "'host': '" + host + "'"));
+
+      for (String name :
+          List.of("billing", "billing." + cluster.namespace + ".svc.cluster.local")) {
+        eventually(
+            () ->
+                assertThat(
+                        cluster.kubectl(
+                            "exec",
+                            "deployment/" + NAME + "-demo",
+                            "--",
+                            "wget",
+                            "-qO-",
+                            "-T",
+                            "3",
+                            "http://" + name + "/x"))
+                    .contains("\"instance\":\"on-a-vm\",\"path\":\"/x\""));
+      }
+      eventually(
+          () ->
+              assertThat(cluster.kubectl("get", "events"))
+                  .contains("Cannot export not_a_label", "Cannot export " + NAME + "-controller"));
+
+      List.of("billing", "not_a_label", NAME + "-controller")
+          .forEach(name -> release.api.delete(Api.path(name, outside.id())));
+      eventually(() -> assertThat(cluster.kubectl("get", "services")).doesNotContain("billing"));
+      assertThat(cluster.get("service/" + NAME + "-controller")).isEqualTo(foreign);
+    }
+  }
+
+  @Test
+  void anUpgradeThatRestartsEveryPartFailsNoRequestAndKeepsTheToken() {
+    Set<String> before =
+        Stream.of("registry", "controller", "gateway")
+            .flatMap(part -> cluster.pods(part).keySet().stream())
+            .collect(toSet());
+    try (Load load = new Load(release.gateway + "/policy-service/")) {
+      release.helm(
+          "upgrade",
+          "--set",
+          VALUES,
+          "--set",
+          "registry.resources.requests.cpu=90m,controller.resources.requests.cpu=90m,gateway.resources.requests.cpu=90m");
+      eventually(() -> assertThat(cluster.kubectl("get", "pods")).doesNotContain(before));
+      load.assertNoFailure();
+    }
+    assertThat(cluster.secret(NAME + "-tokens", "admin")).isEqualTo(release.token);
+    eventually(release.api::settle);
+  }
+
+  @Test
+  void losingEachEtcdMemberInTurnFailsNoRequest() {
+    try (Load load = new Load(release.gateway + "/policy-service/")) {
+      for (int member = 0; member < Scale.of(1, 3); member++) {
+        cluster.kubectl("delete", "pod", NAME + "-etcd-" + member, "--grace-period=1");
+        eventually(release.api::settle);
+        cluster.kubectl("rollout", "status", "statefulset/" + NAME + "-etcd", "--timeout=2m");
+      }
+      load.assertNoFailure();
+    }
+    assertThat(release.api.ids("policy-service")).hasSize(3);
+  }
+
+  @Test
+  void aPausedLeaderIsReplacedAndCannotTakeRoutesBackWhenItResumes() {
+    Cluster.assumeOnTheNode();
+    String leader = leader();
+    long process = processOf(leader);
+    Shell.run("sh", "-c", "kill -STOP " + process);
+    try {
+      figure(
+          "silent leader to its successor",
+          eventually(() -> assertThat(leader()).isNotEqualTo(leader)));
+      release.registerDemoPodAs("newer");
+      eventually(() -> Load.once(release.gateway + "/newer/").expect(200));
+    } finally {
+      Shell.run("sh", "-c", "kill -CONT " + process);
+    }
+    String file = release.file();
+    throughout(
+        ofSeconds(4),
+        () -> assertThat(release.file()).contains("upstream service.newer").isEqualTo(file));
+  }
+
+  @Test
+  void rollingTheDemoFailsNoRequestThroughNginxOrSpringsLoadBalancer() {
+    Cluster.assumeOnTheNode();
+    try (Server caller =
+        Server.start(
+            "examples/quote-service",
+            "--rollcall.url=" + release.api.url(),
+            "--rollcall.token=" + release.token,
+            "--rollcall.instance.register=false")) {
+      eventually(() -> caller.api().get("/").expect(200));
+      try (Load nginx = new Load(release.gateway + "/policy-service/");
+          Load balanced = new Load(caller.url())) {
+        for (int round = 0; round < Scale.of(1, 3); round++) {
+          Set<String> old = cluster.pods("demo").keySet();
+          cluster.kubectl("rollout", "restart", "deployment/" + NAME + "-demo");
+          cluster.kubectl("rollout", "status", "deployment/" + NAME + "-demo", "--timeout=3m");
+          eventually(() -> assertThat(cluster.kubectl("get", "pods")).doesNotContain(old));
+        }
+        nginx.assertNoFailure();
+        balanced.assertNoFailure();
+      }
+    }
+  }
+
+  @Test
+  @Order(Integer.MAX_VALUE)
+  void uninstallingLeavesOnlyEtcdsVolumeClaims() {
+    cluster.helm("uninstall", "prod", "--wait");
+
+    eventually(
+        () ->
+            assertThat(
+                    cluster
+                        .kubectl(
+                            "get",
+                            "-o",
+                            "name",
+                            "all,configmaps,secrets,leases,roles,rolebindings,serviceaccounts,pdb,networkpolicies,pvc")
+                        .lines())
+                .filteredOn(
+                    name ->
+                        !name.equals("configmap/kube-root-ca.crt")
+                            && !name.equals("serviceaccount/default"))
+                .hasSize(3)
+                .allMatch(name -> name.startsWith("persistentvolumeclaim/")));
+  }
+
+  private static String leader() {
+    return cluster.get("lease/" + NAME + "-controller").at("/spec/holderIdentity").asString();
+  }
+
+  /**
+   * A container's first process ignores a stop signal from inside, so it must come from the node.
+   */
+  private static long processOf(String pod) {
+    return ProcessHandle.allProcesses()
+        .filter(process -> process.info().command().orElse("").endsWith("/java"))
+        .map(ProcessHandle::pid)
+        .filter(
+            pid ->
+                Project.read(Path.of("/proc/" + pid + "/environ"))
+                    .contains("ROLLCALL_CONTROLLER_NAME=" + pod + "\0"))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static String route(String name, String spec) {
+    return "---\n{apiVersion: rollcall.dev/v1alpha1, kind: ServiceRoute, metadata: {name: %s}, spec: %s}\n"
+        .formatted(name, spec);
+  }
+
+  private static String numbered(String prefix, int count) {
+    return IntStream.range(0, count).mapToObj(number -> prefix + number).collect(joining(", "));
+  }
+}

@@ -1,0 +1,90 @@
+package dev.rollcall.system.containers;
+
+import static dev.rollcall.system.rig.Waits.figure;
+import static dev.rollcall.system.rig.Waits.timed;
+import static java.util.stream.Collectors.toSet;
+
+import dev.rollcall.system.rig.Api;
+import dev.rollcall.system.rig.Load;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+
+/** The chart, installed under a name and in a namespace that are not the defaults. */
+final class Release implements AutoCloseable {
+  static final String NAME = "rollcall-prod";
+
+  final Cluster cluster = new Cluster("shop");
+  final Api api;
+  final String token;
+  final String gateway;
+
+  Release(String... helmArguments) {
+    try {
+      figure("helm install --wait", timed(() -> helm("install", helmArguments)));
+    } catch (AssertionError e) {
+      cluster.delete();
+      throw e;
+    }
+    token = cluster.secret(NAME + "-tokens", "admin");
+    api = new Api(cluster.url(NAME + "-registry"), "Authorization", "Bearer " + token);
+    gateway = cluster.url(NAME + "-gateway");
+  }
+
+  void helm(String verb, String... arguments) {
+    List<String> all =
+        new ArrayList<>(
+            List.of(
+                verb,
+                "prod",
+                "helm/rollcall",
+                "--wait",
+                "--timeout=5m",
+                "--set",
+                "demo.enabled=true",
+                "--set",
+                "registry.service.type=NodePort,registry.service.nodePort="
+                    + Cluster.REGISTRY_NODE_PORT,
+                "--set",
+                "gateway.service.type=NodePort,gateway.service.nodePort="
+                    + Cluster.GATEWAY_NODE_PORT));
+    all.addAll(List.of(arguments));
+    cluster.helm(all.toArray(String[]::new));
+  }
+
+  /** Registers one of the demo's pods under another name. */
+  void registerDemoPodAs(String service) {
+    api.register(
+        service,
+        "a",
+        8080,
+        "'host': '" + new TreeMap<>(cluster.pods("demo")).firstEntry().getValue() + "'");
+  }
+
+  String file() {
+    return cluster
+        .get("configmap/" + NAME + "-upstreams")
+        .path("data")
+        .path("rollcall.conf")
+        .asString("");
+  }
+
+  Set<String> servingDemoPods() {
+    return IntStream.range(0, 30)
+        .mapToObj(
+            each ->
+                Load.once(gateway + "/policy-service/")
+                    .expect(200)
+                    .json()
+                    .path("instance")
+                    .asString())
+        .collect(toSet());
+  }
+
+  @Override
+  public void close() {
+    cluster.delete();
+  }
+}

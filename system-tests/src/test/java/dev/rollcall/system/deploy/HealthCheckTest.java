@@ -1,0 +1,74 @@
+package dev.rollcall.system.deploy;
+
+import static dev.rollcall.system.rig.Waits.eventually;
+import static dev.rollcall.system.rig.Waits.figure;
+import static dev.rollcall.system.rig.Waits.throughout;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.system.rig.Api;
+import dev.rollcall.system.rig.Backend;
+import dev.rollcall.system.rig.Stack;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class HealthCheckTest {
+  private static final String CHECK = "'healthCheck': {'path': '/ready', 'intervalSeconds': 1}";
+
+  private final Stack stack = Stack.shared();
+  private final Api api = stack.api;
+  @AutoClose private final Backend sound = new Backend("sound");
+  @AutoClose private final Backend sick = new Backend("sick");
+
+  @ParameterizedTest
+  @ValueSource(ints = {500, 302, 0})
+  void aFailingInstanceLeavesTrafficStaysRegisteredAndReturns(int answer) {
+    String service = "checked-" + answer;
+    api.register(service, sound, CHECK);
+    api.register(service, sick, CHECK);
+    eventually(() -> assertThat(stack.gateway.servedBy("/" + service + "/")).hasSize(2));
+
+    sick.answerHealthWith(answer);
+    figure(
+        "health path answers " + answer + " (1 s, 3 times) to out of nginx",
+        eventually(
+            () ->
+                assertThat(stack.gateway.servedBy("/" + service + "/")).containsExactly("sound")));
+    assertThat(api.ids(service)).containsExactly("sound");
+    assertThat(api.register(service, sick, CHECK).json().at("/reasons/0/code").asString())
+        .isEqualTo("HEALTH_FAILING");
+
+    sick.answerHealthWith(200);
+    eventually(() -> assertThat(stack.gateway.servedBy("/" + service + "/")).hasSize(2));
+  }
+
+  @Test
+  void aCheckedInstanceGetsNoTrafficBeforeItsFirstPass() {
+    sick.answerHealthWith(503);
+
+    assertThat(api.register("unproven", sick, CHECK).json().path("health").asString())
+        .isEqualTo("PENDING");
+    api.settle();
+    stack.gateway.fresh("/unproven/").expect(503);
+  }
+
+  @Test
+  void verdictsStayWhenEveryPassingInstanceTimesOutTogether() {
+    api.register("cut-off", sound, CHECK);
+    api.register("cut-off", sick, CHECK);
+    eventually(() -> assertThat(api.ids("cut-off")).hasSize(2));
+
+    sound.answerHealthWith(0);
+    sick.answerHealthWith(0);
+    eventually(
+        () ->
+            assertThat(stack.controller.process().log())
+                .contains("Every passing instance of cut-off timed out"));
+    throughout(ofSeconds(4), () -> assertThat(api.ids("cut-off")).hasSize(2));
+
+    sound.answerHealthWith(200);
+    eventually(() -> assertThat(api.ids("cut-off")).containsExactly("sound"));
+  }
+}

@@ -1,0 +1,103 @@
+package dev.rollcall.system.deploy;
+
+import static dev.rollcall.system.rig.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.system.rig.Api;
+import dev.rollcall.system.rig.Backend;
+import dev.rollcall.system.rig.Child;
+import dev.rollcall.system.rig.Load;
+import dev.rollcall.system.rig.Project;
+import dev.rollcall.system.rig.Scale;
+import dev.rollcall.system.rig.Server;
+import dev.rollcall.system.rig.Stack;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class RollingDeployTest {
+  private final Stack stack = Stack.shared();
+
+  @Test
+  void replacingEveryInstanceFailsNoRequestThroughNginxOrSpringsLoadBalancer() {
+    stack.gateway.assumeLosslessReloads();
+    Deque<Server> instances = new ArrayDeque<>();
+    try (Server caller =
+        Server.start("examples/quote-service", "--rollcall.url=" + stack.api.url())) {
+      Stream.generate(this::demo).limit(3).forEach(instances::add);
+      eventually(() -> assertThat(stack.gateway.servedBy("/policy-service/")).hasSize(3));
+      eventually(() -> stack.gateway.fresh("/quote-service/").expect(200));
+
+      try (Load nginx = new Load(stack.gateway.url() + "/policy-service/");
+          Load balanced = new Load(stack.gateway.url() + "/quote-service/")) {
+        for (int replaced = 0; replaced < Scale.of(3, 9); replaced++) {
+          Server next = demo();
+          instances.add(next);
+          eventually(() -> next.api().get("/ready").expect(200));
+          Child old = instances.remove().process();
+          old.stop();
+          assertThat(old.log())
+              .containsSubsequence("Deregistered and drained", "Commencing graceful shutdown");
+        }
+        nginx.assertNoFailure();
+        balanced.assertNoFailure();
+      }
+      caller.process().stop();
+      assertThat(caller.process().log())
+          .containsSubsequence("Deregistered and drained", "Commencing graceful shutdown");
+    } finally {
+      instances.forEach(Server::close);
+    }
+  }
+
+  @Test
+  void theShellRecipeRegistersAnyServerAndDrainsBeforeStoppingIt() {
+    int port = Project.freePort();
+    Map<String, String> settings =
+        Map.of(
+            "ROLLCALL_URL",
+            stack.api.url(),
+            "SERVICE",
+            "scripted",
+            "HOST",
+            "127.0.0.1",
+            "PORT",
+            "" + port);
+    try (Backend other = new Backend("other");
+        Child recipe =
+            new Child(
+                "recipe",
+                settings,
+                List.of(
+                    Project.ROOT.resolve("examples/shell/with-rollcall.sh").toString(),
+                    "java",
+                    "-XX:TieredStopAtLevel=1",
+                    "-jar",
+                    Project.jar("examples/policy-service"),
+                    "--rollcall.instance.register=false",
+                    "--server.address=127.0.0.1",
+                    "--server.port=" + port))) {
+      stack.api.register("scripted", other);
+      eventually(() -> assertThat(stack.gateway.servedBy("/scripted/")).hasSize(2));
+      stack.api.delete(Api.path("scripted", "127.0.0.1:" + port));
+      eventually(() -> assertThat(stack.api.ids("scripted")).hasSize(2));
+      stack.api.settle();
+
+      stack.gateway.assumeLosslessReloads();
+      try (Load load = new Load(stack.gateway.url() + "/scripted/")) {
+        recipe.stop();
+        load.assertNoFailure();
+      }
+      assertThat(recipe.log()).doesNotContain("not confirmed");
+      assertThat(stack.api.ids("scripted", "status=any")).containsExactly("other");
+      assertThat(Project.isListening(port)).isFalse();
+    }
+  }
+
+  private Server demo() {
+    return Server.start("examples/policy-service", "--rollcall.url=" + stack.api.url());
+  }
+}
