@@ -74,11 +74,13 @@ services:
       ROLLCALL_URL: http://registry:8761
     deploy: {replicas: 2}
     # Stopped first, so that it can drain.
-    depends_on: [registry, gateway]
+    depends_on:
+      registry: {condition: service_healthy}
+      gateway: {condition: service_healthy}
     stop_grace_period: 30s
     healthcheck:
       <<: *health
-      test: [CMD-SHELL, "wget -qO- http://127.0.0.1:8080/ready && wget -qO- http://gateway:8000/policy-service/"]
+      test: [CMD, wget, -qO-, "http://127.0.0.1:8080/ready"]
 
 volumes:
   etcd:

@@ -31,6 +31,8 @@
     <module>registry-spring-boot-starter</module>
     <module>examples/policy-service</module>
     <module>examples/quote-service</module>
+    <module>test-peers/eureka-app</module>
+    <module>test-peers/eureka-server</module>
     <module>system-tests</module>
   </modules>
 

@@ -24,6 +24,9 @@ spec:
             {{- with .Values.registry.allowedNetworks }}
             - {name: ROLLCALL_ADMISSION_ALLOWED_NETWORKS, value: {{ join "," . | quote }}}
             {{- end }}
+            {{- with .Values.registry.eurekaBridgeUrl }}
+            - {name: ROLLCALL_EUREKA_BRIDGE_URL, value: {{ quote . }}}
+            {{- end }}
             {{- if .Values.registry.tls.secretName }}
             - {name: SERVER_SSL_BUNDLE, value: api}
             - {name: SPRING_SSL_BUNDLE_PEM_API_KEYSTORE_CERTIFICATE, value: /etc/rollcall/tls/tls.crt}

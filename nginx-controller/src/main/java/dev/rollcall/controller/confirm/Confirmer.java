@@ -5,13 +5,13 @@ import static java.time.Duration.ofSeconds;
 
 import dev.rollcall.controller.loop.Publication;
 import dev.rollcall.controller.loop.PublicationListener;
-import dev.rollcall.controller.loop.Worker;
 import dev.rollcall.controller.platform.Gateways;
 import dev.rollcall.controller.platform.Leadership;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.ControllerRecords;
 import dev.rollcall.core.catalog.GatewayReport;
 import dev.rollcall.core.catalog.Snapshot;
+import dev.rollcall.core.work.Worker;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.annotation.PostConstruct;
 import java.time.Clock;

@@ -3,11 +3,11 @@ package dev.rollcall.controller.folder;
 import static java.time.Duration.ofMillis;
 
 import com.google.protobuf.ByteString;
-import dev.rollcall.controller.loop.Worker;
 import dev.rollcall.controller.platform.Leadership;
 import dev.rollcall.controller.platform.RouteSource;
 import dev.rollcall.controller.routes.RouteParser;
 import dev.rollcall.controller.routes.RouteTable;
+import dev.rollcall.core.work.Worker;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

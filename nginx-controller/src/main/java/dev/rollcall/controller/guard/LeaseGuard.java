@@ -5,13 +5,13 @@ import static java.time.Duration.ofSeconds;
 
 import dev.rollcall.controller.health.Outcome;
 import dev.rollcall.controller.health.Prober;
-import dev.rollcall.controller.loop.Worker;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Snapshot;
+import dev.rollcall.core.work.Worker;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;

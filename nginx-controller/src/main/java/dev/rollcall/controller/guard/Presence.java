@@ -2,9 +2,9 @@ package dev.rollcall.controller.guard;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.rollcall.controller.loop.Worker;
 import dev.rollcall.controller.platform.Identity;
 import dev.rollcall.core.catalog.ControllerRecords;
+import dev.rollcall.core.work.Worker;
 import jakarta.annotation.PostConstruct;
 import org.springframework.stereotype.Component;
 

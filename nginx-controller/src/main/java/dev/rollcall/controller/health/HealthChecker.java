@@ -2,12 +2,12 @@ package dev.rollcall.controller.health;
 
 import static java.time.Duration.ofMillis;
 
-import dev.rollcall.controller.loop.Worker;
 import dev.rollcall.controller.platform.Leadership;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.catalog.Services;
+import dev.rollcall.core.work.Worker;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.annotation.PostConstruct;

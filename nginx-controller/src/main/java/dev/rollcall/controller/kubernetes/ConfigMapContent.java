@@ -3,19 +3,16 @@ package dev.rollcall.controller.kubernetes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rollcall.controller.platform.ConfigFile;
+import dev.rollcall.core.text.Gzip;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.Base64;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
 
 /** How a file is laid out in a ConfigMap, which holds 1 MiB. */
 final class ConfigMapContent {
@@ -56,18 +53,13 @@ final class ConfigMapContent {
   }
 
   private static byte[] gzip(String text) {
-    ByteArrayOutputStream packed = new ByteArrayOutputStream();
-    try (OutputStream out = new GZIPOutputStream(packed)) {
-      out.write(text.getBytes(UTF_8));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    if (packed.size() > LIMIT) {
+    byte[] packed = Gzip.compress(text.getBytes(UTF_8));
+    if (packed.length > LIMIT) {
       throw new IllegalStateException(
           "The gateway's file is "
-              + packed.size()
+              + packed.length
               + " bytes after gzip, and a ConfigMap holds 1 MiB; the last file stays");
     }
-    return packed.toByteArray();
+    return packed;
   }
 }

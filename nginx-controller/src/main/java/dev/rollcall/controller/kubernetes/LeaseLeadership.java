@@ -2,8 +2,8 @@ package dev.rollcall.controller.kubernetes;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.rollcall.controller.loop.Worker;
 import dev.rollcall.controller.platform.Leadership;
+import dev.rollcall.core.work.Worker;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfigBuilder;

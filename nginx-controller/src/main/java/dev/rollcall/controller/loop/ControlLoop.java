@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.rollcall.controller.platform.Leadership;
 import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.work.Worker;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;

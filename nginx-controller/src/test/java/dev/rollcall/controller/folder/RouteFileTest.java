@@ -1,13 +1,15 @@
 package dev.rollcall.controller.folder;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class RouteFileTest {
-  private static final String TWO_ROUTES = """
+  private static final String TWO_ROUTES =
+      """
       # A comment, and an empty first document.
       ---
       apiVersion: rollcall.dev/v1alpha1
@@ -37,15 +39,18 @@ class RouteFileTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', textBlock = """
-      timeuot: 30                          | timeuot is not a known field
-      timeout: soon                        | timeout must be a duration
-      maxBodySize: 0                       | maxBodySize must be a size
-      stripPrefix: 1                       | stripPrefix must be true or false
-      hosts: [shop.test:80]                | hosts must be DNS names
-      split: [{version: v1, percent: 90}]  | split must add up to 100
-      service: twice                       | service is given twice
-      """)
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          timeuot: 30                          | timeuot is not a known field
+          timeout: soon                        | timeout must be a duration
+          maxBodySize: 0                       | maxBodySize must be a size
+          stripPrefix: 1                       | stripPrefix must be true or false
+          hosts: [shop.test:80]                | hosts must be DNS names
+          split: [{version: v1, percent: 90}]  | split must add up to 100
+          service: twice                       | service is given twice
+          """)
   void aFaultIsReportedWithItsLineAndSparesTheOtherRoutes(String line, String message) {
     RouteFile file = parse(TWO_ROUTES.replace("timeout: 30", line));
 

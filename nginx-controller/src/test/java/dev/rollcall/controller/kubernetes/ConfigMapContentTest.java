@@ -1,18 +1,19 @@
 package dev.rollcall.controller.kubernetes;
 
-import java.util.Base64;
-import dev.rollcall.controller.platform.ConfigFile;
-import io.fabric8.kubernetes.api.model.ConfigMap;
-import dev.rollcall.controller.nginx.GatewaySettings;
-import dev.rollcall.controller.nginx.Instances;
-import java.util.stream.IntStream;
-import dev.rollcall.controller.nginx.NginxRenderer;
-import java.util.Random;
-import dev.rollcall.controller.routes.RouteTable;
-import dev.rollcall.core.catalog.Services;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.rollcall.controller.nginx.GatewaySettings;
+import dev.rollcall.controller.nginx.Instances;
+import dev.rollcall.controller.nginx.NginxRenderer;
+import dev.rollcall.controller.platform.ConfigFile;
+import dev.rollcall.controller.routes.RouteTable;
+import dev.rollcall.core.catalog.Services;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import java.util.Base64;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class ConfigMapContentTest {
   private static final ConfigMap EMPTY = new ConfigMap();
@@ -20,11 +21,22 @@ class ConfigMapContentTest {
   @Test
   void fiftyThousandInstancesFitWithoutCommentsAndReadBackWhole() {
     Random random = new Random(1);
-    Services services = Services.of(IntStream.range(0, 50_000)
-        .mapToObj(n -> Instances.at("service-" + n % 5000, "id-" + random.nextLong(),
-            "10.%d.%d.%d".formatted(random.nextInt(256), random.nextInt(256), random.nextInt(256)), 1 + random.nextInt(65_535)))
-        .toList());
-    String body = new NginxRenderer(new GatewaySettings("localhost", true, false)).render(services, RouteTable.EMPTY);
+    Services services =
+        Services.of(
+            IntStream.range(0, 50_000)
+                .mapToObj(
+                    n ->
+                        Instances.at(
+                            "service-" + n % 5000,
+                            "id-" + random.nextLong(),
+                            "10.%d.%d.%d"
+                                .formatted(
+                                    random.nextInt(256), random.nextInt(256), random.nextInt(256)),
+                            1 + random.nextInt(65_535)))
+                .toList());
+    String body =
+        new NginxRenderer(new GatewaySettings("localhost", true, false))
+            .render(services, RouteTable.EMPTY);
     ConfigFile file = new ConfigFile(7, "epoch", ConfigMapContent.fit(body));
 
     ConfigMap stored = ConfigMapContent.holding(file, EMPTY);
@@ -40,6 +52,7 @@ class ConfigMapContentTest {
     new Random(1).nextBytes(noise);
     ConfigFile file = new ConfigFile(7, "epoch", Base64.getEncoder().encodeToString(noise));
 
-    assertThatThrownBy(() -> ConfigMapContent.holding(file, EMPTY)).hasMessageContaining("bytes after gzip");
+    assertThatThrownBy(() -> ConfigMapContent.holding(file, EMPTY))
+        .hasMessageContaining("bytes after gzip");
   }
 }

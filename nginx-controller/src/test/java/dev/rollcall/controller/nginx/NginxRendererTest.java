@@ -1,21 +1,20 @@
 package dev.rollcall.controller.nginx;
 
-import tools.jackson.databind.json.JsonMapper;
-import java.util.Map;
-import dev.rollcall.controller.routes.Route;
-import dev.rollcall.controller.routes.RouteParser;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.controller.routes.Route;
+import dev.rollcall.controller.routes.RouteParser;
 import dev.rollcall.controller.routes.RouteTable;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Services;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.json.JsonMapper;
 
 class NginxRendererTest {
   private static String render(List<Instance> instances) {
@@ -39,15 +38,26 @@ class NginxRendererTest {
 
   @Test
   void withoutAutomaticRoutesOnlyDeclaredServicesAreInTheFile() {
-    Route route = RouteParser.parse("r", JsonMapper.shared().valueToTree(Map.of("service", "open", "paths", "/shop")));
-    Services services = Services.of(List.of(Instances.at("open", "a", "10.0.0.1", 80), Instances.at("hidden", "a", "10.0.0.2", 80)));
+    Route route =
+        RouteParser.parse(
+            "r", JsonMapper.shared().valueToTree(Map.of("service", "open", "paths", "/shop")));
+    Services services =
+        Services.of(
+            List.of(
+                Instances.at("open", "a", "10.0.0.1", 80),
+                Instances.at("hidden", "a", "10.0.0.2", 80)));
 
-    String file = new NginxRenderer(new GatewaySettings("localhost", false, false)).render(services, new RouteTable(List.of(route), Map.of()));
+    String file =
+        new NginxRenderer(new GatewaySettings("localhost", false, false))
+            .render(services, new RouteTable(List.of(route), Map.of()));
 
-    assertThat(file).contains("proxy_pass http://service.open;", "location / {\n    return 404").doesNotContain("hidden", "$rollcall_target");
+    assertThat(file)
+        .contains("proxy_pass http://service.open;", "location / {\n    return 404")
+        .doesNotContain("hidden", "$rollcall_target");
   }
 
-  @Test void theOrderOfRegistrationDoesNotMatter() {
+  @Test
+  void theOrderOfRegistrationDoesNotMatter() {
     List<Instance> instances =
         new ArrayList<>(
             IntStream.range(0, 50)

@@ -22,12 +22,15 @@ public final class Limits {
     }
   }
 
-  /** Checks a short, single line of text. */
+  /** Whether it is a short, single line of text. */
+  public static boolean isLabel(String value) {
+    return !value.isBlank()
+        && value.length() <= TEXT_LENGTH
+        && value.chars().noneMatch(Character::isISOControl);
+  }
+
   public static void requireLabel(String field, @Nullable String value) {
-    if (value != null
-        && (value.isBlank()
-            || value.length() > TEXT_LENGTH
-            || value.chars().anyMatch(Character::isISOControl))) {
+    if (value != null && !isLabel(value)) {
       throw new InvalidInputException(
           field, "must be 1 to " + TEXT_LENGTH + " characters on one line");
     }

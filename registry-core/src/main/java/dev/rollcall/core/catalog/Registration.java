@@ -21,6 +21,22 @@ public record Registration(
     extras = Map.copyOf(extras);
   }
 
+  public Registration withLifetime(Lifetime next) {
+    return new Registration(endpoint, next, status, traits, healthCheck, extras);
+  }
+
+  public Registration withStatus(Status next) {
+    return new Registration(endpoint, lifetime, next, traits, healthCheck, extras);
+  }
+
+  public Registration withTraits(Traits next) {
+    return new Registration(endpoint, lifetime, status, next, healthCheck, extras);
+  }
+
+  public Registration withExtras(Map<String, String> next) {
+    return new Registration(endpoint, lifetime, status, traits, healthCheck, next);
+  }
+
   /** Whether a verdict on the other registration's health also holds for this one. */
   public boolean isProbedLike(Registration other) {
     return endpoint.equals(other.endpoint) && Objects.equals(healthCheck, other.healthCheck);

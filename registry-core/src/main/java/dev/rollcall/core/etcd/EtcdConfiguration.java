@@ -2,6 +2,7 @@ package dev.rollcall.core.etcd;
 
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.ControllerRecords;
+import dev.rollcall.core.catalog.Locks;
 import dev.rollcall.core.catalog.Registry;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -43,6 +44,11 @@ public class EtcdConfiguration {
   @Bean
   Registry registry(Etcd etcd, Mirror mirror) {
     return new EtcdRegistry(etcd, mirror);
+  }
+
+  @Bean
+  Locks locks(Etcd etcd) {
+    return new EtcdLocks(etcd);
   }
 
   @Bean

@@ -28,6 +28,10 @@ final class Keys {
     return bytes(INSTANCES + ESCAPER.escape(key.service()) + "/" + ESCAPER.escape(key.id()));
   }
 
+  static ByteSequence lock(String name) {
+    return bytes(ROOT + "locks/" + name);
+  }
+
   static ByteSequence controller(String name) {
     return bytes(CONTROLLERS + name);
   }

@@ -32,6 +32,12 @@ final class ServiceInstances {
         secure ? instance.host() : uri.getHost(),
         uri.getPort(),
         secure,
-        metadata);
+        metadata) {
+      // Without a scheme of its own, the load balancer would leave "lb" in the URL.
+      @Override
+      public String getScheme() {
+        return uri.getScheme();
+      }
+    };
   }
 }

@@ -27,7 +27,7 @@ class ComposeTest {
   void servesTheDemoAndTheRoutesAndFollowsScalingAndAKill() {
     try {
       compose("up", "--build", "--wait");
-      Load.once(gateway + "/policy-service/").expect(200);
+      eventually(() -> assertThat(served()).hasSize(2));
 
       compose("up", "--wait", "--no-build", "--no-recreate", "--scale", "demo=5");
       eventually(() -> assertThat(served()).hasSize(5));

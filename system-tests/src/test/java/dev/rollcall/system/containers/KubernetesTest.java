@@ -177,7 +177,7 @@ class KubernetesTest {
                 assertThat(
                         cluster.kubectl(
                             "exec",
-                            "deployment/" + NAME + "-demo",
+                            "deployment/" + NAME + "-gateway",
                             "--",
                             "wget",
                             "-qO-",

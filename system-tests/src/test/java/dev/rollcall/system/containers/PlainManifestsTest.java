@@ -29,7 +29,7 @@ class PlainManifestsTest {
               assertThat(
                       cluster.kubectl(
                           "exec",
-                          "deployment/policy-service",
+                          "deployment/rollcall-gateway",
                           "--",
                           "wget",
                           "-qO-",

@@ -1,4 +1,4 @@
-package dev.rollcall.controller.loop;
+package dev.rollcall.core.work;
 
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;

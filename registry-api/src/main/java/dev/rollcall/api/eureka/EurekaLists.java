@@ -1,0 +1,160 @@
+package dev.rollcall.api.eureka;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import dev.rollcall.api.eureka.InstanceDocument.Action;
+import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.Service;
+import dev.rollcall.core.catalog.Snapshot;
+import dev.rollcall.core.text.Gzip;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Component;
+import org.springframework.web.server.ResponseStatusException;
+import reactor.core.Disposable;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/**
+ * Encodes Eureka's lists. Each is cached by the identity of what it was made from, so none is ever
+ * old.
+ */
+@Component
+final class EurekaLists implements AutoCloseable {
+  /** How a client wants a list. */
+  record Encoding(Format format, boolean gzip) {}
+
+  private final RecentChanges changes;
+  private final Disposable subscription;
+  private final Cache<Service, Map<Format, byte[]>> applications =
+      CacheBuilder.newBuilder().weakKeys().build();
+  private final Latest full = new Latest();
+  private final Latest deltas = new Latest();
+
+  EurekaLists(Catalog catalog, Clock clock) {
+    this.changes = new RecentChanges(clock);
+    this.subscription = catalog.snapshots().subscribe(changes::accept);
+  }
+
+  byte[] application(Service service, Format format) {
+    return applications
+        .asMap()
+        .computeIfAbsent(service, first -> new ConcurrentHashMap<>())
+        .computeIfAbsent(format, first -> application(service.name(), service.instances(), format));
+  }
+
+  Mono<byte[]> all(Snapshot snapshot, Encoding encoding) {
+    Format format = encoding.format();
+    return full.get(
+        snapshot.services(),
+        encoding,
+        () ->
+            format.applications(
+                snapshot.revision().number(),
+                hash(snapshot.services().instances()),
+                snapshot.services().all().stream()
+                    .map(service -> application(service, format))
+                    .toList()));
+  }
+
+  Mono<byte[]> delta(Encoding encoding) {
+    Format format = encoding.format();
+    RecentChanges.Delta delta =
+        changes
+            .delta()
+            .orElseThrow(() -> new ResponseStatusException(HttpStatus.SERVICE_UNAVAILABLE));
+    return deltas.get(
+        delta,
+        encoding,
+        () -> {
+          Map<String, List<byte[]>> byService = new TreeMap<>();
+          delta
+              .entries()
+              .forEach(
+                  entry ->
+                      byService
+                          .computeIfAbsent(entry.service(), first -> new ArrayList<>())
+                          .add(entry.encode(format)));
+          return format.applications(
+              delta.snapshot().revision().number(),
+              hash(delta.snapshot().services().instances()),
+              byService.entrySet().stream()
+                  .map(each -> format.application(each.getKey(), each.getValue()))
+                  .toList());
+        });
+  }
+
+  byte[] vip(Snapshot snapshot, String field, String vip, Format format) {
+    List<Instance> found =
+        snapshot
+            .services()
+            .instances()
+            .filter(each -> InstanceDocument.vips(each, field).contains(vip))
+            .toList();
+    Map<String, List<Instance>> byService =
+        found.stream()
+            .collect(groupingBy(each -> each.key().service(), TreeMap::new, Collectors.toList()));
+    return format.applications(
+        snapshot.revision().number(),
+        hash(found.stream()),
+        byService.entrySet().stream()
+            .map(each -> application(each.getKey(), each.getValue(), format))
+            .toList());
+  }
+
+  @Override
+  public void close() {
+    subscription.dispose();
+  }
+
+  private static byte[] application(String service, List<Instance> instances, Format format) {
+    return format.application(
+        service, instances.stream().map(each -> format.instance(each, Action.ADDED)).toList());
+  }
+
+  /** Eureka's "hash" is a count for each status, in alphabetical order. */
+  private static String hash(Stream<Instance> instances) {
+    return instances
+        .collect(
+            groupingBy(
+                each -> InstanceDocument.status(each).name(), TreeMap::new, Collectors.counting()))
+        .entrySet()
+        .stream()
+        .map(each -> each.getKey() + "_" + each.getValue() + "_")
+        .collect(joining());
+  }
+
+  /** The newest version of one list. It is large, so it is built once, and off the event loop. */
+  private static final class Latest {
+    private final Map<Encoding, Mono<byte[]>> bodies = new HashMap<>();
+    private @Nullable Object source;
+
+    @SuppressWarnings("ReferenceEquality")
+    synchronized Mono<byte[]> get(Object from, Encoding encoding, Supplier<byte[]> encode) {
+      if (from != source) {
+        bodies.clear();
+        source = from;
+      }
+      return bodies.computeIfAbsent(
+          encoding,
+          first ->
+              Mono.fromSupplier(() -> encoding.gzip() ? Gzip.compress(encode.get()) : encode.get())
+                  .subscribeOn(Schedulers.boundedElastic())
+                  .cache());
+    }
+  }
+}

@@ -1,0 +1,252 @@
+package dev.rollcall.api.eureka;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.primitives.Longs;
+import dev.rollcall.api.admission.Admission;
+import dev.rollcall.api.http.Bodies;
+import dev.rollcall.api.http.Route;
+import dev.rollcall.api.http.RouteGroup;
+import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.InstanceKey;
+import dev.rollcall.core.catalog.InvalidInputException;
+import dev.rollcall.core.catalog.Registry;
+import dev.rollcall.core.catalog.ServiceNames;
+import dev.rollcall.core.catalog.Services;
+import dev.rollcall.core.catalog.Snapshot;
+import dev.rollcall.core.catalog.Status;
+import dev.rollcall.core.input.Fields;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Component;
+import org.springframework.web.reactive.function.server.ServerRequest;
+import org.springframework.web.reactive.function.server.ServerResponse;
+import reactor.core.publisher.Mono;
+
+/** Eureka's client routes. {@link Problems} leaves their errors without a body. */
+@Component
+final class EurekaRoutes implements RouteGroup {
+  private final Catalog catalog;
+  private final Registry registry;
+  private final Admission admission;
+  private final EurekaLists lists;
+  private final Clock clock;
+
+  EurekaRoutes(
+      Catalog catalog, Registry registry, Admission admission, EurekaLists lists, Clock clock) {
+    this.catalog = catalog;
+    this.registry = registry;
+    this.admission = admission;
+    this.lists = lists;
+    this.clock = clock;
+  }
+
+  @Override
+  public List<Route> routes() {
+    return Stream.of("/eureka", "/eureka/v2").flatMap(this::routesBelow).toList();
+  }
+
+  private Stream<Route> routesBelow(String base) {
+    String instance = base + "/apps/{service}/{id}";
+    return Stream.of(
+        Route.get(
+            base + "/apps",
+            request -> list(request, encoding -> lists.all(catalog.snapshot(), encoding))),
+        Route.get(base + "/apps/delta", this::delta),
+        Route.get(base + "/apps/{service}", this::application),
+        Route.get(
+            instance, request -> instance(request, services -> services.instance(key(request)))),
+        Route.get(
+            base + "/instances/{id}",
+            request ->
+                instance(
+                    request,
+                    services ->
+                        services.all().stream()
+                            .flatMap(each -> each.instance(request.pathVariable("id")).stream())
+                            .findFirst())),
+        Route.get(base + "/vips/{vip}", request -> vip(request, "vipAddress")),
+        Route.get(base + "/svips/{vip}", request -> vip(request, "secureVipAddress")),
+        Route.write(HttpMethod.POST, base + "/apps/{service}", this::register),
+        Route.write(HttpMethod.PUT, instance, this::renew),
+        Route.write(
+            HttpMethod.DELETE,
+            instance,
+            request -> okOr404(registry.deregister(key(request)).filter(existed -> existed))),
+        Route.write(HttpMethod.PUT, instance + "/status", this::setOverride),
+        Route.write(HttpMethod.DELETE, instance + "/status", this::removeOverride),
+        Route.write(HttpMethod.PUT, instance + "/metadata", this::mergeMetadata));
+  }
+
+  /** A replica that is cut off would take a client's newer list back; a refusal leaves it alone. */
+  private Mono<ServerResponse> delta(ServerRequest request) {
+    return isCutOff(catalog.snapshot())
+        ? ServerResponse.status(HttpStatus.SERVICE_UNAVAILABLE).build()
+        : list(request, lists::delta);
+  }
+
+  private static Mono<ServerResponse> list(
+      ServerRequest request, Function<EurekaLists.Encoding, Mono<byte[]>> body) {
+    Format format = Format.acceptedBy(request);
+    boolean gzip =
+        request.headers().header(HttpHeaders.ACCEPT_ENCODING).stream()
+            .anyMatch(value -> value.contains("gzip"));
+    ServerResponse.BodyBuilder response =
+        ServerResponse.ok().varyBy(HttpHeaders.ACCEPT, HttpHeaders.ACCEPT_ENCODING);
+    if (gzip) {
+      response.header(HttpHeaders.CONTENT_ENCODING, "gzip");
+    }
+    return body.apply(new EurekaLists.Encoding(format, gzip))
+        .flatMap(bytes -> Bodies.send(response, format.mediaType(), bytes));
+  }
+
+  private Mono<ServerResponse> application(ServerRequest request) {
+    Format format = Format.acceptedBy(request);
+    Snapshot snapshot = catalog.snapshot();
+    return found(
+        snapshot,
+        format,
+        snapshot
+            .services()
+            .named(ServiceNames.normalize(request.pathVariable("service")))
+            .map(service -> format.root("application", lists.application(service, format))));
+  }
+
+  private Mono<ServerResponse> instance(
+      ServerRequest request, Function<Services, Optional<Instance>> find) {
+    Format format = Format.acceptedBy(request);
+    Snapshot snapshot = catalog.snapshot();
+    return found(
+        snapshot,
+        format,
+        find.apply(snapshot.services())
+            .map(
+                each ->
+                    format.root("instance", format.instance(each, InstanceDocument.Action.ADDED))));
+  }
+
+  private Mono<ServerResponse> vip(ServerRequest request, String field) {
+    Format format = Format.acceptedBy(request);
+    return Bodies.send(
+        ServerResponse.ok(),
+        format.mediaType(),
+        lists.vip(catalog.snapshot(), field, request.pathVariable("vip"), format));
+  }
+
+  private Mono<ServerResponse> register(ServerRequest request) {
+    boolean xml =
+        request.headers().header(HttpHeaders.CONTENT_TYPE).stream()
+            .anyMatch(type -> type.toLowerCase(Locale.ROOT).contains("xml"));
+    return Bodies.read(request)
+        .map(
+            body ->
+                new Submission(
+                    xml ? EurekaXml.read(body) : Bodies.parseJson(body).path("instance"),
+                    clock.instant()))
+        // Access was granted for the path's name.
+        .filter(
+            submission ->
+                submission
+                    .key()
+                    .service()
+                    .equals(ServiceNames.normalize(request.pathVariable("service"))))
+        .switchIfEmpty(
+            Mono.error(
+                () -> new InvalidInputException("app", "must be the application in the path")))
+        .flatMap(
+            submission ->
+                submission
+                    .resolve(admission)
+                    .flatMap(
+                        registration ->
+                            admission.register(
+                                submission.key(),
+                                existing ->
+                                    EurekaRules.register(
+                                        existing, submission, registration, clock.instant()))))
+        .flatMap(stored -> ServerResponse.noContent().build());
+  }
+
+  private Mono<ServerResponse> renew(ServerRequest request) {
+    return okOr404(
+        registry
+            .heartbeat(key(request))
+            .filter(instance -> !EurekaRules.mustRegisterAgain(instance, dirtyAt(request))));
+  }
+
+  private Mono<ServerResponse> setOverride(ServerRequest request) {
+    Status status =
+        status(request).orElseThrow(() -> new InvalidInputException("value", "is required"));
+    return okOr404(
+        registry.update(
+            key(request), instance -> EurekaRules.setOverride(instance, status, dirtyAt(request))));
+  }
+
+  private Mono<ServerResponse> removeOverride(ServerRequest request) {
+    Optional<Status> status = status(request);
+    return okOr404(
+        registry.update(
+            key(request),
+            instance -> EurekaRules.removeOverride(instance, status, dirtyAt(request))));
+  }
+
+  private Mono<ServerResponse> mergeMetadata(ServerRequest request) {
+    Map<String, String> entries = new HashMap<>();
+    request
+        .queryParams()
+        .forEach((name, values) -> entries.put(name, requireNonNullElse(values.get(0), "")));
+    return okOr404(
+        registry.update(key(request), instance -> EurekaRules.mergeMetadata(instance, entries)));
+  }
+
+  private static Mono<ServerResponse> found(
+      Snapshot snapshot, Format format, Optional<byte[]> body) {
+    return body.map(bytes -> Bodies.send(ServerResponse.ok(), format.mediaType(), bytes))
+        .orElseGet(
+            () ->
+                ServerResponse.status(
+                        isCutOff(snapshot) ? HttpStatus.SERVICE_UNAVAILABLE : HttpStatus.NOT_FOUND)
+                    .build());
+  }
+
+  private static Mono<ServerResponse> okOr404(Mono<?> outcome) {
+    return outcome
+        .hasElement()
+        .flatMap(
+            present ->
+                ServerResponse.status(present ? HttpStatus.OK : HttpStatus.NOT_FOUND).build());
+  }
+
+  private static boolean isCutOff(Snapshot snapshot) {
+    return snapshot.freshness() == Snapshot.Freshness.DISCONNECTED;
+  }
+
+  private static InstanceKey key(ServerRequest request) {
+    return new InstanceKey(request.pathVariable("service"), request.pathVariable("id"));
+  }
+
+  private static Optional<Status> status(ServerRequest request) {
+    return request
+        .queryParam("value")
+        .map(value -> Fields.choose("value", value, List.of(Status.values())));
+  }
+
+  private static OptionalLong dirtyAt(ServerRequest request) {
+    return request
+        .queryParam("lastDirtyTimestamp")
+        .map(Longs::tryParse)
+        .map(OptionalLong::of)
+        .orElse(OptionalLong.empty());
+  }
+}

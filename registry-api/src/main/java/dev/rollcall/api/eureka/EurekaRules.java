@@ -1,0 +1,93 @@
+package dev.rollcall.api.eureka;
+
+import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.Registration;
+import dev.rollcall.core.catalog.Status;
+import dev.rollcall.core.catalog.Traits;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** How Eureka's operations change an instance. */
+final class EurekaRules {
+  private EurekaRules() {}
+
+  static Instance register(
+      Optional<Instance> existing, Submission submission, Registration given, Instant now) {
+    Instance fresh =
+        Instance.of(submission.key(), given, now).withOverride(submission.override().orElse(null));
+    Instance old =
+        existing.filter(each -> Extras.isEureka(each) && !Origin.isImported(each)).orElse(null);
+    if (old == null) {
+      return existing.map(Instance::override).map(fresh::withOverride).orElse(fresh);
+    }
+    if (Extras.dirtyAt(old) > Extras.dirtyAt(fresh)) {
+      return old;
+    }
+    Status override = old.override() != null ? old.override() : fresh.override();
+    // On Eureka, only an override moves an instance between UP and OUT_OF_SERVICE.
+    boolean keepsStatus =
+        override == null && isRunning(given.status()) && isRunning(old.effectiveStatus());
+    return old.withRegistration(keepsStatus ? given.withStatus(old.effectiveStatus()) : given)
+        .withOverride(override);
+  }
+
+  static Instance setOverride(Instance instance, Status status, OptionalLong dirtyAt) {
+    if (instance.effectiveStatus() == status) {
+      return instance;
+    }
+    // On Eureka, an override also replaces a reported DOWN or STARTING, until the next
+    // registration.
+    boolean replaces = Extras.isEureka(instance) && !isRunning(instance.registration().status());
+    Instance next =
+        replaces
+            ? instance.withRegistration(instance.registration().withStatus(Status.UP))
+            : instance;
+    return touch(next.withOverride(status), dirtyAt);
+  }
+
+  /** UNKNOWN makes a Eureka client's next heartbeat fail, so that it registers its true status. */
+  static Instance removeOverride(Instance instance, Optional<Status> status, OptionalLong dirtyAt) {
+    if (instance.override() == null || !Extras.isEureka(instance)) {
+      return instance.withOverride(null);
+    }
+    return touch(
+        instance
+            .withRegistration(instance.registration().withStatus(status.orElse(Status.UNKNOWN)))
+            .withOverride(null),
+        dirtyAt);
+  }
+
+  static Instance mergeMetadata(Instance instance, Map<String, String> entries) {
+    Traits old = instance.traits();
+    Map<String, String> metadata = new HashMap<>(old.metadata());
+    metadata.putAll(entries);
+    Traits traits =
+        Extras.isEureka(instance)
+            ? Submission.traits(metadata)
+            : new Traits(old.weight(), old.zone(), old.version(), metadata);
+    return instance.withRegistration(instance.registration().withTraits(traits));
+  }
+
+  /** Whether the sender of a heartbeat knows something that only a registration can tell. */
+  static boolean mustRegisterAgain(Instance instance, OptionalLong dirtyAt) {
+    return instance.effectiveStatus() == Status.UNKNOWN
+        || Origin.isImported(instance)
+        || dirtyAt.orElse(Long.MIN_VALUE) > Extras.dirtyAt(instance);
+  }
+
+  private static Instance touch(Instance instance, OptionalLong dirtyAt) {
+    if (!Extras.isEureka(instance) || dirtyAt.orElse(Long.MIN_VALUE) <= Extras.dirtyAt(instance)) {
+      return instance;
+    }
+    Map<String, String> extras = new HashMap<>(instance.registration().extras());
+    extras.put(Extras.DIRTY_AT, String.valueOf(dirtyAt.orElseThrow()));
+    return instance.withRegistration(instance.registration().withExtras(extras));
+  }
+
+  private static boolean isRunning(Status status) {
+    return status == Status.UP || status == Status.OUT_OF_SERVICE;
+  }
+}

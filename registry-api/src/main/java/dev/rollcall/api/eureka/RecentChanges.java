@@ -1,0 +1,103 @@
+package dev.rollcall.api.eureka;
+
+import static java.time.Duration.ofMinutes;
+
+import dev.rollcall.api.eureka.InstanceDocument.Action;
+import dev.rollcall.core.catalog.Change;
+import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.InstanceKey;
+import dev.rollcall.core.catalog.Snapshot;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The latest change to each instance in the last three minutes, with the snapshot that they lead
+ * to.
+ *
+ * <p>Where it has a gap, after a start or an outage, it lists every instance as changed. A client
+ * then has all that exist, and any that it holds beyond those show in the hash.
+ */
+final class RecentChanges {
+  private static final Duration RETENTION = ofMinutes(3);
+
+  /** One instance's latest change. */
+  static final class Entry {
+    private final Instance instance;
+    private final Action action;
+    private final Instant at;
+    private final Map<Format, byte[]> encoded = new EnumMap<>(Format.class);
+
+    private Entry(Instance instance, Action action, Instant at) {
+      this.instance = instance;
+      this.action = action;
+      this.at = at;
+    }
+
+    String service() {
+      return instance.key().service();
+    }
+
+    synchronized byte[] encode(Format format) {
+      return encoded.computeIfAbsent(format, first -> format.instance(instance, action));
+    }
+  }
+
+  /** The same object until its content changes. */
+  record Delta(Snapshot snapshot, List<Entry> entries) {}
+
+  private final Clock clock;
+  private final Map<InstanceKey, Entry> oldestFirst = new LinkedHashMap<>();
+  private @Nullable Snapshot snapshot;
+  private @Nullable Delta delta;
+
+  RecentChanges(Clock clock) {
+    this.clock = clock;
+  }
+
+  synchronized void accept(Snapshot next) {
+    Instant now = clock.instant();
+    for (Change change : next.changes()) {
+      Instance after = change.after();
+      if (after != null) {
+        add(new Entry(after, change.before() == null ? Action.ADDED : Action.MODIFIED, now));
+      } else if (change.before() != null) {
+        add(new Entry(change.before(), Action.DELETED, now));
+      }
+    }
+    if (snapshot == null || snapshot.freshness() == Snapshot.Freshness.DISCONNECTED) {
+      next.services().instances().forEach(instance -> add(new Entry(instance, Action.ADDED, now)));
+    }
+    snapshot = next;
+    forgetOld();
+  }
+
+  synchronized Optional<Delta> delta() {
+    forgetOld();
+    if (delta == null && snapshot != null) {
+      delta = new Delta(snapshot, List.copyOf(oldestFirst.values()));
+    }
+    return Optional.ofNullable(delta);
+  }
+
+  private void add(Entry entry) {
+    oldestFirst.remove(entry.instance.key());
+    oldestFirst.put(entry.instance.key(), entry);
+    delta = null;
+  }
+
+  private void forgetOld() {
+    Instant limit = clock.instant().minus(RETENTION);
+    for (var entries = oldestFirst.values().iterator();
+        entries.hasNext() && entries.next().at.isBefore(limit); ) {
+      entries.remove();
+      delta = null;
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Encoding that both programs need. */
+@NullMarked
+package dev.rollcall.core.text;
+
+import org.jspecify.annotations.NullMarked;
