@@ -131,7 +131,10 @@ networkPolicy:
   enabled: false
 
 monitoring:
-  # Needs the Prometheus Operator.
+  # These two need the Prometheus Operator.
   serviceMonitor: false
+  alertRules: false
+  # A ConfigMap with the label that Grafana's dashboard sidecar looks for.
+  grafanaDashboard: false
   # Labels by which your Prometheus selects these objects.
   labels: {}

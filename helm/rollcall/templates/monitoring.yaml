@@ -20,3 +20,23 @@ spec:
       {{- end }}
 {{- end }}
 {{- end }}
+{{- if .Values.monitoring.alertRules }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  {{- include "rollcall.metadata" (list . "alerts") | nindent 2 }}
+    {{- with .Values.monitoring.labels }}{{ toYaml . | nindent 4 }}{{ end }}
+spec:
+  {{- .Files.Get "monitoring/alerts.yaml" | nindent 2 }}
+{{- end }}
+{{- if .Values.monitoring.grafanaDashboard }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  {{- include "rollcall.metadata" (list . "grafana") | nindent 2 }}
+    grafana_dashboard: "1"
+data:
+  rollcall.json: {{ .Files.Get "monitoring/grafana.json" | quote }}
+{{- end }}

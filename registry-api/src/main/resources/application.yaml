@@ -3,6 +3,8 @@ server:
 spring:
   application.name: registry-api
   main.banner-mode: "off"
+  # Browsers ask again, so that an upgrade never mixes old and new scripts.
+  web.resources.cache.cachecontrol.no-cache: true
   lifecycle.timeout-per-shutdown-phase: 15s
 management:
   endpoints.web.exposure.include: health, prometheus

@@ -44,7 +44,8 @@ public final class RollcallAutoConfiguration {
   @ConditionalOnBooleanProperty(name = "rollcall.instance.register", matchIfMissing = true)
   SelfRegistration rollcallSelfRegistration(
       Rollcall rollcall, RollcallProperties properties, Environment environment) {
-    return new SelfRegistration(rollcall, new SelfDescription(properties, environment));
+    return new SelfRegistration(
+        rollcall, new SelfDescription(properties, environment), properties.drainTimeout());
   }
 
   private static String firstLine(Path file) {

@@ -3,7 +3,10 @@ package dev.rollcall.spring;
 import dev.rollcall.client.Registration;
 import dev.rollcall.client.Rollcall;
 import dev.rollcall.client.Status;
+import java.time.Duration;
 import java.util.Optional;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.availability.AvailabilityChangeEvent;
 import org.springframework.boot.availability.ReadinessState;
@@ -17,13 +20,17 @@ import org.springframework.context.SmartLifecycle;
  */
 public final class SelfRegistration
     implements SmartLifecycle, ApplicationListener<AvailabilityChangeEvent<ReadinessState>> {
+  private static final Log log = LogFactory.getLog(SelfRegistration.class);
+
   private final Rollcall rollcall;
+  private final Duration drainTimeout;
   private final SelfDescription description;
   private volatile @Nullable Registration registration;
   private volatile boolean running;
   private boolean ready;
 
-  SelfRegistration(Rollcall rollcall, SelfDescription description) {
+  SelfRegistration(Rollcall rollcall, SelfDescription description, Duration drainTimeout) {
+    this.drainTimeout = drainTimeout;
     this.rollcall = rollcall;
     this.description = description;
   }
@@ -53,7 +60,16 @@ public final class SelfRegistration
   @Override
   public synchronized void stop() {
     running = false;
-    registration().ifPresent(Registration::close);
+    // The client logs this too, but java.util.logging has shut down by now.
+    registration()
+        .ifPresent(
+            own -> {
+              if (own.drain(drainTimeout)) {
+                log.info("Deregistered and drained " + own.id());
+              } else {
+                log.warn("Stopping although the registry did not confirm the drain of " + own.id());
+              }
+            });
   }
 
   @Override

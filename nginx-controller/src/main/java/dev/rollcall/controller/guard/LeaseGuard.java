@@ -47,6 +47,7 @@ final class LeaseGuard implements AutoCloseable {
   private final Clock clock;
   private final List<String> canaryUrls;
   private final Counter renewals;
+  private final Counter canaryFailures;
   private final Outage outage = new Outage();
   private final Map<InstanceKey, Instant> due = new ConcurrentHashMap<>();
   private final Worker canary = new Worker("Sending the canary heartbeat", this::sendCanary);
@@ -68,6 +69,10 @@ final class LeaseGuard implements AutoCloseable {
         settings.registryUrls().stream()
             .map(url -> url.toString().replaceFirst("/+$", "") + "/internal/canary/heartbeat")
             .toList();
+    this.canaryFailures =
+        Counter.builder("rollcall.guard.canary.failures")
+            .description("Canary heartbeats that did not get through")
+            .register(meters);
     this.renewals =
         Counter.builder("rollcall.guard.renewals")
             .description("Leases renewed on behalf of instances")
@@ -100,6 +105,7 @@ final class LeaseGuard implements AutoCloseable {
     if (passed) {
       outage.canaryPassed();
     } else {
+      canaryFailures.increment();
       outage.canaryFailed(services(), clock.instant());
       sweeper.wake();
     }

@@ -12,6 +12,8 @@ import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Snapshot;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,6 +37,7 @@ final class Reconciler {
   private final NginxRenderer renderer;
   private final Publisher publisher;
   private final Clock clock;
+  private final Timer renderTime;
 
   private @Nullable ConfigFile own;
   private @Nullable Instant holdUntil;
@@ -51,7 +54,12 @@ final class Reconciler {
       RouteSource routes,
       NginxRenderer renderer,
       Publisher publisher,
-      Clock clock) {
+      Clock clock,
+      MeterRegistry meters) {
+    this.renderTime =
+        Timer.builder("rollcall.render")
+            .description("Time to render the gateway's file")
+            .register(meters);
     this.catalog = catalog;
     this.routes = routes;
     this.renderer = renderer;
@@ -122,7 +130,10 @@ final class Reconciler {
 
   private String body(Input input) {
     if (!input.equals(renderedFrom)) {
-      rendered = publisher.fit(renderer.render(input.services(), input.routes()));
+      renderTime.record(
+          () -> {
+            rendered = publisher.fit(renderer.render(input.services(), input.routes()));
+          });
       renderedFrom = input;
     }
     return rendered;

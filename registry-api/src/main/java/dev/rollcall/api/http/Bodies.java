@@ -43,6 +43,10 @@ public final class Bodies {
   private Bodies() {}
 
   public static Mono<byte[]> read(ServerRequest request) {
+    // Before reading, so that a client that asks first is spared the upload.
+    if (request.headers().contentLength().orElse(0) > MAX_BYTES) {
+      return Mono.error(tooLarge());
+    }
     return DataBufferUtils.join(request.exchange().getRequest().getBody(), MAX_BYTES)
         .map(
             buffer -> {
@@ -51,12 +55,7 @@ public final class Bodies {
               return bytes;
             })
         .defaultIfEmpty(new byte[0])
-        .onErrorMap(
-            DataBufferLimitException.class,
-            tooLarge ->
-                new ResponseStatusException(
-                    HttpStatus.CONTENT_TOO_LARGE,
-                    "The body may be at most " + MAX_BYTES + " bytes"))
+        .onErrorMap(DataBufferLimitException.class, overLimit -> tooLarge())
         .timeout(
             READ_TIMEOUT,
             Mono.error(
@@ -86,5 +85,10 @@ public final class Bodies {
         .contentLength(body.length)
         .body(
             (message, context) -> message.writeWith(Mono.just(message.bufferFactory().wrap(body))));
+  }
+
+  private static ResponseStatusException tooLarge() {
+    return new ResponseStatusException(
+        HttpStatus.CONTENT_TOO_LARGE, "The body may be at most " + MAX_BYTES + " bytes");
   }
 }

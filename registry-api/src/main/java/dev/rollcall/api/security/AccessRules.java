@@ -30,14 +30,7 @@ final class AccessRules implements ReactiveAuthorizationManager<ServerWebExchang
   private static final PathPattern ACTUATOR =
       PathPatternParser.defaultInstance.parse("/actuator/**");
   private static final List<PathPattern> PUBLIC =
-      Stream.of(
-              "/",
-              "/index.html",
-              "/api.html",
-              "/assets/**",
-              "/webjars/**",
-              "/actuator/health/**",
-              "/actuator/prometheus")
+      Stream.of("/assets/**", "/webjars/**", "/actuator/health/**", "/actuator/prometheus")
           .map(PathPatternParser.defaultInstance::parse)
           .toList();
 

@@ -49,7 +49,17 @@ final class Etcd implements AutoCloseable {
   }
 
   <T> Mono<T> call(Function<Client, CompletableFuture<T>> request) {
-    return Mono.fromFuture(() -> request.apply(member.client()), true).onErrorMap(Etcd::explain);
+    // A failure travels as a value, or Reactor would log one that arrives after the caller gave up.
+    return Mono.fromFuture(
+            () ->
+                request
+                    .apply(member.client())
+                    .handle(
+                        (answer, failure) ->
+                            failure == null ? Mono.just(answer) : Mono.<T>error(failure)),
+            true)
+        .flatMap(outcome -> outcome)
+        .onErrorMap(Etcd::explain);
   }
 
   /** Tells whether the lease still exists. The caller sets the deadline. */

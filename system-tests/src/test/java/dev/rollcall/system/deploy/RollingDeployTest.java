@@ -75,9 +75,11 @@ class RollingDeployTest {
                     Project.ROOT.resolve("examples/shell/with-rollcall.sh").toString(),
                     "java",
                     "-XX:TieredStopAtLevel=1",
+                    "-Djdk.net.hosts.file=" + Child.HOSTS,
                     "-jar",
-                    Project.jar("examples/policy-service"),
-                    "--rollcall.instance.register=false",
+                    Project.jar("test-peers/eureka-app"),
+                    "--eureka.client.enabled=false",
+                    "--spring.application.name=plain",
                     "--server.address=127.0.0.1",
                     "--server.port=" + port))) {
       stack.api.register("scripted", other);

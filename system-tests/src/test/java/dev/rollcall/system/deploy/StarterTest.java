@@ -20,6 +20,7 @@ import org.springframework.cloud.client.discovery.DiscoveryClient;
 import org.springframework.cloud.client.loadbalancer.reactive.ReactorLoadBalancerExchangeFilterFunction;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.http.client.ReactorResourceFactory;
 import org.springframework.web.reactive.function.client.WebClient;
 
 class StarterTest {
@@ -29,6 +30,14 @@ class StarterTest {
 
   @EnableAutoConfiguration
   static class Application {
+    /** Closing the context would otherwise end the event loops that the other tests share. */
+    @Bean
+    ReactorResourceFactory ownEventLoops() {
+      ReactorResourceFactory resources = new ReactorResourceFactory();
+      resources.setUseGlobalResources(false);
+      return resources;
+    }
+
     @Bean
     ApplicationRunner slowStart() {
       return arguments ->

@@ -14,6 +14,10 @@ import java.util.stream.Stream;
 
 /** A process that a test owns. It can be stopped, frozen and started again. */
 public final class Child implements AutoCloseable {
+  /** Names resolve from this file alone, so that no test sends a DNS query. */
+  public static final Path HOSTS =
+      Project.write(Project.folder("hosts").resolve("hosts"), "127.0.0.1 localhost pay.test\n");
+
   private static final Set<Child> running = ConcurrentHashMap.newKeySet();
 
   static {
@@ -40,9 +44,7 @@ public final class Child implements AutoCloseable {
    * JVM.
    */
   public static Child java(String module, List<String> options) {
-    // Names resolve from this file alone, so that no test sends a DNS query.
-    Path hosts =
-        Project.write(Project.folder("hosts").resolve("hosts"), "127.0.0.1 localhost pay.test\n");
+
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -50,7 +52,7 @@ public final class Child implements AutoCloseable {
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-Xmx256m",
-                "-Djdk.net.hosts.file=" + hosts));
+                "-Djdk.net.hosts.file=" + HOSTS));
     options.stream().filter(option -> option.startsWith("-X")).forEach(command::add);
     command.addAll(List.of("-jar", Project.jar(module), "--server.address=127.0.0.1"));
     options.stream().filter(option -> !option.startsWith("-X")).forEach(command::add);

@@ -93,12 +93,14 @@ public class Http {
   /** Collects a response's lines in the background, for as long as the server sends them. */
   public List<String> lines(String path) {
     List<String> lines = new CopyOnWriteArrayList<>();
+    stream(path).subscribe(lines::add);
+    return lines;
+  }
+
+  /** Returns once the response has begun. */
+  public Flux<String> stream(String path) {
     Stream<String> body =
         unchecked(() -> CLIENT.send(request(path).build(), BodyHandlers.ofLines())).body();
-    Flux.fromStream(body)
-        .subscribeOn(Schedulers.boundedElastic())
-        .onErrorComplete()
-        .subscribe(lines::add);
-    return lines;
+    return Flux.fromStream(body).subscribeOn(Schedulers.newSingle("lines", true)).onErrorComplete();
   }
 }

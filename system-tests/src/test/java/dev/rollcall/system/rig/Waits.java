@@ -57,9 +57,10 @@ public final class Waits {
   public static void figure(String name, List<Duration> times) {
     List<Duration> sorted = times.stream().sorted().toList();
     System.out.printf(
-        "FIGURE %s: median %d ms, worst %d ms, of %d%n",
+        "FIGURE %s: median %d ms, p99 %d ms, worst %d ms, of %d%n",
         name,
         sorted.get(sorted.size() / 2).toMillis(),
+        sorted.get((int) Math.ceil(sorted.size() * 0.99) - 1).toMillis(),
         sorted.get(sorted.size() - 1).toMillis(),
         sorted.size());
   }

@@ -1,0 +1,45 @@
+# Prometheus alert rules. docs/monitoring.md says what to do about each.
+groups:
+  - name: rollcall
+    rules:
+      - alert: RollcallStale
+        expr: rollcall_catalog_stale == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} cannot reach etcd, or is recovering from its loss. Routes are frozen."
+      - alert: RollcallNoController
+        expr: rollcall_controllers == 0
+        for: 30s
+        labels: {severity: critical}
+        annotations:
+          summary: No controller is running, so changes do not reach the gateways.
+      - alert: RollcallRegistryDown
+        expr: rollcall_guard_active == 1 and on (job, instance) rate(rollcall_guard_canary_failures_total[1m]) > 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: Heartbeats do not get through the registry, and the controller is keeping leases alive.
+      - alert: RollcallGatewayLagging
+        expr: rollcall_gateway_lag_seconds > 10 or rollcall_gateways_unreachable > 0
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: A gateway has not loaded the current routes, so drains are not confirmed.
+      - alert: RollcallPublishFailing
+        expr: rate(rollcall_publication_failures_total[1m]) > 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: The controller cannot publish the gateway's file.
+      - alert: RollcallMassRemoval
+        expr: rollcall_instances < 0.5 * max_over_time(rollcall_instances[5m]) and max_over_time(rollcall_instances[5m]) >= 10
+        labels: {severity: warning}
+        annotations:
+          summary: More than half of all instances left within five minutes.
+      - alert: RollcallRouteProblem
+        expr: rollcall_route_problems > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: A declared route is invalid or in conflict.

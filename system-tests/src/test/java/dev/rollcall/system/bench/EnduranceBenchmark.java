@@ -1,0 +1,217 @@
+package dev.rollcall.system.bench;
+
+import static dev.rollcall.system.rig.Waits.eventually;
+import static dev.rollcall.system.rig.Waits.figure;
+import static dev.rollcall.system.rig.Waits.throughout;
+import static dev.rollcall.system.rig.Waits.timed;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.system.rig.Api;
+import dev.rollcall.system.rig.Backend;
+import dev.rollcall.system.rig.Child;
+import dev.rollcall.system.rig.Etcd;
+import dev.rollcall.system.rig.Gateway;
+import dev.rollcall.system.rig.Project;
+import dev.rollcall.system.rig.Server;
+import dev.rollcall.system.rig.Shell;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import reactor.core.Disposable;
+import reactor.core.publisher.Flux;
+import reactor.core.scheduler.Schedulers;
+import reactor.netty.http.client.HttpClient;
+
+/** The whole of Rollcall under a fleet's load. */
+class EnduranceBenchmark {
+  private static final int INSTANCES = 10_000;
+  private static final int SERVICES = 1000;
+
+  private final Path upstreams = Project.folder("upstreams");
+  @AutoClose private final Etcd etcd = new Etcd();
+  @AutoClose private final Server registry = Contenders.registry(etcd).awaitReady();
+  @AutoClose private final Gateway gateway = new Gateway(upstreams, Map.of());
+
+  @AutoClose
+  private final Server controller =
+      Contenders.controller(etcd, registry, upstreams, gateway).awaitReady();
+
+  private final Api api = registry.api();
+
+  @Test
+  void soak() {
+    try (Child heartbeats = beating(0, INSTANCES);
+        Backend probe = new Backend("probe")) {
+      figure(
+          "deregistration to nginx under heartbeats",
+          Stream.generate(() -> removalDelay(probe)).limit(100).toList());
+
+      AtomicLong events = new AtomicLong();
+      Disposable watchers =
+          Flux.range(0, SERVICES)
+              .flatMap(
+                  number ->
+                      HttpClient.newConnection()
+                          .get()
+                          .uri(api.url() + "/v1/watch?service=service-" + number)
+                          .responseContent(),
+                  SERVICES)
+              .subscribe(chunk -> events.incrementAndGet());
+      Disposable churn =
+          Flux.interval(ofMillis(50))
+              .onBackpressureBuffer()
+              .publishOn(Schedulers.boundedElastic())
+              .subscribe(this::change);
+      List<Duration> delays = new ArrayList<>();
+      for (int minute = 1; minute <= Integer.getInteger("minutes", 10); minute++) {
+        AtomicLong workers = new AtomicLong();
+        throughout(
+            ofMinutes(1),
+            () -> {
+              delays.add(removalDelay(probe));
+              workers.accumulateAndGet(gateway.workers(), Math::max);
+            });
+        System.out.printf(
+            "FIGURE minute %d: registry %d MB, controller %d MB resident; at most %d nginx workers;"
+                + " %d watchers, %d events%n",
+            minute,
+            Contenders.residentMegabytes(registry),
+            Contenders.residentMegabytes(controller),
+            workers.get(),
+            (int) registry.metric("rollcall_watchers"),
+            events.get());
+      }
+      churn.dispose();
+      watchers.dispose();
+      figure("the same with 20 changes a second and 1,000 watchers", delays);
+      System.out.printf(
+          "FIGURE false expiries: %d; leases renewed by the guard: %.0f%n",
+          missing(0, INSTANCES), controller.metric("rollcall_guard_renewals_total"));
+      heartbeats.signal("INT");
+      heartbeats.awaitExit();
+      System.out.print(heartbeats.log());
+    }
+  }
+
+  @Test
+  void massDeath() {
+    int half = INSTANCES / 2;
+    Wrk dying = new Wrk(api.url(), "native-heartbeat", half, half, SERVICES);
+    try (Child living = beating(0, half)) {
+      beating(half, half).close();
+      // Renewing all in a rush makes their leases end together.
+      dying.rate(2);
+      eventually(() -> assertThat(registry.metric("rollcall_instances")).isLessThan(INSTANCES));
+      try (Child late = dying.inBackground(2000)) {
+        throughout(
+            ofSeconds(25),
+            () ->
+                assertThat(List.of(living.handle(), late.handle()))
+                    .allMatch(ProcessHandle::isAlive));
+      }
+      System.out.printf(
+          "FIGURE of 5,000 that died, %d are gone; of the other 5,000, %d; leases renewed by the"
+              + " guard: %.0f%n",
+          missing(half, INSTANCES),
+          missing(0, half),
+          controller.metric("rollcall_guard_renewals_total"));
+    }
+  }
+
+  @Test
+  void growth() {
+    int registered = 0;
+    for (int count : List.of(1000, 10_000, 50_000)) {
+      Contenders.forEach(
+          registered,
+          count,
+          number -> api.register("service-" + number / 10, "i" + number, 1 + number));
+      registered = count;
+      api.settle();
+      double seconds = controller.metric("rollcall_render_seconds_sum");
+      double renders = controller.metric("rollcall_render_seconds_count");
+      List<Duration> delays;
+      try (Backend probe = new Backend("probe")) {
+        delays = Stream.generate(() -> removalDelay(probe)).limit(10).toList();
+      }
+      double render =
+          (controller.metric("rollcall_render_seconds_sum") - seconds)
+              / (controller.metric("rollcall_render_seconds_count") - renders);
+      String packed =
+          Shell.run(
+                  "sh", "-c", "sed 's/ # .*//' \"$0\" | gzip | wc -c", upstreams + "/rollcall.conf")
+              .strip();
+      System.out.printf(
+          "FIGURE %d instances: live heap %.0f MB in the registry, %.0f MB in the controller;"
+              + " render %.1f ms; file %d bytes, %s packed%n",
+          count,
+          Contenders.liveMegabytes(registry),
+          Contenders.liveMegabytes(controller),
+          render * 1000,
+          upstreams.resolve("rollcall.conf").toFile().length(),
+          packed);
+      figure("  deregistration to nginx", delays);
+    }
+  }
+
+  /** Registers instances with 10 s leases, and sends each a heartbeat every 5 s. */
+  private Child beating(int first, int count) {
+    // Warm first, with long leases: a cold JVM on a shared core is no fleet's steady state.
+    Contenders.forEach(
+        first,
+        first + count,
+        number -> api.register("service-" + number % SERVICES, "i" + number, 80));
+    Wrk heartbeats = new Wrk(api.url(), "native-heartbeat", first, count, SERVICES);
+    if (first == 0) {
+      heartbeats.rate(10);
+    }
+    Child running = heartbeats.inBackground(count / 5);
+    Contenders.forEach(
+        first,
+        first + count,
+        number ->
+            api.register("service-" + number % SERVICES, "i" + number, 80, "'ttlSeconds': 10"));
+    return running;
+  }
+
+  private void change(long tick) {
+    String service = "service-" + tick / 2 % SERVICES;
+    if (tick % 2 == 0) {
+      api.register(service, "extra", 80);
+    } else {
+      api.delete(Api.path("service-" + (tick / 2 + SERVICES - 20) % SERVICES, "extra"));
+    }
+  }
+
+  private Duration removalDelay(Backend probe) {
+    api.register("probe", probe);
+    eventually(() -> gateway.fresh("/probe/").expect(200));
+    return timed(
+        () -> {
+          api.delete(Api.path("probe", probe.id()));
+          eventually(() -> gateway.fresh("/probe/").expect(404));
+        });
+  }
+
+  /** Nothing registers these again, so one that ever expired is still missing. */
+  private long missing(int from, int to) {
+    Set<String> listed =
+        IntStream.range(0, SERVICES)
+            .mapToObj(number -> api.ids("service-" + number))
+            .flatMap(List::stream)
+            .collect(toSet());
+    return IntStream.range(from, to).filter(number -> !listed.contains("i" + number)).count();
+  }
+}

@@ -1,0 +1,100 @@
+package dev.rollcall.system.dashboard;
+
+import static dev.rollcall.system.rig.Project.unchecked;
+import static dev.rollcall.system.rig.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.system.rig.Project;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.openqa.selenium.By;
+import org.openqa.selenium.OutputType;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.chrome.ChromeDriverService;
+import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.logging.LogEntry;
+import org.openqa.selenium.logging.LogType;
+
+/** Headless Chromium, which can reach nothing but loopback. */
+final class Browser implements AutoCloseable {
+  private final ChromeDriver driver;
+
+  Browser() {
+    ChromeOptions options =
+        new ChromeOptions()
+            .setBinary(Project.program("chromium"))
+            .addArguments(
+                "--headless",
+                "--disable-gpu",
+                "--disable-quic",
+                "--no-first-run",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--disable-sync",
+                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+    if (System.getProperty("user.name").equals("root")) {
+      options.addArguments("--no-sandbox");
+    }
+    driver =
+        new ChromeDriver(
+            new ChromeDriverService.Builder()
+                .usingDriverExecutable(new File(Project.program("chromedriver")))
+                .build(),
+            options);
+    emulate(1360, 760, "light");
+  }
+
+  void open(String url) {
+    driver.get(url);
+  }
+
+  void emulate(int width, int height, String scheme) {
+    driver.executeCdpCommand(
+        "Emulation.setDeviceMetricsOverride",
+        Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", width < 600));
+    driver.executeCdpCommand(
+        "Emulation.setEmulatedMedia",
+        Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
+  }
+
+  WebElement find(String selector) {
+    return driver.findElement(By.cssSelector(selector));
+  }
+
+  WebElement focused() {
+    return driver.switchTo().activeElement();
+  }
+
+  void awaitText(String selector, String... texts) {
+    eventually(() -> assertThat(find(selector).getText()).contains(texts));
+  }
+
+  Object run(String script) {
+    return driver.executeScript(script);
+  }
+
+  List<String> consoleErrors() {
+    return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
+        .map(LogEntry::getMessage)
+        .toList();
+  }
+
+  /** For a person to look at. */
+  void screenshot(String name) {
+    Path folder = Project.ROOT.resolve("system-tests/target/screenshots");
+    unchecked(
+        () ->
+            Files.write(
+                Files.createDirectories(folder).resolve(name + ".png"),
+                driver.getScreenshotAs(OutputType.BYTES)));
+  }
+
+  @Override
+  public void close() {
+    driver.quit();
+  }
+}

@@ -1,0 +1,99 @@
+package dev.rollcall.system.outage;
+
+import static dev.rollcall.system.rig.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.system.rig.Api;
+import dev.rollcall.system.rig.Etcd;
+import dev.rollcall.system.rig.Http;
+import dev.rollcall.system.rig.Project;
+import dev.rollcall.system.rig.Server;
+import dev.rollcall.system.rig.Shell;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.springframework.util.FileSystemUtils;
+import reactor.core.Disposable;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+class DurabilityTest {
+  @AutoClose private final Etcd etcd = new Etcd("--quota-backend-bytes", "4000000");
+  @AutoClose private final Server registry = Server.registry(etcd.url()).awaitReady();
+  private final Api api = registry.api();
+
+  @Test
+  void everyAcknowledgedRegistrationSurvivesAKillInMidBurst() {
+    Set<String> acknowledged = ConcurrentHashMap.newKeySet();
+    Disposable burst =
+        Flux.range(0, 100_000)
+            .flatMap(
+                number ->
+                    Mono.fromCallable(() -> api.register("burst", "i" + number, 80))
+                        .subscribeOn(Schedulers.boundedElastic())
+                        .doOnNext(reply -> acknowledged.add("i" + number))
+                        .onErrorComplete(),
+                8)
+            .subscribe();
+    eventually(() -> assertThat(acknowledged).hasSizeGreaterThan(300));
+
+    etcd.process().kill();
+    registry.process().kill();
+    burst.dispose();
+    etcd.process().start();
+    registry.process().start();
+
+    assertThat(registry.awaitReady().api().ids("burst")).containsAll(acknowledged);
+  }
+
+  @Test
+  void aRestoredEtcdStartsANewEpochAndNewerInstancesGetTimeToReturn() throws IOException {
+    api.register("restored", "in-backup", 80);
+    Path backup = Project.folder("backup");
+    etcd.process().kill();
+    FileSystemUtils.copyRecursively(etcd.data(), backup);
+    etcd.process().start();
+    eventually(() -> api.register("restored", "newer", 80, "'ttlSeconds': 8"));
+    IntStream.range(1, 10).forEach(port -> api.register("other", "a", port, "'ttlSeconds': 8"));
+    String epoch = etcd.ctl("get", "/rollcall/v1/epoch");
+
+    etcd.wipe();
+    FileSystemUtils.copyRecursively(backup, etcd.data());
+    Shell.run("chmod", "700", etcd.data().toString());
+    etcd.process().start();
+
+    eventually(() -> api.heartbeat("restored", "newer").expect(404));
+    eventually(() -> assertThat(etcd.ctl("get", "/rollcall/v1/epoch")).isNotEqualTo(epoch));
+    assertThat(api.ids("restored")).containsExactly("in-backup", "newer");
+    assertThat(api.isStale()).isTrue();
+    eventually(() -> assertThat(api.ids("restored")).containsExactly("in-backup"));
+    eventually(() -> assertThat(api.isStale()).isFalse());
+  }
+
+  @Test
+  void aFullEtcdSaysSoAndHeartbeatsGoOn() {
+    api.register("full", "first", 80);
+    AtomicInteger number = new AtomicInteger();
+    String body =
+        "{\"host\": \"127.0.0.1\", \"port\": 80, \"ttlSeconds\": 600, \"metadata\": {\"filler\": \""
+            + "x".repeat(16_000)
+            + "\"}}";
+
+    Http.Reply refusal =
+        Stream.generate(() -> api.put(Api.path("full", "i" + number.incrementAndGet()), body))
+            .limit(2000)
+            .filter(reply -> reply.status() != 201)
+            .findFirst()
+            .orElseThrow();
+
+    assertThat(refusal.expect(507).body()).contains("etcd is full");
+    api.heartbeat("full", "first").expect(204);
+  }
+}
