@@ -22,6 +22,12 @@ public interface Catalog {
    */
   Flux<Snapshot> snapshots();
 
+  /**
+   * Rises when the store elects a leader. 0 before the first snapshot, and for a store of one
+   * member.
+   */
+  long electionTerm();
+
   /** Reads everything anew, and gives a snapshot at least as new as the store was at the call. */
   Mono<Snapshot> refresh();
 }

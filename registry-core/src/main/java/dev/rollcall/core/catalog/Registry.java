@@ -26,6 +26,9 @@ public interface Registry {
   /** Renews an instance's lease. Empty if it is not registered. */
   Mono<Instance> heartbeat(InstanceKey key);
 
+  /** Moves an instance, if it is registered, to a new lease with its full TTL. */
+  Mono<Void> replaceLease(InstanceKey key);
+
   /** Removes an instance, and tells whether it was there. */
   Mono<Boolean> deregister(InstanceKey key);
 

@@ -6,6 +6,7 @@ import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.rollcall.core.catalog.StoreException;
 import io.etcd.jetcd.Client;
+import io.etcd.jetcd.kv.GetResponse;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -30,6 +31,7 @@ final class Etcd implements AutoCloseable {
           2, new ThreadFactoryBuilder().setNameFormat("etcd-%d").setDaemon(true).build());
   private int next;
   private volatile Member member;
+  private volatile long term;
 
   Etcd(EtcdSettings settings) {
     this.settings = settings;
@@ -39,6 +41,16 @@ final class Etcd implements AutoCloseable {
 
   Member member() {
     return member;
+  }
+
+  /** Reads the epoch, and with it etcd's revision and election term. */
+  Mono<GetResponse> readEpoch() {
+    return call(client -> client.getKVClient().get(Keys.EPOCH))
+        .doOnNext(answer -> term = answer.getHeader().getRaftTerm());
+  }
+
+  long electionTerm() {
+    return settings.endpoints().size() > 1 ? term : 0;
   }
 
   /** Moves on to the next member. Calls in flight at the old one may still finish. */

@@ -87,6 +87,15 @@ final class EtcdRegistry implements Registry {
   }
 
   @Override
+  public Mono<Void> replaceLease(InstanceKey key) {
+    return attempt(
+            key,
+            current ->
+                current.map(row -> swapToNewLease(current, row.instance())).orElse(Mono.empty()))
+        .then();
+  }
+
+  @Override
   public Mono<Boolean> deregister(InstanceKey key) {
     DeleteOption withValue = DeleteOption.builder().withPrevKV(true).build();
     return Etcd.inTime(

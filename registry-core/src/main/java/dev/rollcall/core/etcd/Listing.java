@@ -38,7 +38,7 @@ final class Listing {
    */
   static Listing open(Etcd etcd, Revision known) {
     while (true) {
-      GetResponse answer = requireNonNull(readEpoch(etcd).block(Mirror.PROBE_DEADLINE));
+      GetResponse answer = requireNonNull(etcd.readEpoch().block(Mirror.PROBE_DEADLINE));
       Revision found = revisionOf(answer);
       boolean fell = found.epoch().equals(known.epoch()) && found.number() < known.number();
       if (!found.epoch().isEmpty() && !fell) {
@@ -50,7 +50,7 @@ final class Listing {
 
   /** Asks etcd where it is now. The epoch is empty if it has none. */
   static Mono<Revision> head(Etcd etcd) {
-    return readEpoch(etcd).map(Listing::revisionOf);
+    return etcd.readEpoch().map(Listing::revisionOf);
   }
 
   Revision revision() {
@@ -76,10 +76,6 @@ final class Listing {
       }
       from = keys.get(keys.size() - 1).getKey().concat(Keys.bytes("\0"));
     }
-  }
-
-  private static Mono<GetResponse> readEpoch(Etcd etcd) {
-    return etcd.call(client -> client.getKVClient().get(Keys.EPOCH));
   }
 
   private static Revision revisionOf(GetResponse answer) {

@@ -86,6 +86,11 @@ final class Mirror implements Catalog, AutoCloseable {
   }
 
   @Override
+  public long electionTerm() {
+    return isLoaded() ? etcd.electionTerm() : 0;
+  }
+
+  @Override
   public Mono<Snapshot> refresh() {
     return Mono.create(
         answer -> {

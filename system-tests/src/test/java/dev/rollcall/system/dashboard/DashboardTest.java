@@ -70,7 +70,7 @@ class DashboardTest {
   @Test
   @Order(2)
   void bannersNameEachFailure() {
-    browser.open(stack.api.url() + "/#service=policy-service");
+    browser.open(stack.api.url() + "/?anew#service=policy-service");
     browser.awaitText("#summary", "services");
     for (String service :
         List.of("billing", "client-service", "policy-service", "sms-router-service")) {

@@ -18,6 +18,9 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class BridgeTest {
+  /** A Spring client registers before its port opens, on either registry. */
+  private static final String WITHHELD = "--eureka.instance.initial-status=OUT_OF_SERVICE";
+
   @AutoClose private final Server old = Eureka.server();
   @AutoClose private final Etcd etcd = new Etcd();
 
@@ -36,17 +39,20 @@ class BridgeTest {
     eventually(() -> onOld.get("/apps").expect(200));
     try (Server oldCaller = Eureka.gateway(onOld.url());
         Server newCaller = Eureka.gateway(onNew.url());
-        Server atOld = Eureka.app("client-service", onOld.url())) {
+        Server atOld = Eureka.app("client-service", onOld.url(), WITHHELD)) {
+      admit(onOld, atOld);
       List<Server> callers = List.of(oldCaller, newCaller);
       awaitServedBy(callers, atOld);
 
       try (Load fromOld = new Load(oldCaller.url() + "/auth/");
           Load fromNew = new Load(newCaller.url() + "/auth/");
-          Server atNew = Eureka.app("client-service", onNew.url())) {
+          Server atNew = Eureka.app("client-service", onNew.url(), WITHHELD)) {
+        admit(onNew, atNew);
         awaitServedBy(callers, atOld, atNew);
         retire(onOld, atOld, callers, atNew);
 
         atOld.process().start();
+        admit(onOld, atOld);
         awaitServedBy(callers, atOld, atNew);
         retire(onNew, atNew, callers, atOld);
         fromOld.assertNoFailure();
@@ -66,6 +72,15 @@ class BridgeTest {
           ofSeconds(Scale.of(2, 75)),
           () -> assertThat(rollcall.api().ids("client-service")).containsExactly(id(atOld)));
     }
+  }
+
+  private static void admit(Eureka registry, Server instance) {
+    eventually(() -> instance.api().get("/").expect(200));
+    eventually(
+        () ->
+            registry
+                .put("/apps/CLIENT-SERVICE/" + id(instance) + "/status?value=UP", "")
+                .expect(200));
   }
 
   private static void retire(

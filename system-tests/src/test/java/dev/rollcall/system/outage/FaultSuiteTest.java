@@ -6,7 +6,6 @@ import static dev.rollcall.system.rig.Waits.throughout;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.rollcall.client.InstanceSpec;
 import dev.rollcall.client.Rollcall;
@@ -169,21 +168,21 @@ class FaultSuiteTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void theEtcdLeaderIsKilledOrFrozen(boolean frozen) {
-    assumeTrue(
-        !frozen || Etcd.survivesAStalledLeader(),
-        "this etcd revokes live leases when its leader thaws");
+
     Child leader =
         stack.members.stream().filter(Etcd::isLeader).findFirst().orElseThrow().process();
 
     halt(leader, frozen);
     figure(
         "etcd leader " + (frozen ? "frozen" : "killed") + " to a write",
-        eventually(() -> stack.api.register("after-election", "a" + frozen, 80)));
+        eventually(
+            () -> stack.api.register("after-election", "a" + frozen, 80, "'ttlSeconds': 5")));
     endure(ofSeconds(Scale.of(12, 60)));
     resume(leader, frozen);
 
     stack.members.forEach(member -> eventually(() -> member.ctl("get", "anything")));
-    endure(ofSeconds(2));
+    // A thawed leader's revocations can arrive as much as 7 s late.
+    endure(ofSeconds(frozen ? 9 : 1));
   }
 
   @Test

@@ -55,14 +55,6 @@ public final class Etcd implements AutoCloseable {
         .toList();
   }
 
-  /**
-   * Before 3.4.31 and 3.5.13, a leader that wakes from a stall revokes leases that were renewed.
-   */
-  public static boolean survivesAStalledLeader() {
-    String version =
-        Shell.run(Project.program("etcd"), "--version").lines().findFirst().orElseThrow();
-    return !version.matches(".* 3\\.(4\\.([12]?\\d|30)|5\\.(\\d|1[012]))");
-  }
 
   public String url() {
     return "http://127.0.0.1:" + port;
