@@ -222,10 +222,13 @@ data:
     set -eu
     required=${GATEWAY_WORK_DIR:-/tmp/gateway}/required-generation
   
-    # Asked once, so that constant changes cannot keep a gateway from ever starting. With no controller,
-    # nothing is being confirmed, and the mounted file will do.
+    # Answered once, so that constant changes cannot keep a gateway from ever starting. After ten tries
+    # there is no working controller, so nothing is being confirmed and the mounted file will do.
     if [ -n "${GATEWAY_CONTROLLER_URL:-}" ] && [ ! -s "$required" ]; then
-      timeout 2 wget -qO "$required" "$GATEWAY_CONTROLLER_URL/generation" || true
+      timeout 2 wget -qO "$required" "$GATEWAY_CONTROLLER_URL/generation" || {
+        echo >>"$required.tries"
+        [ "$(wc -l <"$required.tries")" -ge 10 ]
+      }
     fi
     minimum=$(cat "$required" 2>/dev/null || true)
     serving=$(wget -qO- http://127.0.0.1:8001/status | sed 's/.*"generation":\([0-9]*\).*/\1/')
@@ -304,8 +307,9 @@ data:
         case $source in
           *.gz) gzip -dc <taken >next.conf ;;
           *) cp taken next.conf ;;
-        esac && mv next.conf rollcall.conf
-        return
+        esac && mv next.conf rollcall.conf && return
+        rm -f taken
+        return 1
       done
       return 1
     }
@@ -326,10 +330,16 @@ data:
       done
     }
   
+    reload() {
+      newest_before_reload=$(pgrep -n -P "$master" || true) ticks=0
+      kill -HUP "$master" || true
+      end_oldest_workers
+    }
+  
     mkdir -p "$GATEWAY_WORK_DIR/temp"
     cp -f "$(dirname "$0")/nginx.conf" "$GATEWAY_WORK_DIR/"
     cd "$GATEWAY_WORK_DIR"
-    rm -f taken required-generation
+    rm -f taken required-generation*
     write_settings
     write_placeholder
     write_linger 2000
@@ -350,13 +360,15 @@ data:
     rm -f nginx.pid
     become_nginx &
     master=$!
-    stopping=false
+    stopping=false newest_before_reload=''
     trap 'stopping=true' TERM INT QUIT HUP
     while ! "$stopping" && kill -0 "$master" 2>/dev/null; do
       # nginx handles signals once it has written its process id.
       if [ -s nginx.pid ] && { take_new_file || take_new_certificate; }; then
-        kill -HUP "$master" || true
-        end_oldest_workers
+        reload
+      elif [ -n "$newest_before_reload" ] && [ $((ticks += 1)) -ge 100 ]; then
+        # With no new worker the reload failed, perhaps for a passing lack of memory.
+        if [ "$(pgrep -n -P "$master")" = "$newest_before_reload" ]; then reload; else newest_before_reload=; fi
       fi
       sleep 0.05 || true
     done
@@ -698,7 +710,7 @@ spec:
         app.kubernetes.io/instance: "rollcall"
         app.kubernetes.io/component: gateway
       annotations:
-        rollcall.dev/base-checksum: e10355e929308bc457f947d8fdb1afbdd4c9f6ded95faa079ee558604586ffa5
+        rollcall.dev/base-checksum: b24702b08c63a39c5b417e80b7eb80eaa041490b4e43617a74db73d8953e0042
     spec:
       automountServiceAccountToken: false
       # Kubernetes would set ROLLCALL_* variables for the Services, which Spring reads as settings.

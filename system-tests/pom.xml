@@ -14,6 +14,8 @@
   <properties>
     <!-- scripts/test-containers runs these. -->
     <excludedGroups>containers</excludedGroups>
+    <!-- The tests mostly wait, so two run side by side. -->
+    <forks>2</forks>
   </properties>
 
   <dependencies>
@@ -144,7 +146,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+          <forkCount>${forks}</forkCount>
+          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dfork=${surefire.forkNumber}</argLine>
         </configuration>
       </plugin>
       <plugin>

@@ -28,6 +28,10 @@ while ! $stopping && kill -0 $server 2>/dev/null; do
   wait $! || kill $! 2>/dev/null
 done
 
-[ "$(call DELETE "$url?wait=15s" --max-time 20)" = 200 ] || echo "rollcall: the drain was not confirmed" >&2
+deadline=$(($(date +%s) + 15))
+until [ "$(call DELETE "$url?wait=5s" --max-time 8)" = 200 ]; do
+  [ "$(date +%s)" -lt $deadline ] || { echo "rollcall: the drain was not confirmed" >&2 && break; }
+  sleep 1
+done
 kill -TERM $server 2>/dev/null
 wait $server

@@ -71,8 +71,9 @@ take_new_file() {
     case $source in
       *.gz) gzip -dc <taken >next.conf ;;
       *) cp taken next.conf ;;
-    esac && mv next.conf rollcall.conf
-    return
+    esac && mv next.conf rollcall.conf && return
+    rm -f taken
+    return 1
   done
   return 1
 }
@@ -93,10 +94,16 @@ end_oldest_workers() {
   done
 }
 
+reload() {
+  newest_before_reload=$(pgrep -n -P "$master" || true) ticks=0
+  kill -HUP "$master" || true
+  end_oldest_workers
+}
+
 mkdir -p "$GATEWAY_WORK_DIR/temp"
 cp -f "$(dirname "$0")/nginx.conf" "$GATEWAY_WORK_DIR/"
 cd "$GATEWAY_WORK_DIR"
-rm -f taken required-generation
+rm -f taken required-generation*
 write_settings
 write_placeholder
 write_linger 2000
@@ -117,13 +124,15 @@ fi
 rm -f nginx.pid
 become_nginx &
 master=$!
-stopping=false
+stopping=false newest_before_reload=''
 trap 'stopping=true' TERM INT QUIT HUP
 while ! "$stopping" && kill -0 "$master" 2>/dev/null; do
   # nginx handles signals once it has written its process id.
   if [ -s nginx.pid ] && { take_new_file || take_new_certificate; }; then
-    kill -HUP "$master" || true
-    end_oldest_workers
+    reload
+  elif [ -n "$newest_before_reload" ] && [ $((ticks += 1)) -ge 100 ]; then
+    # With no new worker the reload failed, perhaps for a passing lack of memory.
+    if [ "$(pgrep -n -P "$master")" = "$newest_before_reload" ]; then reload; else newest_before_reload=; fi
   fi
   sleep 0.05 || true
 done

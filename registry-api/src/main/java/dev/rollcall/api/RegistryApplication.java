@@ -13,6 +13,11 @@ import org.springframework.context.annotation.Import;
 public class RegistryApplication {
   public static void main(String[] args) {
     EtcdConfiguration.shortenDnsCache();
+    // Reactor's floor of four event loops only adds thread switches on a small machine.
+    System.getProperties()
+        .putIfAbsent(
+            "reactor.netty.ioWorkerCount",
+            String.valueOf(Runtime.getRuntime().availableProcessors()));
     SpringApplication.run(RegistryApplication.class, args);
   }
 }

@@ -37,6 +37,7 @@ final class KeptRegistration implements Registration {
   /** The status that the registry is known to hold. */
   private @Nullable Status stored;
 
+  private boolean registeredOnce;
   private @Nullable String lastFailure;
 
   KeptRegistration(
@@ -123,7 +124,9 @@ final class KeptRegistration implements Registration {
 
   private boolean renew() throws InterruptedException {
     try {
-      if ((stored != status || !heartbeat()) && !stopped) {
+      // The heartbeat comes first, so that the lease lives on even while a new status is refused.
+      boolean known = registeredOnce && heartbeat() && stored == status;
+      if (!known && !stopped) {
         register();
       }
       if (lastFailure != null) {
@@ -162,6 +165,7 @@ final class KeptRegistration implements Registration {
       throw Transport.refusal(response);
     }
     stored = sent;
+    registeredOnce = true;
     log.log(Level.INFO, "Registered {0} as {1}", name, sent);
   }
 

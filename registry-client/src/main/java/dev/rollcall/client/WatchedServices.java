@@ -2,6 +2,7 @@ package dev.rollcall.client;
 
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -10,10 +11,11 @@ import java.lang.System.Logger.Level;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodySubscribers;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -33,6 +35,17 @@ final class WatchedServices implements AutoCloseable {
   /** The registry sends a comment every 10 s. */
   private static final Duration LONGEST_SILENCE = ofSeconds(13);
 
+  /** How long to stay with a replica that is stale before trying another. */
+  private static final Duration STALE_PATIENCE = ofSeconds(2);
+
+  /** How long to look for a current replica before believing a stale one. */
+  private static final Duration STALE_DISTRUST = ofSeconds(10);
+
+  private static final int MAX_NAME_LENGTH = 255;
+
+  /** Beyond it, all services are watched, since servers limit the length of a URL. */
+  private static final int MAX_QUERY_LENGTH = 2000;
+
   private final Transport transport;
   private final Map<String, List<Instance>> lists = new ConcurrentHashMap<>();
   private final Map<String, CompletableFuture<List<Instance>>> firstLists =
@@ -41,6 +54,7 @@ final class WatchedServices implements AutoCloseable {
   private final Thread thread = new Thread(this::keepWatching, "rollcall-watch");
   private final AtomicBoolean started = new AtomicBoolean();
   private volatile @Nullable String trouble;
+  private volatile @Nullable Instant staleSince;
 
   WatchedServices(Transport transport) {
     this.transport = transport;
@@ -49,8 +63,8 @@ final class WatchedServices implements AutoCloseable {
 
   CompletableFuture<List<Instance>> instances(String service) {
     String name = service.strip().toLowerCase(Locale.ROOT);
-    if (name.isEmpty()) {
-      throw new IllegalArgumentException("service must not be blank");
+    if (name.isEmpty() || name.length() > MAX_NAME_LENGTH) {
+      throw new IllegalArgumentException("service must be 1 to " + MAX_NAME_LENGTH + " characters");
     }
     List<Instance> known = lists.get(name);
     if (known != null) {
@@ -87,10 +101,16 @@ final class WatchedServices implements AutoCloseable {
       while (true) {
         int url = transport.current();
         Set<String> names = Set.copyOf(firstLists.keySet());
-        EventStream stream = new EventStream(this::apply);
+        Set<String> unlisted = new HashSet<>(names);
+        EventStream stream =
+            new EventStream(
+                (event, data) -> apply(event, Transport.JSON.readTree(data), names, unlisted));
+        Instant opened = Instant.now();
         try {
           open(url, names, stream);
-          while (!stream.isDead(LONGEST_SILENCE) && names.size() == firstLists.size()) {
+          while (!stream.isDead(LONGEST_SILENCE)
+              && names.size() == firstLists.size()
+              && !(staleSince != null && isOlder(opened, STALE_PATIENCE))) {
             if (wakeUps.tryAcquire(CHECK_INTERVAL.toMillis(), TimeUnit.MILLISECONDS)) {
               wakeUps.drainPermits();
             }
@@ -118,7 +138,8 @@ final class WatchedServices implements AutoCloseable {
                 ? BodySubscribers.fromLineSubscriber(stream)
                 : BodySubscribers.discarding();
     try {
-      transport.stream(url, "/v1/watch?" + query, handler)
+      transport.stream(
+              url, query.length() > MAX_QUERY_LENGTH ? "/v1/watch" : "/v1/watch?" + query, handler)
           .whenComplete(
               (response, failure) -> {
                 if (!stream.isDead(LONGEST_SILENCE)) {
@@ -140,15 +161,29 @@ final class WatchedServices implements AutoCloseable {
     trouble = problem;
   }
 
-  private void apply(String event, String data) {
+  private void apply(String event, JsonNode body, Set<String> watched, Set<String> unlisted) {
     trouble = null;
-    if (event.equals("instances")) {
-      JsonNode body = Transport.JSON.readTree(data);
-      String name = body.path("service").asString();
-      List<Instance> instances =
-          body.path("instances").valueStream().map(ListedInstance::from).toList();
-      lists.put(name, instances);
-      Optional.ofNullable(firstLists.get(name)).ifPresent(first -> first.complete(instances));
+    staleSince =
+        body.path("stale").asBoolean() ? requireNonNullElse(staleSince, Instant.now()) : null;
+    String name = body.path("service").asString("");
+    if (event.equals("instances") && watched.contains(name)) {
+      unlisted.remove(name);
+      store(name, body.path("instances").valueStream().map(ListedInstance::from).toList());
+    } else if (event.equals("synced")) {
+      // A watch of all services does not mention those that have no instance.
+      unlisted.forEach(absent -> store(absent, List.of()));
     }
+  }
+
+  private void store(String name, List<Instance> instances) {
+    Instant since = staleSince;
+    if (since == null || isOlder(since, STALE_DISTRUST) || !lists.containsKey(name)) {
+      lists.put(name, instances);
+      requireNonNull(firstLists.get(name)).complete(instances);
+    }
+  }
+
+  private static boolean isOlder(Instant moment, Duration age) {
+    return Instant.now().isAfter(moment.plus(age));
   }
 }

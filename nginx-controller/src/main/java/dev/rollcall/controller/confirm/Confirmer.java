@@ -105,8 +105,7 @@ final class Confirmer implements Confirmation, PublicationListener, AutoCloseabl
     metrics.observed(report);
     nudgeLaggards(report);
     Snapshot snapshot = catalog.snapshot();
-    if (snapshot.freshness() != Snapshot.Freshness.DISCONNECTED
-        && !report.equals(snapshot.gateways())) {
+    if (!snapshot.isDisconnected() && !report.equals(snapshot.gateways())) {
       records.report(report).block();
     }
     boolean busy =

@@ -18,7 +18,7 @@ class GenerationRoute {
         .GET(
             "/generation",
             request ->
-                catalog.isLoaded()
+                catalog.isLoaded() && !catalog.snapshot().isDisconnected()
                     ? ServerResponse.ok()
                         .bodyValue(
                             String.valueOf(catalog.snapshot().gateways().publishedGeneration()))

@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tools.jackson.core.JacksonException;
 import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -73,7 +74,9 @@ final class RouteFolder implements RouteSource, AutoCloseable {
   @Override
   public synchronized RouteTable refresh() {
     try {
-      Map<String, ByteString> found = readFolder();
+      // A folder that has vanished is being replaced, not emptied.
+      Map<String, ByteString> found =
+          contents == null || Files.isDirectory(folder) ? readFolder() : contents;
       if (!found.equals(contents)) {
         load(found);
         contents = found;
@@ -126,11 +129,19 @@ final class RouteFolder implements RouteSource, AutoCloseable {
     }
   }
 
+  private Map<String, Saved> readSaved() {
+    try {
+      return Files.exists(savedFile)
+          ? JSON.readValue(savedFile, new TypeReference<Map<String, Saved>>() {})
+          : Map.of();
+    } catch (JacksonException e) {
+      log.warn("Starting {} anew, as it cannot be read: {}", savedFile, e.getOriginalMessage());
+      return Map.of();
+    }
+  }
+
   private void load(Map<String, ByteString> files) throws IOException {
-    Map<String, Saved> before =
-        Files.exists(savedFile)
-            ? JSON.readValue(savedFile, new TypeReference<Map<String, Saved>>() {})
-            : Map.of();
+    Map<String, Saved> before = readSaved();
     Map<String, Saved> after = new TreeMap<>();
     List<String> found = new ArrayList<>();
     files.forEach(

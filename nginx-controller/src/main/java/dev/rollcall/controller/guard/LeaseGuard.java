@@ -10,7 +10,6 @@ import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.catalog.Services;
-import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.work.Worker;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
@@ -118,8 +117,7 @@ final class LeaseGuard implements AutoCloseable {
     setActive(outage.isRegistryDown() || !wards.isEmpty());
     if (!active) {
       due.clear();
-    } else if (catalog.isLoaded()
-        && catalog.snapshot().freshness() != Snapshot.Freshness.DISCONNECTED) {
+    } else if (catalog.isLoaded() && !catalog.snapshot().isDisconnected()) {
       Flux.fromIterable(wards)
           .filter(ward -> !now.isBefore(due.getOrDefault(ward.key(), Instant.MIN)))
           .flatMap(this::keep, CONCURRENCY)

@@ -53,11 +53,16 @@ final class LeaseRotation implements AutoCloseable {
 
   private Duration round() {
     long current = catalog.electionTerm();
-    if (term != 0 && current > term && leadership.isLeader()) {
+    if (term == 0) {
+      term = current;
+    }
+    // A standby keeps the old term: the leading controller may have stalled together with etcd's
+    // leader.
+    if (current != term && leadership.isLeader()) {
       catalog.snapshot().services().instances().map(Instance::key).forEach(remaining::add);
       log.info("etcd has a new leader; moving {} instances to new leases", remaining.size());
+      term = current;
     }
-    term = current;
     Flux.fromIterable(List.copyOf(remaining))
         .flatMap(
             key -> registry.replaceLease(key).doOnSuccess(done -> remaining.remove(key)),

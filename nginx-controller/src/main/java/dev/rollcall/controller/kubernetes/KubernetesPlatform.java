@@ -2,6 +2,7 @@ package dev.rollcall.controller.kubernetes;
 
 import dev.rollcall.controller.platform.Identity;
 import dev.rollcall.controller.platform.Publisher;
+import dev.rollcall.core.catalog.Catalog;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -43,8 +44,12 @@ class KubernetesPlatform {
 
   @Bean(initMethod = "start")
   LeaseLeadership leadership(
-      KubernetesClient kubernetes, KubernetesSettings settings, Owner owner, Identity identity) {
-    return new LeaseLeadership(kubernetes, settings.deployment(), owner, identity.name());
+      KubernetesClient kubernetes,
+      KubernetesSettings settings,
+      Owner owner,
+      Identity identity,
+      Catalog catalog) {
+    return new LeaseLeadership(kubernetes, settings.deployment(), owner, identity.name(), catalog);
   }
 
   @Bean

@@ -87,9 +87,14 @@ final class Reconciler {
 
     long generation =
         Math.max(found == null ? 0 : found.generation(), own == null ? 0 : own.generation());
+    // The old epoch tells a successor, which would not know the former instances, to wait for them.
+    boolean recovering =
+        found != null
+            && !found.epoch().isEmpty()
+            && snapshot.freshness() == Snapshot.Freshness.RECOVERING;
+    String epoch = recovering ? requireNonNull(found).epoch() : snapshot.revision().epoch();
     ConfigFile wanted =
-        new ConfigFile(
-            generation, snapshot.revision().epoch(), body(new Input(snapshot.services(), table)));
+        new ConfigFile(generation, epoch, body(new Input(snapshot.services(), table)));
     boolean write = !wanted.equals(found);
     if (write) {
       // The clock keeps generations rising when the file itself was lost.

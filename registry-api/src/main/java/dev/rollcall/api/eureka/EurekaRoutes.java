@@ -91,7 +91,7 @@ final class EurekaRoutes implements RouteGroup {
 
   /** A replica that is cut off would take a client's newer list back; a refusal leaves it alone. */
   private Mono<ServerResponse> delta(ServerRequest request) {
-    return isCutOff(catalog.snapshot())
+    return catalog.snapshot().isDisconnected()
         ? ServerResponse.status(HttpStatus.SERVICE_UNAVAILABLE).build()
         : list(request, lists::delta);
   }
@@ -216,7 +216,9 @@ final class EurekaRoutes implements RouteGroup {
         .orElseGet(
             () ->
                 ServerResponse.status(
-                        isCutOff(snapshot) ? HttpStatus.SERVICE_UNAVAILABLE : HttpStatus.NOT_FOUND)
+                        snapshot.isDisconnected()
+                            ? HttpStatus.SERVICE_UNAVAILABLE
+                            : HttpStatus.NOT_FOUND)
                     .build());
   }
 
@@ -226,10 +228,6 @@ final class EurekaRoutes implements RouteGroup {
         .flatMap(
             present ->
                 ServerResponse.status(present ? HttpStatus.OK : HttpStatus.NOT_FOUND).build());
-  }
-
-  private static boolean isCutOff(Snapshot snapshot) {
-    return snapshot.freshness() == Snapshot.Freshness.DISCONNECTED;
   }
 
   private static InstanceKey key(ServerRequest request) {

@@ -78,7 +78,9 @@ enum Format {
 
   /** Makes a whole document of an instance or an application. */
   byte[] root(String name, byte[] content) {
-    return this == JSON ? join("{\"" + name + "\":", List.of(content), "}") : content;
+    return this == JSON
+        ? Bytes.concat(("{\"" + name + "\":").getBytes(UTF_8), content, new byte[] {'}'})
+        : content;
   }
 
   private byte[] join(String head, List<byte[]> items, String tail) {

@@ -7,7 +7,6 @@ import dev.rollcall.api.admission.Admission;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
-import dev.rollcall.core.catalog.InvalidInputException;
 import dev.rollcall.core.catalog.Lifetime;
 import dev.rollcall.core.catalog.Registration;
 import dev.rollcall.core.catalog.Registry;
@@ -89,10 +88,9 @@ final class Importer {
                           admission.register(
                               remote.key(), existing -> copyOf(remote.key(), existing, resolved)));
             })
-        .doOnError(
-            InvalidInputException.class,
-            refused -> log.debug("Cannot import {}", remote.key(), refused))
-        .onErrorComplete(InvalidInputException.class);
+        // One that does not fit must not hold up the others, or the removals that would make room.
+        .doOnError(failure -> log.debug("Cannot import {}", remote.key(), failure))
+        .onErrorComplete();
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.rollcall.api.eureka;
 
 import static java.time.Duration.ofMinutes;
+import static java.util.Comparator.comparing;
 
 import dev.rollcall.api.eureka.InstanceDocument.Action;
 import dev.rollcall.core.catalog.Change;
@@ -71,7 +72,7 @@ final class RecentChanges {
         add(new Entry(change.before(), Action.DELETED, now));
       }
     }
-    if (snapshot == null || snapshot.freshness() == Snapshot.Freshness.DISCONNECTED) {
+    if (snapshot == null || snapshot.isDisconnected()) {
       next.services().instances().forEach(instance -> add(new Entry(instance, Action.ADDED, now)));
     }
     snapshot = next;
@@ -81,7 +82,14 @@ final class RecentChanges {
   synchronized Optional<Delta> delta() {
     forgetOld();
     if (delta == null && snapshot != null) {
-      delta = new Delta(snapshot, List.copyOf(oldestFirst.values()));
+      // Deletions go last. A Java client that lacks an application adopts the delta's whole, with
+      // any deleted instance that it has already passed.
+      delta =
+          new Delta(
+              snapshot,
+              oldestFirst.values().stream()
+                  .sorted(comparing(entry -> entry.action == Action.DELETED))
+                  .toList());
     }
     return Optional.ofNullable(delta);
   }

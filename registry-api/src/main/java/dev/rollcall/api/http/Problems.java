@@ -40,6 +40,10 @@ public final class Problems implements WebExceptionHandler {
     if (failure instanceof ResponseStatusException refusal) {
       response.getHeaders().putAll(refusal.getHeaders());
     }
+    if (problem.status() == HttpStatus.SERVICE_UNAVAILABLE.value()) {
+      // Behind one address, only a new connection can reach another replica.
+      response.getHeaders().setConnection("close");
+    }
     // Eureka clients misread an error's body, and back off for too long on Retry-After.
     if (exchange.getRequest().getPath().pathWithinApplication().value().startsWith("/eureka/")) {
       if (failure instanceof InvalidInputException) {

@@ -25,7 +25,8 @@ public final class Router implements RouterFunction<ServerResponse> {
   /** A route and the values of its path variables. */
   public record Match(Route route, Map<String, String> variables) {}
 
-  private record Entry(PathPattern pattern, Route route) {}
+  /** Comparing the path's fixed start spares most routes the slower match. */
+  private record Entry(PathPattern pattern, String fixedStart, Route route) {}
 
   private final List<Entry> entries;
 
@@ -33,7 +34,12 @@ public final class Router implements RouterFunction<ServerResponse> {
     this.entries =
         groups.stream()
             .flatMap(group -> group.routes().stream())
-            .map(route -> new Entry(PathPatternParser.defaultInstance.parse(route.path()), route))
+            .map(
+                route ->
+                    new Entry(
+                        PathPatternParser.defaultInstance.parse(route.path()),
+                        route.path().replaceFirst("\\{.*", ""),
+                        route))
             .sorted(comparing(Entry::pattern, PathPattern.SPECIFICITY_COMPARATOR))
             .toList();
   }
@@ -44,7 +50,9 @@ public final class Router implements RouterFunction<ServerResponse> {
     PathContainer path = path(request);
     for (Entry entry : entries) {
       var found =
-          entry.route().method().equals(method) ? entry.pattern().matchAndExtract(path) : null;
+          entry.route().method().equals(method) && path.value().startsWith(entry.fixedStart())
+              ? entry.pattern().matchAndExtract(path)
+              : null;
       if (found != null) {
         return Optional.of(new Match(entry.route(), found.getUriVariables()));
       }

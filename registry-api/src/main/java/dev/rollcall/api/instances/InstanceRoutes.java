@@ -66,7 +66,7 @@ final class InstanceRoutes implements RouteGroup {
     InstanceKey key = key(request);
     Snapshot snapshot = catalog.snapshot();
     Optional<Instance> instance = snapshot.services().instance(key);
-    if (instance.isEmpty() && snapshot.freshness() == Snapshot.Freshness.DISCONNECTED) {
+    if (instance.isEmpty() && snapshot.isDisconnected()) {
       throw new StoreException(
           StoreException.Kind.UNAVAILABLE,
           key + " was not registered when etcd was last reached",

@@ -26,7 +26,11 @@ public final class Limits {
   public static boolean isLabel(String value) {
     return !value.isBlank()
         && value.length() <= TEXT_LENGTH
-        && value.chars().noneMatch(Character::isISOControl);
+        && value
+            .codePoints()
+            .noneMatch(
+                each ->
+                    Character.isISOControl(each) || Character.getType(each) == Character.SURROGATE);
   }
 
   public static void requireLabel(String field, @Nullable String value) {

@@ -28,6 +28,10 @@ public record Snapshot(
     RECOVERING
   }
 
+  public boolean isDisconnected() {
+    return freshness == Freshness.DISCONNECTED;
+  }
+
   public boolean isStale() {
     return freshness != Freshness.CURRENT;
   }

@@ -5,11 +5,13 @@ import static java.time.Duration.ofMillis;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.rollcall.core.catalog.StoreException;
+import io.etcd.jetcd.ByteSequence;
 import io.etcd.jetcd.Client;
 import io.etcd.jetcd.kv.GetResponse;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -71,6 +73,12 @@ final class Etcd implements AutoCloseable {
                             failure == null ? Mono.just(answer) : Mono.<T>error(failure)),
             true)
         .flatMap(outcome -> outcome)
+        .onErrorMap(Etcd::explain);
+  }
+
+  /** Gives the key's new revision, or none if the key or the lease was not as expected. */
+  Mono<OptionalLong> swap(ByteSequence key, long expected, ByteSequence value, long lease) {
+    return Mono.fromFuture(() -> member.swaps().swap(key, expected, value, lease))
         .onErrorMap(Etcd::explain);
   }
 

@@ -6,12 +6,7 @@ import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Snapshot;
 import io.etcd.jetcd.ByteSequence;
-import io.etcd.jetcd.op.Cmp;
-import io.etcd.jetcd.op.CmpTarget;
-import io.etcd.jetcd.op.Op;
 import io.etcd.jetcd.options.DeleteOption;
-import io.etcd.jetcd.options.GetOption;
-import io.etcd.jetcd.options.PutOption;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -97,6 +92,16 @@ final class EtcdRegistry implements Registry {
 
   @Override
   public Mono<Boolean> deregister(InstanceKey key) {
+    // A former instance has no key. Giving it one to delete is how every mirror learns that it is
+    // gone.
+    Optional<Instance> former =
+        mirror.isLoaded() && mirror.row(key).isEmpty() ? formerInstance(key) : Optional.empty();
+    return Mono.justOrEmpty(former)
+        .flatMap(instance -> register(key, existing -> existing.orElse(instance)))
+        .then(delete(key));
+  }
+
+  private Mono<Boolean> delete(InstanceKey key) {
     DeleteOption withValue = DeleteOption.builder().withPrevKV(true).build();
     return Etcd.inTime(
         etcd.call(client -> client.getKVClient().delete(Keys.instance(key), withValue))
@@ -149,29 +154,17 @@ final class EtcdRegistry implements Registry {
    * Gives the key's revision. If nothing would change it only checks that, and makes no revision.
    */
   private Mono<Long> swap(Optional<Row> current, Instance next, long lease) {
-    ByteSequence key = Keys.instance(next.key());
     long expected = current.map(Row::modRevision).orElse(0L);
-    boolean same =
-        current.filter(row -> row.lease() == lease && row.instance().equals(next)).isPresent();
-    Op[] writes =
-        same
-            ? new Op[] {Op.get(key, GetOption.DEFAULT)}
-            : new Op[] {
-              Op.put(key, Values.encode(next), PutOption.builder().withLeaseId(lease).build())
-            };
-    return etcd.call(
-            client ->
-                client
-                    .getKVClient()
-                    .txn()
-                    .If(new Cmp(key, Cmp.Op.EQUAL, CmpTarget.modRevision(expected)))
-                    .Then(writes)
-                    .commit())
-        .onErrorMap(Etcd::isLeaseGone, gone -> new Conflict())
+    if (current.filter(row -> row.lease() == lease && row.instance().equals(next)).isPresent()) {
+      return read(next.key())
+          .flatMap(
+              found -> found.equals(current) ? Mono.just(expected) : Mono.error(new Conflict()));
+    }
+    return etcd.swap(Keys.instance(next.key()), expected, Values.encode(next), lease)
         .flatMap(
-            result ->
-                result.isSucceeded()
-                    ? Mono.just(same ? expected : result.getHeader().getRevision())
+            revision ->
+                revision.isPresent()
+                    ? Mono.just(revision.getAsLong())
                     : Mono.error(new Conflict()));
   }
 

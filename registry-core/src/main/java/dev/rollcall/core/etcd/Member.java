@@ -26,6 +26,7 @@ final class Member implements AutoCloseable {
 
   private final URI url;
   private final Client client;
+  private final Swaps swaps;
   private volatile @Nullable KeepAlives keepAlives;
 
   Member(URI url, EtcdSettings settings, ExecutorService callbacks, Duration deadline) {
@@ -47,6 +48,7 @@ final class Member implements AutoCloseable {
       builder.sslContext(tls(settings)).authority(url.getAuthority());
     }
     this.client = builder.build();
+    this.swaps = new Swaps(client);
   }
 
   URI url() {
@@ -55,6 +57,10 @@ final class Member implements AutoCloseable {
 
   Client client() {
     return client;
+  }
+
+  Swaps swaps() {
+    return swaps;
   }
 
   Mono<Boolean> renew(long lease) {
@@ -98,8 +104,12 @@ final class Member implements AutoCloseable {
         // both.
         keepAlives = new KeepAlives(next, options);
       }
+      // jetcd hands each answer to its own threads, so a further hop through gRPC's would be
+      // wasted.
       boolean unary = method.getType() == MethodDescriptor.MethodType.UNARY;
-      return next.newCall(method, unary ? options.withDeadlineAfter(deadline) : options);
+      return next.newCall(
+          method,
+          unary ? options.withDeadlineAfter(deadline).withExecutor(Runnable::run) : options);
     }
   }
 }

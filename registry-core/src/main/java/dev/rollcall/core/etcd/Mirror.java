@@ -107,9 +107,7 @@ final class Mirror implements Catalog, AutoCloseable {
   /** Gives the first snapshot that shows a write to an instance or the barrier. */
   Mono<Snapshot> showing(long revision) {
     return feed.first(
-        snapshot ->
-            snapshot.revision().number() >= revision
-                && snapshot.freshness() != Snapshot.Freshness.DISCONNECTED);
+        snapshot -> snapshot.revision().number() >= revision && !snapshot.isDisconnected());
   }
 
   @Override

@@ -14,6 +14,7 @@ import dev.rollcall.client.Rollcall;
 import dev.rollcall.client.RollcallException;
 import dev.rollcall.client.Status;
 import dev.rollcall.system.rig.Api;
+import dev.rollcall.system.rig.Etcd;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Server;
 import dev.rollcall.system.rig.Stack;
@@ -21,6 +22,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -76,6 +78,36 @@ class ClientTest {
               assertThat(client.instances("early")).extracting(Instance::id).containsExactly("a"));
       registry.process().start();
       eventually(() -> assertThat(client.instances("early")).hasSize(2));
+    }
+  }
+
+  @Test
+  void leavesAReplicaThatHasLostItsEtcd() {
+    try (Etcd lost = new Etcd();
+        Server cutOff = Server.registry(lost.url()).awaitReady();
+        Rollcall client = Rollcall.builder().url(cutOff.url()).url(stack.api.url()).build()) {
+      cutOff.api().register("moved-on", "old", 80);
+      stack.api.register("moved-on", "new", 80);
+      assertThat(client.instances("moved-on")).extracting(Instance::id).containsExactly("old");
+
+      lost.process().kill();
+      eventually(
+          () ->
+              assertThat(client.instances("moved-on"))
+                  .extracting(Instance::id)
+                  .containsExactly("new"));
+    }
+  }
+
+  @Test
+  void followsMoreServicesThanAUrlCanName() {
+    try (Rollcall client = Rollcall.builder().url(stack.api.url()).build()) {
+      IntStream.range(0, 30)
+          .forEach(number -> assertThat(client.instances("x".repeat(200) + number)).isEmpty());
+      assertThat(client.instances("one-of-many")).isEmpty();
+
+      stack.api.register("one-of-many", "a", 80);
+      eventually(() -> assertThat(client.instances("one-of-many")).hasSize(1));
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.rollcall.system.eureka;
 
 import static dev.rollcall.system.rig.Waits.eventually;
+import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -165,6 +166,12 @@ class ProtocolTest {
               .expect(204);
         }
         JsonNode delta = replica.json("/apps/delta").path("applications");
+        delta
+            .path("application")
+            .forEach(
+                application ->
+                    assertThat(application.findValuesAsString("actionType"))
+                        .isSortedAccordingTo(comparing("DELETED"::equals)));
         assertThat(hash(apply(held, delta))).isEqualTo(delta.path("apps__hashcode").asString());
       }
       assertThat(replicas.get(1).json("/apps/delta").toString())

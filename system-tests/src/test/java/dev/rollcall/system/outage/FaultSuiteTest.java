@@ -23,6 +23,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -54,12 +56,16 @@ class FaultSuiteTest {
   @AutoClose private static Backend backend;
   private static Rollcall fleet;
 
+  /** Each of 199 clients would report each outage. */
+  private static final Logger CLIENT_LOG = Logger.getLogger(Rollcall.class.getName());
+
   private final Queue<String> gaps = new ConcurrentLinkedQueue<>();
   private Load load;
   private Disposable lookups;
 
   @BeforeAll
   static void start() {
+    CLIENT_LOG.setLevel(Level.OFF);
     stack = new Stack(Etcd.cluster(3));
     stack.gateway.assumeLosslessReloads();
     second = Server.registry(stack.etcdUrls());

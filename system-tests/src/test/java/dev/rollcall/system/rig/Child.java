@@ -18,6 +18,9 @@ public final class Child implements AutoCloseable {
   public static final Path HOSTS =
       Project.write(Project.folder("hosts").resolve("hosts"), "127.0.0.1 localhost pay.test\n");
 
+  private static final Set<String> STARTED_OFTEN =
+      Set.of(
+          "registry-api", "nginx-controller", "test-peers/eureka-app", "examples/policy-service");
   private static final Set<Child> running = ConcurrentHashMap.newKeySet();
 
   static {
@@ -53,8 +56,13 @@ public final class Child implements AutoCloseable {
                 "-XX:+UseSerialGC",
                 "-Xmx256m",
                 "-Djdk.net.hosts.file=" + HOSTS));
+    List<String> launch =
+        STARTED_OFTEN.contains(module)
+            ? QuickStart.launch(module, command)
+            : List.of("-jar", Project.jar(module));
     options.stream().filter(option -> option.startsWith("-X")).forEach(command::add);
-    command.addAll(List.of("-jar", Project.jar(module), "--server.address=127.0.0.1"));
+    command.addAll(launch);
+    command.add("--server.address=127.0.0.1");
     options.stream().filter(option -> !option.startsWith("-X")).forEach(command::add);
     return new Child(Path.of(module).getFileName().toString(), Map.of(), command);
   }

@@ -55,7 +55,6 @@ public final class Etcd implements AutoCloseable {
         .toList();
   }
 
-
   public String url() {
     return "http://127.0.0.1:" + port;
   }

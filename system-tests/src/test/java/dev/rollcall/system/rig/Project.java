@@ -19,8 +19,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class Project {
   public static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
 
+  /** Each test JVM has a range of its own. */
   private static final AtomicInteger nextPort =
-      new AtomicInteger(10_000 + new Random().nextInt(5000));
+      new AtomicInteger(8000 + 2000 * Integer.getInteger("fork", 1) + new Random().nextInt(1000));
+
   private static final AtomicInteger nextFolder = new AtomicInteger();
 
   private Project() {}

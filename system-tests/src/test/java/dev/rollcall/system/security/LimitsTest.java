@@ -147,6 +147,8 @@ class LimitsTest {
                 .output())
         .contains("\"status\":413");
     TARGETS.get(0).send(NATIVE.replace("\"b\"", "\"" + "x".repeat(20_000) + "\"")).expect(400);
+    TARGETS.get(1).send(EUREKA.replace("\"a\"", "\"\\ud800\"")).expect(400);
+    assertThat(TARGETS.get(0).send(NATIVE.replace("\"b\"", "\"\\ud800\"")).status()).isIn(200, 201);
     api.put(Api.path("n".repeat(64), "a"), NATIVE).expect(400);
     api.put(Api.path("long-id", "i".repeat(256)), NATIVE).expect(400);
   }
