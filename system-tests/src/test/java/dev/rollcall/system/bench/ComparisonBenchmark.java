@@ -11,6 +11,7 @@ import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Etcd;
 import dev.rollcall.system.rig.Eureka;
 import dev.rollcall.system.rig.Server;
+import dev.rollcall.system.rig.Shell;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -151,6 +152,8 @@ class ComparisonBenchmark {
       results.put(
           protocol + " lookups/s", wrk(server, protocol + "-lookup", 0, INSTANCES).steadyRate());
     }
+    System.out.print(
+        Shell.run("grep", "^Rss", "/proc/" + server.process().handle().pid() + "/status"));
     results.put("resident MB", (double) Contenders.residentMegabytes(server));
     // These grow the catalog, so they come last, and are short.
     String operation = protocols.get(0) + "-register";

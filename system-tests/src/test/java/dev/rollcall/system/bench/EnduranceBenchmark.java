@@ -15,6 +15,7 @@ import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Child;
 import dev.rollcall.system.rig.Etcd;
 import dev.rollcall.system.rig.Gateway;
+import dev.rollcall.system.rig.Load;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Server;
 import dev.rollcall.system.rig.Shell;
@@ -197,11 +198,11 @@ class EnduranceBenchmark {
 
   private Duration removalDelay(Backend probe) {
     api.register("probe", probe);
-    eventually(() -> gateway.fresh("/probe/").expect(200));
+    eventually(() -> Load.once(gateway.url() + "/probe/").expect(200));
     return timed(
         () -> {
           api.delete(Api.path("probe", probe.id()));
-          eventually(() -> gateway.fresh("/probe/").expect(404));
+          eventually(() -> Load.once(gateway.url() + "/probe/").expect(404));
         });
   }
 

@@ -13,12 +13,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Load;
-import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Scale;
 import dev.rollcall.system.rig.Server;
 import dev.rollcall.system.rig.Shell;
 import dev.rollcall.system.rig.ShopRoutes;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -234,13 +232,13 @@ class KubernetesTest {
   @Test
   void aPausedLeaderIsReplacedAndCannotTakeRoutesBackWhenItResumes() {
     Cluster.assumeOnTheNode();
-    String leader = leader();
-    long process = processOf(leader);
+    String leader = release.leader();
+    long process = Release.processOf(leader);
     Shell.run("sh", "-c", "kill -STOP " + process);
     try {
       figure(
           "silent leader to its successor",
-          eventually(() -> assertThat(leader()).isNotEqualTo(leader)));
+          eventually(() -> assertThat(release.leader()).isNotEqualTo(leader)));
       release.registerDemoPodAs("newer");
       eventually(() -> Load.once(release.gateway + "/newer/").expect(200));
     } finally {
@@ -297,25 +295,6 @@ class KubernetesTest {
                             && !name.equals("serviceaccount/default"))
                 .hasSize(3)
                 .allMatch(name -> name.startsWith("persistentvolumeclaim/")));
-  }
-
-  private static String leader() {
-    return cluster.get("lease/" + NAME + "-controller").at("/spec/holderIdentity").asString();
-  }
-
-  /**
-   * A container's first process ignores a stop signal from inside, so it must come from the node.
-   */
-  private static long processOf(String pod) {
-    return ProcessHandle.allProcesses()
-        .filter(process -> process.info().command().orElse("").endsWith("/java"))
-        .map(ProcessHandle::pid)
-        .filter(
-            pid ->
-                Project.read(Path.of("/proc/" + pid + "/environ"))
-                    .contains("ROLLCALL_CONTROLLER_NAME=" + pod + "\0"))
-        .findFirst()
-        .orElseThrow();
   }
 
   private static String route(String name, String spec) {

@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Load;
+import dev.rollcall.system.rig.Project;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -81,6 +83,25 @@ final class Release implements AutoCloseable {
                     .path("instance")
                     .asString())
         .collect(toSet());
+  }
+
+  String leader() {
+    return cluster.get("lease/" + NAME + "-controller").at("/spec/holderIdentity").asString();
+  }
+
+  /**
+   * A container's first process ignores a stop signal from inside, so it must come from the node.
+   */
+  static long processOf(String pod) {
+    return ProcessHandle.allProcesses()
+        .filter(process -> process.info().command().orElse("").endsWith("/java"))
+        .map(ProcessHandle::pid)
+        .filter(
+            pid ->
+                Project.read(Path.of("/proc/" + pid + "/environ"))
+                    .contains("ROLLCALL_CONTROLLER_NAME=" + pod + "\0"))
+        .findFirst()
+        .orElseThrow();
   }
 
   @Override

@@ -30,6 +30,7 @@ class HealthCheckTest {
     api.register(service, sick, CHECK);
     eventually(() -> assertThat(stack.gateway.servedBy("/" + service + "/")).hasSize(2));
 
+    api.settle();
     sick.answerHealthWith(answer);
     figure(
         "health path answers " + answer + " (1 s, 3 times) to out of nginx",

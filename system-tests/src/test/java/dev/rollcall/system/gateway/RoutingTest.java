@@ -84,7 +84,7 @@ class RoutingTest {
     api.register("weighted", one, "'weight': 3");
     api.register("weighted", two);
     api.settle();
-    IntStream.range(0, 200).forEach(each -> gateway.fresh("/weighted/").expect(200));
+    IntStream.range(0, 200).forEach(each -> gateway.get("/weighted/").expect(200));
     assertThat(one.requests()).isBetween(135, 165);
 
     api.register("weighted", one, "'weight': 0");

@@ -1,6 +1,8 @@
 package dev.rollcall.system.rig;
 
+import static dev.rollcall.system.rig.Waits.eventually;
 import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.net.URI;
@@ -16,6 +18,7 @@ import tools.jackson.databind.JsonNode;
 public final class Gateway extends Http implements AutoCloseable {
   private final int adminPort = Project.freePort();
   private final Path work = Project.folder("gateway-work");
+  private final int workerCount;
   private final Child process;
 
   public Gateway(Path upstreams, Map<String, String> settings) {
@@ -29,6 +32,7 @@ public final class Gateway extends Http implements AutoCloseable {
                 "GATEWAY_LISTEN", URI.create(url()).getAuthority(),
                 "GATEWAY_ADMIN_LISTEN", "127.0.0.1:" + adminPort));
     environment.putAll(settings);
+    workerCount = Integer.parseInt(settings.getOrDefault("GATEWAY_WORKERS", "2"));
     process =
         new Child(
             "gateway",
@@ -54,25 +58,36 @@ public final class Gateway extends Http implements AutoCloseable {
         status().path("lingerMillis").asLong() > 0, "this nginx lacks keepalive_min_timeout");
   }
 
-  /** A GET on a new connection, which no worker with an older file takes. */
+  /**
+   * A GET on a new connection. For a moment after a reload old workers accept too, so it waits that
+   * out.
+   */
   public Reply fresh(String path, String... headers) {
+    eventually(
+        () ->
+            assertThat(Shell.run("pgrep", "-P", master(), "-f", "worker process *$").lines())
+                .hasSize(workerCount));
     return Load.once(url() + path, headers);
   }
 
   public Set<String> servedBy(String path) {
+    fresh(path);
     return IntStream.range(0, 12)
-        .mapToObj(each -> fresh(path).expect(200).json().path("instance").asString())
+        .mapToObj(each -> Load.once(url() + path).expect(200).json().path("instance").asString())
         .collect(toSet());
   }
 
   public long workers() {
-    long master = Long.parseLong(Project.read(work.resolve("nginx.pid")).strip());
-    return ProcessHandle.of(master).orElseThrow().children().count();
+    return ProcessHandle.of(Long.parseLong(master())).orElseThrow().children().count();
   }
 
   @Override
   public void close() {
     process.close();
+  }
+
+  private String master() {
+    return Project.read(work.resolve("nginx.pid")).strip();
   }
 
   private JsonNode status() {
