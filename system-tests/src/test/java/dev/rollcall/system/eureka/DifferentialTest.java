@@ -164,17 +164,19 @@ class DifferentialTest {
                   "\n", history.subList(Math.max(0, history.size() - 12), history.size()));
       assertThat(actual.status()).as(context).isEqualTo(expected.status());
       if (expected.status() == 200 && method.equals("GET")) {
-        // Eureka's XML for a single instance knows only the statuses of its first version.
-        String comparable =
-            actual.body().startsWith("<instance>")
-                ? actual.body().replaceFirst("<status>(OUT_OF_SERVICE|UNKNOWN)<", "<status>DOWN<")
-                : actual.body();
-        assertThat(normal(comparable, type)).as(context).isEqualTo(normal(expected.body(), type));
+        assertThat(normal(actual.body(), type))
+            .as(context)
+            .isEqualTo(normal(expected.body(), type));
       }
     }
   }
 
-  private static String normal(String body, String type) {
+  private static String normal(String answer, String type) {
+    // Eureka's XML for a single instance mostly, but not always, gives these two as DOWN.
+    String body =
+        answer.startsWith("<instance>")
+            ? answer.replaceFirst("<status>(OUT_OF_SERVICE|UNKNOWN)<", "<status>DOWN<")
+            : answer;
     return normal(
         type.contains("xml") ? XmlMapper.shared().readTree(body) : Http.JSON.readTree(body));
   }
