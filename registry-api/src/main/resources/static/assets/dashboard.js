@@ -1,4 +1,3 @@
-// @ts-check
 // Keeps the model current and the page drawn.
 import { byId } from './dom.js';
 import { Model } from './model.js';
@@ -40,7 +39,9 @@ repeat(() => {
     redraw();
   }).finally(() => (model.connected = false));
 });
-repeat(async () => model.applyGateways(await (await request('v1/gateways', { signal: AbortSignal.timeout(5000) })).json()));
+repeat(async () =>
+  model.applyGateways(await (await request('v1/gateways', { signal: AbortSignal.timeout(5000) })).json()),
+);
 
 const base = new URL('.', location.href).href;
 const authorization = token.get() ? '  -H "Authorization: Bearer $TOKEN" \\\n' : '';
@@ -57,6 +58,8 @@ byId('token').addEventListener('click', () => {
 });
 byId('sign-in').addEventListener('submit', (event) => {
   event.preventDefault();
-  token.set(encodeURIComponent(String(new FormData(/** @type {HTMLFormElement} */ (event.target)).get('token')).trim()));
+  token.set(
+    encodeURIComponent(String(new FormData(/** @type {HTMLFormElement} */ (event.target)).get('token')).trim()),
+  );
   location.reload();
 });

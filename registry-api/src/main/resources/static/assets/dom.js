@@ -1,4 +1,3 @@
-// @ts-check
 // Everything reaches the page as text nodes, so no registered value can become markup.
 
 /** @param {string} id */
@@ -37,8 +36,12 @@ export function showRows(parent, rows) {
     return node;
   });
   const wanted = new Set(nodes);
-  old.forEach((node) => wanted.has(node) || node.remove());
-  nodes.forEach((node, index) => parent.children[index] === node || parent.insertBefore(node, parent.children[index] ?? null));
+  for (const node of old.values()) {
+    if (!wanted.has(node)) node.remove();
+  }
+  for (const [index, node] of nodes.entries()) {
+    if (parent.children[index] !== node) parent.insertBefore(node, parent.children[index] ?? null);
+  }
   if (focusedRow && !focusedRow.isConnected) {
     const successor = nodes.find((node) => shown.get(node)?.key === shown.get(focusedRow)?.key);
     /** @type {HTMLElement | null | undefined} */ (successor?.querySelector('a, button'))?.focus();

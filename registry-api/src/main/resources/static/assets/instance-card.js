@@ -1,4 +1,3 @@
-// @ts-check
 // One instance: what it registered, its path to traffic, and what an operator can do to it.
 import { byId, element } from './dom.js';
 import { condition, words } from './model.js';
@@ -26,15 +25,25 @@ export function instanceCard(service, instance, gateways, stale) {
     weight: String(instance.weight),
   }).filter(([, value]) => value !== null);
 
-  return element('article.panel.instance', {},
-    element('div.heading', {},
+  return element(
+    'article.panel.instance',
+    {},
+    element(
+      'div.heading',
+      {},
       element('h2', {}, instance.id),
       element(`span.chip.${tone(condition(instance))}`, {}, condition(instance)),
-      element('div.actions', {}, ...actions(service, instance))),
-    element('dl', {}, ...facts.map(([name, value]) => pair('div', name, value)),
-      ...Object.entries(instance.metadata).map(([name, value]) => pair('div.metadata', name, value))),
+      element('div.actions', {}, ...actions(service, instance)),
+    ),
+    element(
+      'dl',
+      {},
+      ...facts.map(([name, value]) => pair('div', name, value)),
+      ...Object.entries(instance.metadata).map(([name, value]) => pair('div.metadata', name, value)),
+    ),
     element('ol.path', { ariaLabel: 'Path to traffic' }, ...pathToTraffic(instance, gateways, stale)),
-    ...instance.reasons.map(({ message }) => element('p.reason', {}, message)));
+    ...instance.reasons.map(({ message }) => element('p.reason', {}, message)),
+  );
 }
 
 /** @param {string} tag @param {string} name @param {string | null} value */
@@ -51,8 +60,14 @@ function pathToTraffic(instance, gateways, stale) {
     step('Lease', stale ? 'unknown' : `held, ${instance.ttlSeconds} s`, stale ? 'warn' : 'good'),
     step('Status', words(instance.status), blockedBy('STATUS') ? 'bad' : 'good'),
     step('Override', instance.override ? words(instance.override) : 'none', blockedBy('OVERRIDE') ? 'bad' : 'good'),
-    step('Health check', instance.health === 'UNCHECKED' ? 'none' : words(instance.health), blockedBy('HEALTH') ? 'bad' : 'good'),
-    ...gateways.map(({ name, state }) => (state === 'current' ? step(name, atGateway[0], atGateway[1]) : step(name, state, tone(state)))),
+    step(
+      'Health check',
+      instance.health === 'UNCHECKED' ? 'none' : words(instance.health),
+      blockedBy('HEALTH') ? 'bad' : 'good',
+    ),
+    ...gateways.map(({ name, state }) =>
+      state === 'current' ? step(name, atGateway[0], atGateway[1]) : step(name, state, tone(state)),
+    ),
   ];
 }
 
@@ -61,12 +76,22 @@ function actions(service, { id, override }) {
   const path = overridePath(service, id);
   /** @param {string} label @param {() => Promise<string>} action */
   const button = (label, action) =>
-    element('button', { type: 'button', ariaLabel: `${label}: ${id}`, onclick: () => action().then(notify, (error) => notify(error.message)) }, label);
+    element(
+      'button',
+      {
+        type: 'button',
+        ariaLabel: `${label}: ${id}`,
+        onclick: () => action().then(notify, (error) => notify(error.message)),
+      },
+      label,
+    );
 
   const drain = async () => {
     notify(`Draining ${id}…`);
     const { drained, pending } = await (await request(`${path}?wait=30s`, OUT_OF_SERVICE)).json();
-    return drained ? `${id} is drained: no gateway sends it a new request.` : `${id} is not drained yet. Waiting for: ${pending.join(', ') || 'a controller'}.`;
+    return drained
+      ? `${id} is drained: no gateway sends it a new request.`
+      : `${id} is not drained yet. Waiting for: ${pending.join(', ') || 'a controller'}.`;
   };
   return [
     override

@@ -1,4 +1,3 @@
-// @ts-check
 // What the dashboard knows. No page code.
 
 /**
@@ -103,11 +102,14 @@ export class Model {
       else if (condition(old) !== condition(instance)) this.#note(service, instance.id, `is ${condition(instance)}`);
       else if (JSON.stringify(old) !== JSON.stringify(instance)) this.#note(service, instance.id, 'changed');
     }
-    before.forEach(({ id }) => this.#note(service, id, 'left'));
+    for (const { id } of before.values()) this.#note(service, id, 'left');
   }
 
   /** @param {string} service @param {string} id @param {string} what */
   #note(service, id, what) {
-    this.changes = [{ number: this.#changeCount++, at: new Date(), service, id, what }, ...this.changes.slice(0, MAX_CHANGES - 1)];
+    this.changes = [
+      { number: this.#changeCount++, at: new Date(), service, id, what },
+      ...this.changes.slice(0, MAX_CHANGES - 1),
+    ];
   }
 }

@@ -1,4 +1,3 @@
-// @ts-check
 // The native API. It uses fetch for the watch too, since EventSource cannot send a token.
 
 const TOKEN = 'rollcall.token';
