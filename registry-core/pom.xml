@@ -37,5 +37,10 @@
       <artifactId>guava</artifactId>
       <version>33.5.0-jre</version>
     </dependency>
+    <dependency>
+      <groupId>org.pcollections</groupId>
+      <artifactId>pcollections</artifactId>
+      <version>5.0.0</version>
+    </dependency>
   </dependencies>
 </project>

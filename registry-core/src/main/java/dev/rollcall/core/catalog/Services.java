@@ -9,21 +9,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.pcollections.PSortedMap;
+import org.pcollections.TreePMap;
 
 /**
  * Every service that has an instance. Immutable; a service that a change leaves alone stays the
  * same object, so that readers can cache by identity.
  */
 public final class Services {
-  public static final Services NONE = new Services(new TreeMap<>(), 0);
+  public static final Services NONE = new Services(TreePMap.empty(), 0);
 
-  private final SortedMap<String, Service> byName;
+  // Persistent, so that a change does not copy every service.
+  private final PSortedMap<String, Service> byName;
   private final int instanceCount;
 
-  private Services(SortedMap<String, Service> byName, int instanceCount) {
+  private Services(PSortedMap<String, Service> byName, int instanceCount) {
     this.byName = byName;
     this.instanceCount = instanceCount;
   }
@@ -64,7 +65,7 @@ public final class Services {
     if (changes.isEmpty()) {
       return this;
     }
-    SortedMap<String, Service> next = new TreeMap<>(byName);
+    PSortedMap<String, Service> next = byName;
     int count = instanceCount;
     for (var group :
         changes.stream().collect(groupingBy(each -> each.key().service())).entrySet()) {
@@ -77,7 +78,7 @@ public final class Services {
           .getValue()
           .forEach(change -> byId.compute(change.key().id(), (id, old) -> change.after()));
       count += byId.size();
-      next.compute(name, (same, old) -> byId.isEmpty() ? null : new Service(name, byId.values()));
+      next = byId.isEmpty() ? next.minus(name) : next.plus(name, new Service(name, byId.values()));
     }
     return new Services(next, count);
   }
