@@ -47,7 +47,12 @@ class ArchitectureTest {
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage(
-            "..core.catalog", "java..", "com.google.common..", "reactor.core..", "org.jspecify..")
+            "..core.catalog",
+            "java..",
+            "com.google.common..",
+            "org.pcollections..",
+            "reactor.core..",
+            "org.jspecify..")
         .check(PRODUCT);
   }
 
