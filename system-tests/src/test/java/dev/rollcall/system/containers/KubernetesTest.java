@@ -175,12 +175,13 @@ class KubernetesTest {
                 assertThat(
                         cluster.kubectl(
                             "exec",
-                            "deployment/" + NAME + "-gateway",
+                            "deployment/" + NAME + "-demo",
                             "--",
+                            // Debian's BusyBox crashes on wget's own -T.
+                            "timeout",
+                            "3",
                             "wget",
                             "-qO-",
-                            "-T",
-                            "3",
                             "http://" + name + "/x"))
                     .contains("\"instance\":\"on-a-vm\",\"path\":\"/x\""));
       }
