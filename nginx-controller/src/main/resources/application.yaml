@@ -15,3 +15,5 @@ management:
 logging.level:
   # jetcd logs each failed try; the mirror logs each outage once.
   io.etcd.jetcd: "off"
+  # It warns that ServiceRoute is v1alpha1, which no operator can mend.
+  io.fabric8.kubernetes.client.dsl.internal.VersionUsageUtils: "off"

@@ -27,6 +27,9 @@ import reactor.core.scheduler.Schedulers;
 final class Etcd implements AutoCloseable {
   static final Duration CALL_DEADLINE = ofMillis(2500);
 
+  /** With a probe each second, this shows a frozen etcd within 3 s. */
+  private static final Duration PROBE_DEADLINE = ofMillis(1800);
+
   private final EtcdSettings settings;
   private final ExecutorService callbacks =
       Executors.newFixedThreadPool(
@@ -47,7 +50,7 @@ final class Etcd implements AutoCloseable {
 
   /** Reads the epoch, and with it etcd's revision and election term. */
   Mono<GetResponse> readEpoch() {
-    return call(client -> client.getKVClient().get(Keys.EPOCH))
+    return within(PROBE_DEADLINE, call(client -> client.getKVClient().get(Keys.EPOCH)))
         .doOnNext(answer -> term = answer.getHeader().getRaftTerm());
   }
 
@@ -106,8 +109,12 @@ final class Etcd implements AutoCloseable {
 
   /** Bounds a whole operation, which may be several calls. */
   static <T> Mono<T> inTime(Mono<T> operation) {
+    return within(CALL_DEADLINE, operation);
+  }
+
+  private static <T> Mono<T> within(Duration deadline, Mono<T> operation) {
     return operation.timeout(
-        CALL_DEADLINE,
+        deadline,
         Mono.error(
             () ->
                 new StoreException(

@@ -38,7 +38,7 @@ final class Listing {
    */
   static Listing open(Etcd etcd, Revision known) {
     while (true) {
-      GetResponse answer = requireNonNull(etcd.readEpoch().block(Mirror.PROBE_DEADLINE));
+      GetResponse answer = requireNonNull(etcd.readEpoch().block());
       Revision found = revisionOf(answer);
       boolean fell = found.epoch().equals(known.epoch()) && found.number() < known.number();
       if (!found.epoch().isEmpty() && !fell) {

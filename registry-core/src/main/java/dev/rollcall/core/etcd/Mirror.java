@@ -36,8 +36,6 @@ import reactor.core.publisher.MonoSink;
  * own resumption of a watch can skip events, so it is never relied on.
  */
 final class Mirror implements Catalog, AutoCloseable {
-  static final Duration PROBE_DEADLINE = ofMillis(1800);
-
   private static final Logger log = LoggerFactory.getLogger(Mirror.class);
   private static final Duration PROBE_INTERVAL = ofSeconds(1);
   private static final Duration RETRY_DELAY = ofMillis(300);
@@ -184,7 +182,7 @@ final class Mirror implements Catalog, AutoCloseable {
       }
       known = state.position();
     }
-    return requireNonNull(Listing.head(etcd).block(PROBE_DEADLINE)).hasReached(known);
+    return requireNonNull(Listing.head(etcd).block()).hasReached(known);
   }
 
   private synchronized void disconnect(RuntimeException cause) {
