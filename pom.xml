@@ -126,6 +126,16 @@
       </properties>
     </profile>
     <profile>
+      <!-- The formatter uses the compiler's internals, so no one release runs on both JDK 17 and 25. -->
+      <id>newer-jdk</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <google-java-format.version>1.30.0</google-java-format.version>
+      </properties>
+    </profile>
+    <profile>
       <id>lint</id>
       <activation>
         <property>
