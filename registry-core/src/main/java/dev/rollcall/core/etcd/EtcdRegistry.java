@@ -41,19 +41,10 @@ final class EtcdRegistry implements Registry {
           // After a wipe the catalog still shows the former instance, whose override and health
           // carry over.
           Instance next = merge.apply(current.map(Row::instance).or(() -> formerInstance(key)));
-          int ttl = ttl(next);
-          Mono<Boolean> reusable =
-              current
-                  .filter(row -> row.lease() != 0 && ttl(row.instance()) == ttl)
-                  .map(row -> etcd.renew(row.lease()))
-                  .orElse(Mono.just(false));
-          Mono<Long> written =
-              reusable.flatMap(
-                  reuse ->
-                      reuse
-                          ? swap(current, next, current.orElseThrow().lease())
-                          : swapToNewLease(current, next));
-          return written
+          return current
+              .filter(row -> row.lease() != 0 && ttl(row.instance()) == ttl(next))
+              .map(row -> swapAndRenew(row, next))
+              .orElseGet(() -> swapToNewLease(current, next))
               .flatMap(mirror::showing)
               .thenReturn(new Registered(next, current.isEmpty()));
         });
@@ -136,6 +127,14 @@ final class EtcdRegistry implements Registry {
     return Etcd.inTime(
         Mono.defer(() -> write.apply(mirror.row(key)))
             .onErrorResume(Conflict.class, conflict -> retries));
+  }
+
+  /**
+   * Both at once. A lease that turns out to have ended takes the key with it, so that is a loss.
+   */
+  private Mono<Long> swapAndRenew(Row current, Instance next) {
+    return Mono.zip(etcd.renew(current.lease()), swap(Optional.of(current), next, current.lease()))
+        .flatMap(both -> both.getT1() ? Mono.just(both.getT2()) : Mono.error(new Conflict()));
   }
 
   private Mono<Long> swapToNewLease(Optional<Row> current, Instance next) {
