@@ -3,8 +3,9 @@ package dev.rollcall.api.eureka;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import dev.rollcall.api.eureka.InstanceDocument.Action;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Instance;
@@ -40,8 +41,8 @@ final class EurekaLists implements AutoCloseable {
 
   private final RecentChanges changes;
   private final Disposable subscription;
-  private final Cache<Service, Map<Format, byte[]>> applications =
-      CacheBuilder.newBuilder().weakKeys().build();
+  private final LoadingCache<Service, Map<Format, byte[]>> applications =
+      CacheBuilder.newBuilder().weakKeys().build(CacheLoader.from(() -> new ConcurrentHashMap<>()));
   private final Latest full = new Latest();
   private final Latest deltas = new Latest();
 
@@ -52,8 +53,7 @@ final class EurekaLists implements AutoCloseable {
 
   byte[] application(Service service, Format format) {
     return applications
-        .asMap()
-        .computeIfAbsent(service, first -> new ConcurrentHashMap<>())
+        .getUnchecked(service)
         .computeIfAbsent(format, first -> application(service.name(), service.instances(), format));
   }
 

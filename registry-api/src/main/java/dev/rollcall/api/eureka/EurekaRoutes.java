@@ -211,8 +211,8 @@ final class EurekaRoutes implements RouteGroup {
   }
 
   private static Mono<ServerResponse> found(
-      Snapshot snapshot, Format format, Optional<byte[]> body) {
-    return body.map(bytes -> Bodies.send(ServerResponse.ok(), format.mediaType(), bytes))
+      Snapshot snapshot, Format format, Optional<List<byte[]>> body) {
+    return body.map(parts -> Bodies.send(ServerResponse.ok(), format.mediaType(), parts))
         .orElseGet(
             () ->
                 ServerResponse.status(

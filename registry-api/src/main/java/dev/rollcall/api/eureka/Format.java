@@ -77,10 +77,10 @@ enum Format {
   }
 
   /** Makes a whole document of an instance or an application. */
-  byte[] root(String name, byte[] content) {
+  List<byte[]> root(String name, byte[] content) {
     return this == JSON
-        ? Bytes.concat(("{\"" + name + "\":").getBytes(UTF_8), content, new byte[] {'}'})
-        : content;
+        ? List.of(("{\"" + name + "\":").getBytes(UTF_8), content, new byte[] {'}'})
+        : List.of(content);
   }
 
   private byte[] join(String head, List<byte[]> items, String tail) {

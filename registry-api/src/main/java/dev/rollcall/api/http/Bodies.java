@@ -4,6 +4,8 @@ import static java.time.Duration.ofSeconds;
 
 import dev.rollcall.core.catalog.InvalidInputException;
 import java.time.Duration;
+import java.util.List;
+import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferLimitException;
 import org.springframework.core.io.buffer.DataBufferUtils;
 import org.springframework.http.HttpStatus;
@@ -85,6 +87,24 @@ public final class Bodies {
         .contentLength(body.length)
         .body(
             (message, context) -> message.writeWith(Mono.just(message.bufferFactory().wrap(body))));
+  }
+
+  /** Sends a body in parts. Joining them in the socket's buffer leaves no garbage on the heap. */
+  public static Mono<ServerResponse> send(
+      ServerResponse.BodyBuilder response, MediaType type, List<byte[]> parts) {
+    int length = parts.stream().mapToInt(part -> part.length).sum();
+    return response
+        .contentType(type)
+        .contentLength(length)
+        .body(
+            (message, context) ->
+                message.writeWith(
+                    Mono.fromSupplier(
+                        () -> {
+                          DataBuffer joined = message.bufferFactory().allocateBuffer(length);
+                          parts.forEach(joined::write);
+                          return joined;
+                        })));
   }
 
   private static ResponseStatusException tooLarge() {
