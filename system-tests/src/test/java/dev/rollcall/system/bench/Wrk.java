@@ -14,19 +14,21 @@ import java.util.stream.Stream;
 /** Load from wrk, through load.lua. */
 record Wrk(String url, String operation, int first, int count, int services) {
   private static final int ROUND_SECONDS = 5;
-  private static final int MAX_ROUNDS = 24;
+  private static final int MIN_ROUNDS = 12;
+  private static final int MAX_ROUNDS = 36;
+  private static final int WINDOW = 4;
   private static final Pattern RATE = Pattern.compile("Requests/sec: +([\\d.]+)");
 
   /**
-   * Runs rounds until three are within 4% of the three before, and gives the mean of the last
-   * three.
+   * Runs rounds until a window of them is at most 4% faster than the window before, and gives its
+   * mean. The minimum keeps a pause in the warm-up from passing for its end.
    */
   double steadyRate() {
     List<Double> rates = new ArrayList<>();
     do {
       rates.add(rate(ROUND_SECONDS));
-    } while (rates.size() < 6
-        || (rates.size() < MAX_ROUNDS && mean(rates, 0) > 1.04 * mean(rates, 3)));
+    } while (rates.size() < MIN_ROUNDS
+        || (rates.size() < MAX_ROUNDS && mean(rates, 0) > 1.04 * mean(rates, WINDOW)));
     System.out.printf("  %s rounds: %s%n", operation, rates.stream().map(Math::round).toList());
     return mean(rates, 0);
   }
@@ -64,7 +66,7 @@ record Wrk(String url, String operation, int first, int count, int services) {
   }
 
   private static double mean(List<Double> rates, int skipLast) {
-    return rates.subList(rates.size() - skipLast - 3, rates.size() - skipLast).stream()
+    return rates.subList(rates.size() - skipLast - WINDOW, rates.size() - skipLast).stream()
         .mapToDouble(rate -> rate)
         .average()
         .orElseThrow();
