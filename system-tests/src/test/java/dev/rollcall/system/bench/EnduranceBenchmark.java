@@ -2,6 +2,7 @@ package dev.rollcall.system.bench;
 
 import static dev.rollcall.system.rig.Waits.eventually;
 import static dev.rollcall.system.rig.Waits.figure;
+import static dev.rollcall.system.rig.Waits.lastingly;
 import static dev.rollcall.system.rig.Waits.throughout;
 import static dev.rollcall.system.rig.Waits.timed;
 import static java.time.Duration.ofMillis;
@@ -198,12 +199,9 @@ class EnduranceBenchmark {
 
   private Duration removalDelay(Backend probe) {
     api.register("probe", probe);
-    eventually(() -> Load.once(gateway.url() + "/probe/").expect(200));
-    return timed(
-        () -> {
-          api.delete(Api.path("probe", probe.id()));
-          eventually(() -> Load.once(gateway.url() + "/probe/").expect(404));
-        });
+    lastingly(() -> Load.once(gateway.url() + "/probe/").expect(200));
+    return timed(() -> api.delete(Api.path("probe", probe.id())))
+        .plus(lastingly(() -> Load.once(gateway.url() + "/probe/").expect(404)));
   }
 
   /** Nothing registers these again, so one that ever expired is still missing. */

@@ -2,6 +2,7 @@ package dev.rollcall.system.gateway;
 
 import static dev.rollcall.system.rig.Waits.eventually;
 import static dev.rollcall.system.rig.Waits.figure;
+import static dev.rollcall.system.rig.Waits.lastingly;
 import static dev.rollcall.system.rig.Waits.throughout;
 import static dev.rollcall.system.rig.Waits.timed;
 import static java.time.Duration.ofSeconds;
@@ -185,19 +186,13 @@ class RoutingTest {
     List<Duration> times = new ArrayList<>();
     for (int round = 0; round < 15; round++) {
       times.add(
-          timed(
-              () -> {
-                api.register("quick", one);
-                eventually(() -> gateway.fresh("/quick/").expect(200));
-              }));
+          timed(() -> api.register("quick", one))
+              .plus(lastingly(() -> gateway.fresh("/quick/").expect(200))));
       times.add(
-          timed(
-              () -> {
-                api.delete(Api.path("quick", "one"));
-                eventually(() -> gateway.fresh("/quick/").expect(404));
-              }));
+          timed(() -> api.delete(Api.path("quick", "one")))
+              .plus(lastingly(() -> gateway.fresh("/quick/").expect(404))));
     }
-    figure("change to new connections, back to back", times);
+    figure("change to new connections", times);
   }
 
   @Test

@@ -30,6 +30,15 @@ public final class Waits {
     return Duration.ofNanos(System.nanoTime() - began);
   }
 
+  /**
+   * Returns how long it took until the assertion held for good. Old and new nginx workers both
+   * accept connections for a moment, so one answer proves nothing about a reload.
+   */
+  public static Duration lastingly(ThrowingRunnable assertion) {
+    Duration proof = ofMillis(300);
+    return timed(() -> upTo(ofSeconds(90)).during(proof).untilAsserted(assertion)).minus(proof);
+  }
+
   /** Fails at the first moment that the assertion does not hold. */
   public static void throughout(Duration period, ThrowingRunnable assertion) {
     long end = System.nanoTime() + period.toNanos();
