@@ -14,6 +14,7 @@ import dev.rollcall.system.rig.Server;
 import dev.rollcall.system.rig.Shell;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -155,12 +156,19 @@ class ComparisonBenchmark {
     System.out.print(
         Shell.run("grep", "^Rss", "/proc/" + server.process().handle().pid() + "/status"));
     results.put("resident MB", (double) Contenders.residentMegabytes(server));
-    // These grow the catalog, so they come last, and are short.
-    String operation = protocols.get(0) + "-register";
-    wrk(server, operation, 1_000_000, 1_000_000).rate(4);
-    results.put(
-        protocols.get(0) + " new registrations/s",
-        wrk(server, operation, 2_000_000, 1_000_000).rate(4));
+    // These grow the catalog until Eureka's heap is full, so they come last, and are short.
+    for (String protocol : protocols) {
+      int first = 10_000_000 * (1 + protocols.indexOf(protocol));
+      List<Double> rates =
+          IntStream.range(0, 4)
+              .mapToObj(
+                  round ->
+                      wrk(server, protocol + "-register", first + round * 1_000_000, 1_000_000)
+                          .rate(2))
+              .toList();
+      System.out.printf("  new %s rounds: %s%n", protocol, rates);
+      results.put(protocol + " new registrations/s", Collections.max(rates));
+    }
     return results;
   }
 

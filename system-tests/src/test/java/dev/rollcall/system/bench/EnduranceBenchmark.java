@@ -71,13 +71,14 @@ class EnduranceBenchmark {
                           .responseContent(),
                   SERVICES)
               .subscribe(chunk -> events.incrementAndGet());
-      Disposable churn =
-          Flux.interval(ofMillis(50))
-              .onBackpressureBuffer()
-              .publishOn(Schedulers.boundedElastic())
-              .subscribe(this::change);
+      int minutes = Integer.getInteger("minutes", 10);
+      Flux.interval(ofMillis(50))
+          .take(ofMinutes(minutes))
+          .onBackpressureBuffer()
+          .publishOn(Schedulers.boundedElastic())
+          .subscribe(this::change);
       List<Duration> delays = new ArrayList<>();
-      for (int minute = 1; minute <= Integer.getInteger("minutes", 10); minute++) {
+      for (int minute = 1; minute <= minutes; minute++) {
         AtomicLong workers = new AtomicLong();
         throughout(
             ofMinutes(1),
@@ -94,8 +95,12 @@ class EnduranceBenchmark {
             workers.get(),
             (int) registry.metric("rollcall_watchers"),
             events.get());
+        if (minute % 5 == 0 || minute == 1) {
+          System.out.printf(
+              "FIGURE   live heap: registry %.1f MB, controller %.1f MB%n",
+              Contenders.liveMegabytes(registry), Contenders.liveMegabytes(controller));
+        }
       }
-      churn.dispose();
       watchers.dispose();
       figure("the same with 20 changes a second and 1,000 watchers", delays);
       System.out.printf(

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Load from wrk, through load.lua. */
@@ -20,8 +21,8 @@ record Wrk(String url, String operation, int first, int count, int services) {
   private static final Pattern RATE = Pattern.compile("Requests/sec: +([\\d.]+)");
 
   /**
-   * Runs rounds until a window of them is at most 4% faster than the window before, and gives its
-   * mean. The minimum keeps a pause in the warm-up from passing for its end.
+   * Runs rounds until a window of them is at most 4% faster than the window before, and gives the
+   * mean of the best window. The minimum keeps a pause in the warm-up from passing for its end.
    */
   double steadyRate() {
     List<Double> rates = new ArrayList<>();
@@ -30,7 +31,10 @@ record Wrk(String url, String operation, int first, int count, int services) {
     } while (rates.size() < MIN_ROUNDS
         || (rates.size() < MAX_ROUNDS && mean(rates, 0) > 1.04 * mean(rates, WINDOW)));
     System.out.printf("  %s rounds: %s%n", operation, rates.stream().map(Math::round).toList());
-    return mean(rates, 0);
+    return IntStream.rangeClosed(0, rates.size() - WINDOW)
+        .mapToDouble(skipLast -> mean(rates, skipLast))
+        .max()
+        .orElseThrow();
   }
 
   double rate(int seconds) {

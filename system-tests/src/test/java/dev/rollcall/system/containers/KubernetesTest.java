@@ -2,6 +2,7 @@ package dev.rollcall.system.containers;
 
 import static dev.rollcall.system.rig.Waits.eventually;
 import static dev.rollcall.system.rig.Waits.figure;
+import static dev.rollcall.system.rig.Waits.lastingly;
 import static dev.rollcall.system.rig.Waits.throughout;
 import static dev.rollcall.system.rig.Waits.timed;
 import static java.time.Duration.ofMillis;
@@ -73,7 +74,7 @@ class KubernetesTest {
     List<Duration> times = new ArrayList<>();
     for (int change = 0; change < 30; change++) {
       int status = change % 2 == 0 ? 200 : 404;
-      times.add(
+      Duration write =
           timed(
               () -> {
                 if (status == 200) {
@@ -81,12 +82,14 @@ class KubernetesTest {
                 } else {
                   release.api.delete(Api.path("timed", "a")).expect(204);
                 }
-                eventually(
-                    () ->
-                        gateways.forEach(
-                            address ->
-                                Load.once("http://" + address + ":8000/timed/").expect(status)));
-              }));
+              });
+      times.add(
+          write.plus(
+              lastingly(
+                  () ->
+                      gateways.forEach(
+                          address ->
+                              Load.once("http://" + address + ":8000/timed/").expect(status)))));
       // The kubelet syncs a pod at most once a second, so back-to-back changes would measure that.
       throughout(
           ofMillis(Scale.of(0, 1200)),
