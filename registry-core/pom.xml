@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>registry-core</artifactId>
-  <description>The catalog of instances, its store in etcd and a live mirror of it.</description>
+  <description>The catalog of instances, its store in etcd, and what else both programs share.</description>
 
   <dependencies>
     <dependency>
@@ -42,5 +42,30 @@
       <artifactId>pcollections</artifactId>
       <version>5.0.0</version>
     </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-handler</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- Both programs' unit tests use this module's fixtures. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,5 +1,6 @@
 package dev.rollcall.api;
 
+import dev.rollcall.core.admission.AdmissionConfiguration;
 import dev.rollcall.core.etcd.EtcdConfiguration;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -9,7 +10,7 @@ import org.springframework.context.annotation.Import;
 /** The registry. It keeps no state of its own, so any number can run on one etcd. */
 @SpringBootApplication(proxyBeanMethods = false)
 @ConfigurationPropertiesScan
-@Import(EtcdConfiguration.class)
+@Import({EtcdConfiguration.class, AdmissionConfiguration.class})
 public class RegistryApplication {
   public static void main(String[] args) {
     EtcdConfiguration.shortenDnsCache();

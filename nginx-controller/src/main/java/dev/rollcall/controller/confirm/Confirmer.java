@@ -3,10 +3,10 @@ package dev.rollcall.controller.confirm;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
-import dev.rollcall.controller.loop.Publication;
-import dev.rollcall.controller.loop.PublicationListener;
 import dev.rollcall.controller.platform.Gateways;
 import dev.rollcall.controller.platform.Leadership;
+import dev.rollcall.controller.publish.Publication;
+import dev.rollcall.controller.publish.PublicationListener;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.ControllerRecords;
 import dev.rollcall.core.catalog.GatewayReport;

@@ -3,7 +3,7 @@ package dev.rollcall.controller.confirm;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
-import dev.rollcall.controller.loop.Publication;
+import dev.rollcall.controller.publish.Publication;
 import dev.rollcall.core.catalog.GatewayReport;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;

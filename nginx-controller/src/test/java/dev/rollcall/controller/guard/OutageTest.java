@@ -2,8 +2,8 @@ package dev.rollcall.controller.guard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.controller.nginx.Instances;
 import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.Instances;
 import dev.rollcall.core.catalog.Services;
 import java.time.Instant;
 import java.util.List;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rollcall.controller.nginx.GatewaySettings;
-import dev.rollcall.controller.nginx.Instances;
 import dev.rollcall.controller.nginx.NginxRenderer;
 import dev.rollcall.controller.platform.ConfigFile;
 import dev.rollcall.controller.routes.RouteTable;
+import dev.rollcall.core.catalog.Instances;
 import dev.rollcall.core.catalog.Services;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.util.Base64;

@@ -6,6 +6,7 @@ import dev.rollcall.controller.routes.Route;
 import dev.rollcall.controller.routes.RouteParser;
 import dev.rollcall.controller.routes.RouteTable;
 import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.Instances;
 import dev.rollcall.core.catalog.Services;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -6,6 +6,7 @@ import dev.rollcall.controller.routes.RouteParser;
 import dev.rollcall.controller.routes.RouteTable;
 import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.Instances;
 import dev.rollcall.core.catalog.InvalidInputException;
 import dev.rollcall.core.catalog.Limits;
 import dev.rollcall.core.catalog.Scheme;

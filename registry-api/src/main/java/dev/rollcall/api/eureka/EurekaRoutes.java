@@ -3,10 +3,11 @@ package dev.rollcall.api.eureka;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.primitives.Longs;
-import dev.rollcall.api.admission.Admission;
 import dev.rollcall.api.http.Bodies;
+import dev.rollcall.api.http.Problems;
 import dev.rollcall.api.http.Route;
 import dev.rollcall.api.http.RouteGroup;
+import dev.rollcall.core.admission.Admission;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;

@@ -7,7 +7,7 @@ import java.util.List;
  * The names under which Eureka's own fields are stored. They are a storage format: see
  * docs/storage.md.
  */
-final class Extras {
+public final class Extras {
   static final String IP_ADDRESS = "eureka.ipAddr";
   static final String DIRTY_AT = "eureka.lastDirtyTimestamp";
   static final String COUNTRY = "eureka.countryId";
@@ -44,7 +44,7 @@ final class Extras {
   }
 
   /** When the instance's owner last changed it, by the owner's clock. */
-  static long dirtyAt(Instance instance) {
+  public static long dirtyAt(Instance instance) {
     String stored = instance.registration().extras().get(DIRTY_AT);
     return stored == null ? instance.registeredAt().toEpochMilli() : Long.parseLong(stored);
   }

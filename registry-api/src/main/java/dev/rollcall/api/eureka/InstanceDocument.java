@@ -21,9 +21,9 @@ import tools.jackson.databind.node.ObjectNode;
  * An instance as Eureka's JSON. It adds no field of its own: one would fail a Spring client's whole
  * fetch.
  */
-final class InstanceDocument {
+public final class InstanceDocument {
   /** What a delta says happened to an instance. */
-  enum Action {
+  public enum Action {
     ADDED,
     MODIFIED,
     DELETED
@@ -31,7 +31,7 @@ final class InstanceDocument {
 
   private InstanceDocument() {}
 
-  static ObjectNode of(Instance instance, Action action) {
+  public static ObjectNode of(Instance instance, Action action) {
     Map<String, String> extras = extras(instance);
     long registeredAt = instance.registeredAt().toEpochMilli();
     ObjectNode document =
@@ -80,12 +80,12 @@ final class InstanceDocument {
         .put("actionType", action.name());
   }
 
-  static String appName(String service) {
+  public static String appName(String service) {
     return service.toUpperCase(Locale.ROOT);
   }
 
   /** Eureka clients know only the status, so it must also say what else withholds traffic. */
-  static Status status(Instance instance) {
+  public static Status status(Instance instance) {
     if (instance.effectiveStatus() != Status.UP) {
       return instance.effectiveStatus();
     }

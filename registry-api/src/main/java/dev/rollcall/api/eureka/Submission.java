@@ -2,7 +2,7 @@ package dev.rollcall.api.eureka;
 
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
-import dev.rollcall.api.admission.Admission;
+import dev.rollcall.core.admission.Admission;
 import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.InvalidInputException;
@@ -27,7 +27,7 @@ import tools.jackson.databind.JsonNode;
  * An instance as a Eureka client or server describes it. Unknown fields are ignored, as Eureka
  * does.
  */
-final class Submission {
+public final class Submission {
   private static final int DEFAULT_INTERVAL = 30;
   private static final int DEFAULT_DURATION = 90;
 
@@ -41,7 +41,7 @@ final class Submission {
   private final String hostName;
   private final Lifetime lifetime;
 
-  Submission(JsonNode instance, Instant now) {
+  public Submission(JsonNode instance, Instant now) {
     this.fields = Fields.of("instance", instance);
     this.hostName = required(fields, "hostName");
     this.metadata = texts(fields, "metadata");
@@ -64,11 +64,11 @@ final class Submission {
     this.key = new InstanceKey(required(fields, "app"), id);
   }
 
-  InstanceKey key() {
+  public InstanceKey key() {
     return key;
   }
 
-  Map<String, String> metadata() {
+  public Map<String, String> metadata() {
     return metadata;
   }
 
@@ -81,7 +81,7 @@ final class Submission {
   }
 
   /** Eureka's callers use the host name, so the gateway does too if it can. */
-  Mono<Registration> resolve(Admission admission) {
+  public Mono<Registration> resolve(Admission admission) {
     return admission
         .address(hostName)
         .onErrorResume(
@@ -90,7 +90,7 @@ final class Submission {
         .onErrorResume(InvalidInputException.class, unusable -> Mono.fromSupplier(() -> at(null)));
   }
 
-  Registration at(@Nullable String address) {
+  public Registration at(@Nullable String address) {
     boolean secure = Boolean.parseBoolean(extras.get(Extras.enabled("securePort")));
     int port =
         Integer.parseInt(extras.getOrDefault(Extras.field(secure ? "securePort" : "port"), "0"));

@@ -1,11 +1,11 @@
 package dev.rollcall.api.instances;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.rollcall.api.admission.Admission;
 import dev.rollcall.api.http.Bodies;
 import dev.rollcall.api.http.Route;
 import dev.rollcall.api.http.RouteGroup;
 import dev.rollcall.api.lookup.InstanceView;
+import dev.rollcall.core.admission.Admission;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;

@@ -60,7 +60,7 @@ class ArchitectureTest {
   void onlyTheKubernetesPackagesKnowKubernetes() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("..controller.kubernetes", "..controller.cluster")
+        .resideOutsideOfPackages("..controller.kubernetes..")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("io.fabric8..")
@@ -82,7 +82,7 @@ class ArchitectureTest {
   void nothingDependsOnEurekasProtocol() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("..api.eureka")
+        .resideOutsideOfPackage("..api.eureka..")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("..api.eureka")

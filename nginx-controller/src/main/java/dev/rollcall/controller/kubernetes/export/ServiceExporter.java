@@ -1,0 +1,156 @@
+package dev.rollcall.controller.kubernetes.export;
+
+import static java.time.Duration.ofSeconds;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.base.Splitter;
+import dev.rollcall.controller.kubernetes.Informed;
+import dev.rollcall.controller.kubernetes.KubernetesSettings;
+import dev.rollcall.controller.kubernetes.Owner;
+import dev.rollcall.controller.platform.Leadership;
+import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.work.Worker;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import jakarta.annotation.PostConstruct;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.stereotype.Component;
+
+/** Gives each registered service a Kubernetes Service of its name that leads to the gateway. */
+@Component
+@ConditionalOnBooleanProperty({"rollcall.kubernetes.enabled", "rollcall.gateway.export-services"})
+final class ServiceExporter implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(ServiceExporter.class);
+  private static final Pattern SERVICE_NAME = Pattern.compile("[a-z]([a-z0-9-]{0,61}[a-z0-9])?");
+  private static final String EXPORT_PORT = "export";
+
+  private final KubernetesClient kubernetes;
+  private final KubernetesSettings settings;
+  private final Owner owner;
+  private final Catalog catalog;
+  private final Leadership leadership;
+  private final Clock clock;
+  private final Informed<Service> services;
+  private final Map<String, Instant> goneSince = new HashMap<>();
+  private final Worker worker = new Worker("Exporting services", this::round);
+
+  ServiceExporter(
+      KubernetesClient kubernetes,
+      KubernetesSettings settings,
+      Owner owner,
+      Catalog catalog,
+      Leadership leadership,
+      Clock clock) {
+    this.kubernetes = kubernetes;
+    this.settings = settings;
+    this.owner = owner;
+    this.catalog = catalog;
+    this.leadership = leadership;
+    this.clock = clock;
+    this.services = new Informed<>(kubernetes.services(), () -> {});
+  }
+
+  @PostConstruct
+  void start() {
+    worker.start();
+  }
+
+  @Override
+  public void close() {
+    worker.close();
+    services.close();
+  }
+
+  private Duration round() {
+    if (catalog.isLoaded() && !catalog.snapshot().isStale() && leadership.isLeader()) {
+      Set<String> registered =
+          catalog.snapshot().services().all().stream().map(each -> each.name()).collect(toSet());
+      Map<String, Service> existing =
+          services.list().stream()
+              .collect(toMap(each -> each.getMetadata().getName(), each -> each));
+      registered.forEach(name -> export(name, existing.get(name)));
+      goneSince.keySet().removeIf(name -> registered.contains(name) || !existing.containsKey(name));
+      existing.forEach(
+          (name, service) -> {
+            if (isOurs(service) && !registered.contains(name)) {
+              removeInTime(name, service);
+            }
+          });
+    } else {
+      goneSince.clear();
+    }
+    return ofSeconds(1);
+  }
+
+  private void export(String name, @Nullable Service existing) {
+    if (!SERVICE_NAME.matcher(name).matches()) {
+      owner.warn(
+          "ExportSkipped",
+          name,
+          "Cannot export "
+              + name
+              + ": a Service's name is letters, digits and '-', and begins with a letter");
+    } else if (existing == null) {
+      create(name);
+    } else if (!isOurs(existing)) {
+      owner.warn(
+          "ExportSkipped",
+          name,
+          "Cannot export " + name + ": a Service of that name exists, and is not Rollcall's");
+    }
+  }
+
+  private void create(String name) {
+    try {
+      kubernetes
+          .resource(
+              new ServiceBuilder()
+                  .withMetadata(owner.owned(name))
+                  .withNewSpec()
+                  .withSelector(
+                      Splitter.on(',').withKeyValueSeparator('=').split(settings.gatewaySelector()))
+                  .addNewPort()
+                  .withName("http")
+                  .withPort(80)
+                  .withNewTargetPort(EXPORT_PORT)
+                  .endPort()
+                  .endSpec()
+                  .build())
+          .create();
+      log.info("Exported {}", name);
+    } catch (KubernetesClientException e) {
+      owner.warn("ExportFailed", name, "Cannot export " + name + ": " + e.getMessage());
+    }
+  }
+
+  /**
+   * It waits, because callers cache the address, and a service that returned would get a new one.
+   */
+  private void removeInTime(String name, Service service) {
+    Instant since = goneSince.computeIfAbsent(name, first -> clock.instant());
+    if (clock.instant().isAfter(since.plus(settings.exportRetention()))) {
+      kubernetes
+          .resource(service)
+          .lockResourceVersion(service.getMetadata().getResourceVersion())
+          .delete();
+      log.info("Removed the exported Service {}", name);
+    }
+  }
+
+  private boolean isOurs(Service service) {
+    return service.hasOwnerReferenceFor(owner.reference().getUid());
+  }
+}

@@ -1,0 +1,36 @@
+package dev.rollcall.controller.kubernetes.routes;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.rollcall.controller.routes.RouteParser;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A route as Kubernetes stores it. {@link RouteParser} checks the values. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record ServiceRouteSpec(
+    @Required @JsonPropertyDescription("The registered service that gets the requests.")
+        String service,
+    @JsonPropertyDescription("The host names to match. Any host if left out.")
+        @Nullable List<String> hosts,
+    @JsonPropertyDescription("Path prefixes, matched on segment boundaries. The longest wins.")
+        @Nullable List<String> paths,
+    @JsonPropertyDescription("Whether to remove the matched prefix from the path.")
+        @Nullable Boolean stripPrefix,
+    @JsonPropertyDescription("How long an instance may stay silent, such as 30s.")
+        @Nullable IntOrString timeout,
+    @JsonPropertyDescription("The largest request body, such as 10Mi.")
+        @Nullable IntOrString maxBodySize,
+    @JsonPropertyDescription("RoundRobin, LeastConnections or ClientAddressHash.")
+        @Nullable String balance,
+    @JsonPropertyDescription("The zone to use while it has instances.") @Nullable String preferZone,
+    @JsonPropertyDescription("Each version's share of the requests. They add up to 100.")
+        @Nullable List<Share> split) {
+
+  /** One version's share. */
+  public record Share(@Required IntOrString version, @Required @Min(0) @Max(100) int percent) {}
+}

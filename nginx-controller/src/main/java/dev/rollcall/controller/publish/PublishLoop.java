@@ -1,0 +1,119 @@
+package dev.rollcall.controller.publish;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.rollcall.controller.platform.Leadership;
+import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.work.Worker;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import jakarta.annotation.PostConstruct;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.springframework.stereotype.Component;
+
+/**
+ * Decides when to reconcile: at once after a quiet spell, less often in a burst, and on a timer.
+ */
+@Component
+final class PublishLoop implements AutoCloseable {
+  private static final Duration RECHECK_INTERVAL = ofSeconds(2);
+  private static final Duration PAUSE_PER_CHANGE = ofMillis(100);
+  private static final Duration MIN_PAUSE = ofMillis(200);
+  private static final Duration MAX_PAUSE = ofMillis(500);
+
+  private final Catalog catalog;
+  private final Reconciler reconciler;
+  private final Leadership leadership;
+  private final List<PublicationListener> listeners;
+  private final Clock clock;
+  private final Counter writes;
+  private final Counter failures;
+  private final Worker worker = new Worker("Publishing", this::round);
+  private final AtomicInteger changes = new AtomicInteger();
+  private final AtomicReference<Instant> firstChange = new AtomicReference<>();
+
+  PublishLoop(
+      Catalog catalog,
+      Reconciler reconciler,
+      Leadership leadership,
+      List<PublicationListener> listeners,
+      Clock clock,
+      MeterRegistry meters) {
+    this.catalog = catalog;
+    this.reconciler = reconciler;
+    this.leadership = leadership;
+    this.listeners = listeners;
+    this.clock = clock;
+    this.writes =
+        Counter.builder("rollcall.publications")
+            .description("Files published; each reloads every gateway")
+            .register(meters);
+    this.failures =
+        Counter.builder("rollcall.publication.failures")
+            .description("Failed tries to publish")
+            .register(meters);
+    Gauge.builder("rollcall.controller.leader", () -> leadership.isLeader() ? 1 : 0)
+        .description("1 on the controller that acts")
+        .register(meters);
+  }
+
+  @PostConstruct
+  void start() {
+    worker.start();
+    reconciler.onRouteChange(this::wake);
+    catalog
+        .snapshots()
+        .doOnNext(snapshot -> changes.addAndGet(snapshot.changes().size()))
+        // The controller's own records change none of these.
+        .distinctUntilChanged(
+            snapshot -> List.of(snapshot.revision(), snapshot.services(), snapshot.freshness()))
+        .subscribe(snapshot -> wake());
+  }
+
+  @Override
+  public void close() {
+    worker.close();
+  }
+
+  /** Each file costs a reload, so the pause after one grows with the rate of change. */
+  static Duration pauseAfter(int changes) {
+    Duration pause = PAUSE_PER_CHANGE.multipliedBy(changes);
+    return Collections.min(List.of(MAX_PAUSE, Collections.max(List.of(MIN_PAUSE, pause))));
+  }
+
+  private void wake() {
+    firstChange.compareAndSet(null, clock.instant());
+    worker.wake();
+  }
+
+  private Duration round() throws InterruptedException {
+    int merged = changes.getAndSet(0);
+    Instant since = requireNonNullElse(firstChange.getAndSet(null), clock.instant());
+    if (!catalog.isLoaded() || !leadership.isLeader()) {
+      return MIN_PAUSE;
+    }
+    Optional<Reconciler.Result> result;
+    try {
+      result = reconciler.reconcile(since);
+    } catch (RuntimeException e) {
+      failures.increment();
+      throw e;
+    }
+    result.ifPresent(done -> listeners.forEach(listener -> listener.published(done.publication())));
+    if (result.filter(Reconciler.Result::written).isPresent()) {
+      writes.increment();
+      Thread.sleep(pauseAfter(merged).toMillis());
+    }
+    return RECHECK_INTERVAL;
+  }
+}

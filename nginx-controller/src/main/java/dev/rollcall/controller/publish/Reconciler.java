@@ -1,0 +1,151 @@
+package dev.rollcall.controller.publish;
+
+import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
+
+import dev.rollcall.controller.nginx.NginxRenderer;
+import dev.rollcall.controller.platform.ConfigFile;
+import dev.rollcall.controller.platform.Publisher;
+import dev.rollcall.controller.platform.RouteSource;
+import dev.rollcall.controller.routes.RouteTable;
+import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.catalog.Revision;
+import dev.rollcall.core.catalog.Services;
+import dev.rollcall.core.catalog.Snapshot;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/** Makes the published file match the catalog. Safe to call at any time, from one thread. */
+@Component
+final class Reconciler {
+  private static final Logger log = LoggerFactory.getLogger(Reconciler.class);
+  private static final Duration REFRESH_TIMEOUT = ofSeconds(30);
+
+  /** Longer than the 30 s between a default Eureka client's heartbeats. */
+  private static final Duration RETURN_TIME = ofSeconds(35);
+
+  private final Catalog catalog;
+  private final RouteSource routes;
+  private final NginxRenderer renderer;
+  private final Publisher publisher;
+  private final Clock clock;
+  private final Timer renderTime;
+
+  private @Nullable ConfigFile own;
+  private @Nullable Instant holdUntil;
+  private @Nullable Input renderedFrom;
+  private String rendered = "";
+
+  /** The outcome of a round. */
+  record Result(Publication publication, boolean written) {}
+
+  private record Input(Services services, RouteTable routes) {}
+
+  Reconciler(
+      Catalog catalog,
+      RouteSource routes,
+      NginxRenderer renderer,
+      Publisher publisher,
+      Clock clock,
+      MeterRegistry meters) {
+    this.renderTime =
+        Timer.builder("rollcall.render")
+            .description("Time to render the gateway's file")
+            .register(meters);
+    this.catalog = catalog;
+    this.routes = routes;
+    this.renderer = renderer;
+    this.publisher = publisher;
+    this.clock = clock;
+  }
+
+  void onRouteChange(Runnable listener) {
+    routes.onChange(listener);
+  }
+
+  /** Empty if the file was left alone because it may know more than etcd does. */
+  Optional<Result> reconcile(Instant since) {
+    Publisher.Slot slot = publisher.read();
+    ConfigFile found = slot.file().orElse(null);
+    if (own == null && found != null && waitsForInstances(found)) {
+      return Optional.empty();
+    }
+    // Another controller may know more than this one. Catching up after the read, and writing only
+    // if the file is still the one read, means that routes never go back.
+    boolean foreign = found != null && !found.equals(own);
+    RouteTable table = foreign ? routes.refresh() : routes.table();
+    Snapshot snapshot =
+        foreign ? requireNonNull(catalog.refresh().block(REFRESH_TIMEOUT)) : catalog.snapshot();
+
+    long generation =
+        Math.max(found == null ? 0 : found.generation(), own == null ? 0 : own.generation());
+    // The old epoch tells a successor, which would not know the former instances, to wait for them.
+    boolean recovering =
+        found != null
+            && !found.epoch().isEmpty()
+            && snapshot.freshness() == Snapshot.Freshness.RECOVERING;
+    String epoch = recovering ? requireNonNull(found).epoch() : snapshot.revision().epoch();
+    ConfigFile wanted =
+        new ConfigFile(generation, epoch, body(new Input(snapshot.services(), table)));
+    boolean write = !wanted.equals(found);
+    if (write) {
+      // The clock keeps generations rising when the file itself was lost.
+      wanted =
+          new ConfigFile(Math.max(generation + 1, clock.millis()), wanted.epoch(), wanted.body());
+      slot.replace(wanted);
+      log.info(
+          "Published generation {}: {} services, {} instances, {} routes",
+          wanted.generation(),
+          snapshot.services().all().size(),
+          snapshot.services().instanceCount(),
+          table.routes().size());
+    }
+    own = wanted;
+    return Optional.of(
+        new Result(
+            new Publication(wanted.generation(), vouchedFor(snapshot), table, since), write));
+  }
+
+  /** If etcd was wiped while no controller ran, the file is the only record of the instances. */
+  private boolean waitsForInstances(ConfigFile found) {
+    Snapshot snapshot = catalog.snapshot();
+    if (found.epoch().isEmpty()
+        || found.epoch().equals(snapshot.revision().epoch())
+        || !found.body().contains("upstream ")
+        || snapshot.freshness() == Snapshot.Freshness.RECOVERING) {
+      return false;
+    }
+    if (holdUntil == null) {
+      log.warn(
+          "The published file is from another etcd; it stays for {} s, so that instances can"
+              + " register again",
+          RETURN_TIME.toSeconds());
+      holdUntil = clock.instant().plus(RETURN_TIME);
+    }
+    return clock.instant().isBefore(holdUntil);
+  }
+
+  private String body(Input input) {
+    if (!input.equals(renderedFrom)) {
+      renderTime.record(
+          () -> {
+            rendered = publisher.fit(renderer.render(input.services(), input.routes()));
+          });
+      renderedFrom = input;
+    }
+    return rendered;
+  }
+
+  /** A file that still routes instances which etcd has lost proves no drain. */
+  private static Revision vouchedFor(Snapshot snapshot) {
+    return snapshot.isStale() ? new Revision(snapshot.revision().epoch(), 0) : snapshot.revision();
+  }
+}

@@ -1,0 +1,23 @@
+package dev.rollcall.api.eureka.bridge;
+
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
+
+/**
+ * The bridge to a Eureka server that is being replaced.
+ *
+ * @param url the server's URL as its clients have it, with any user and password; no bridge without
+ *     one
+ */
+@ConfigurationProperties("rollcall.eureka.bridge")
+record BridgeSettings(
+    @Nullable String url, @DefaultValue("2s") @DurationUnit(ChronoUnit.SECONDS) Duration interval) {
+  @Override
+  public String toString() {
+    return "the bridge's settings, which may hold a password";
+  }
+}

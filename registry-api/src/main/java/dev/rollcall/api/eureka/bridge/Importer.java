@@ -1,0 +1,125 @@
+package dev.rollcall.api.eureka.bridge;
+
+import static java.time.Duration.ofSeconds;
+import static java.util.stream.Collectors.toSet;
+
+import dev.rollcall.api.eureka.Extras;
+import dev.rollcall.api.eureka.Origin;
+import dev.rollcall.api.eureka.Submission;
+import dev.rollcall.core.admission.Admission;
+import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.InstanceKey;
+import dev.rollcall.core.catalog.Lifetime;
+import dev.rollcall.core.catalog.Registration;
+import dev.rollcall.core.catalog.Registry;
+import dev.rollcall.core.catalog.Snapshot;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Copies the old Eureka's own instances into the catalog. */
+final class Importer {
+  private static final Logger log = LoggerFactory.getLogger(Importer.class);
+  private static final Lifetime LIFETIME = Lifetime.ofTtl(60);
+
+  /** A restarted Eureka is empty until its clients' next heartbeats. */
+  private static final Duration REFILL_TIME = ofSeconds(90);
+
+  private static final int CONCURRENCY = 16;
+
+  private final Catalog catalog;
+  private final Registry registry;
+  private final Admission admission;
+  private final Clock clock;
+  private Instant keepMissingUntil = Instant.MIN;
+
+  Importer(Catalog catalog, Registry registry, Admission admission, Clock clock) {
+    this.catalog = catalog;
+    this.registry = registry;
+    this.admission = admission;
+    this.clock = clock;
+  }
+
+  void follow(List<Submission> remote) {
+    List<Submission> originals = remote.stream().filter(each -> !Origin.isExported(each)).toList();
+    originals.forEach(each -> each.metadata().put(Origin.KEY, Origin.EUREKA));
+    Flux.fromIterable(originals).flatMap(this::copy, CONCURRENCY).blockLast();
+
+    if (clock.instant().isAfter(keepMissingUntil)) {
+      Set<InstanceKey> listed = originals.stream().map(Submission::key).collect(toSet());
+      imported()
+          .filter(key -> !listed.contains(key))
+          .concatMap(this::removeIfStillImported)
+          .blockLast();
+    }
+  }
+
+  void noteOutage() {
+    keepMissingUntil = clock.instant().plus(REFILL_TIME);
+  }
+
+  void renewAll() {
+    imported().flatMap(registry::heartbeat, CONCURRENCY).blockLast();
+  }
+
+  private Mono<?> copy(Submission remote) {
+    return Mono.defer(
+            () -> {
+              Snapshot snapshot = catalog.snapshot();
+              Optional<Instance> local = snapshot.services().instance(remote.key());
+              Instance copy =
+                  copyOf(
+                      remote.key(),
+                      local,
+                      remote.at(local.map(each -> each.endpoint().address()).orElse(null)));
+              // After a wipe the catalog shows instances that etcd does not have.
+              if (local.equals(Optional.of(copy)) && !snapshot.isStale()) {
+                return Mono.empty();
+              }
+              return remote
+                  .resolve(admission)
+                  .flatMap(
+                      resolved ->
+                          admission.register(
+                              remote.key(), existing -> copyOf(remote.key(), existing, resolved)));
+            })
+        // One that does not fit must not hold up the others, or the removals that would make room.
+        .doOnError(failure -> log.debug("Cannot import {}", remote.key(), failure))
+        .onErrorComplete();
+  }
+
+  /**
+   * An instance that moves keeps its id, and for a while both registries have it. The later one is
+   * true.
+   */
+  private Instance copyOf(InstanceKey key, Optional<Instance> local, Registration remote) {
+    Registration registration = remote.withLifetime(LIFETIME);
+    Instance fresh = Instance.of(key, registration, clock.instant());
+    return local
+        .map(
+            old ->
+                Origin.isImported(old) || Extras.dirtyAt(fresh) > Extras.dirtyAt(old)
+                    ? old.withRegistration(registration)
+                    : old)
+        .orElse(fresh);
+  }
+
+  private Mono<Boolean> removeIfStillImported(InstanceKey key) {
+    return catalog.snapshot().services().instance(key).filter(Origin::isImported).isPresent()
+        ? registry.deregister(key)
+        : Mono.empty();
+  }
+
+  private Flux<InstanceKey> imported() {
+    return Flux.fromStream(
+        catalog.snapshot().services().instances().filter(Origin::isImported).map(Instance::key));
+  }
+}
