@@ -8,6 +8,7 @@ management:
   endpoints.web.exposure.include: health, prometheus
   endpoint.health:
     probes.enabled: true
+    group.liveness.include: livenessState, loops
     group.readiness.include: readinessState, catalog
   health.diskspace.enabled: false
   # Timing each request would cost more than serving most of them.

@@ -1,6 +1,7 @@
 package dev.rollcall.controller;
 
 import dev.rollcall.core.etcd.EtcdConfiguration;
+import dev.rollcall.core.loop.LoopConfiguration;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
@@ -9,7 +10,7 @@ import org.springframework.context.annotation.Import;
 /** The controller. Any number can run; one leads, and the others stand by. */
 @SpringBootApplication(proxyBeanMethods = false)
 @ConfigurationPropertiesScan
-@Import(EtcdConfiguration.class)
+@Import({LoopConfiguration.class, EtcdConfiguration.class})
 public class ControllerApplication {
   public static void main(String[] args) {
     EtcdConfiguration.shortenDnsCache();

@@ -2,6 +2,7 @@ package dev.rollcall.api;
 
 import dev.rollcall.core.admission.AdmissionConfiguration;
 import dev.rollcall.core.etcd.EtcdConfiguration;
+import dev.rollcall.core.loop.LoopConfiguration;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
@@ -10,7 +11,7 @@ import org.springframework.context.annotation.Import;
 /** The registry. It keeps no state of its own, so any number can run on one etcd. */
 @SpringBootApplication(proxyBeanMethods = false)
 @ConfigurationPropertiesScan
-@Import({EtcdConfiguration.class, AdmissionConfiguration.class})
+@Import({LoopConfiguration.class, EtcdConfiguration.class, AdmissionConfiguration.class})
 public class RegistryApplication {
   public static void main(String[] args) {
     EtcdConfiguration.shortenDnsCache();

@@ -4,14 +4,15 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import dev.rollcall.controller.platform.Gateways;
-import dev.rollcall.controller.platform.Leadership;
 import dev.rollcall.controller.publish.Publication;
 import dev.rollcall.controller.publish.PublicationListener;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.ControllerRecords;
 import dev.rollcall.core.catalog.GatewayReport;
 import dev.rollcall.core.catalog.Snapshot;
-import dev.rollcall.core.work.Worker;
+import dev.rollcall.core.loop.Leadership;
+import dev.rollcall.core.loop.Loop;
+import dev.rollcall.core.loop.Supervisor;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.annotation.PostConstruct;
 import java.time.Clock;
@@ -28,7 +29,7 @@ import org.springframework.stereotype.Component;
 
 /** Polls the gateways, nudges those that lag, and records how far they all are. */
 @Component
-final class Confirmer implements Confirmation, PublicationListener, AutoCloseable {
+final class Confirmer implements Confirmation, PublicationListener {
   private static final Duration BUSY_INTERVAL = ofMillis(50);
   private static final Duration IDLE_INTERVAL = ofSeconds(1);
   private static final Duration NUDGE_INTERVAL = ofMillis(500);
@@ -38,14 +39,15 @@ final class Confirmer implements Confirmation, PublicationListener, AutoCloseabl
   private final Catalog catalog;
   private final ControllerRecords records;
   private final Gateways gateways;
-  private final Leadership leadership;
+
   private final Clock clock;
   private final GatewayMetrics metrics;
   private final GatewayPoller poller = new GatewayPoller();
   private final Progress progress = new Progress();
   private final Queue<Publication> incoming = new ConcurrentLinkedQueue<>();
   private final Map<String, Nudge> nudges = new HashMap<>();
-  private final Worker worker = new Worker("Confirming", this::round);
+  private final Supervisor supervisor;
+  private final Loop loop;
   private @Nullable Publication newest;
   private volatile long settledGeneration;
 
@@ -55,34 +57,38 @@ final class Confirmer implements Confirmation, PublicationListener, AutoCloseabl
       Gateways gateways,
       Leadership leadership,
       Clock clock,
-      MeterRegistry meters) {
+      MeterRegistry meters,
+      Supervisor supervisor) {
+    this.supervisor = supervisor;
+    this.loop = new Loop("Confirming", leadership.only(this::round, this::standBy));
     this.catalog = catalog;
     this.records = records;
     this.gateways = gateways;
-    this.leadership = leadership;
+
     this.clock = clock;
     this.metrics = new GatewayMetrics(meters, clock);
   }
 
   @PostConstruct
   void start() {
-    worker.start();
+    supervisor.supervise(loop);
   }
 
   @Override
   public void published(Publication publication) {
     incoming.add(publication);
-    worker.wake();
+    loop.wake();
   }
 
   @Override
-  public long generation() {
+  public long settledGeneration() {
     return settledGeneration;
   }
 
-  @Override
-  public void close() {
-    worker.close();
+  private void standBy() {
+    incoming.clear();
+    newest = null;
+    metrics.standBy();
   }
 
   private Duration round() {
@@ -92,9 +98,7 @@ final class Confirmer implements Confirmation, PublicationListener, AutoCloseabl
       newest = next;
     }
     Publication target = newest;
-    if (target == null || !leadership.isLeader()) {
-      newest = null;
-      metrics.standBy();
+    if (target == null) {
       return IDLE_INTERVAL;
     }
 
@@ -118,7 +122,7 @@ final class Confirmer implements Confirmation, PublicationListener, AutoCloseabl
     return busy ? BUSY_INTERVAL : IDLE_INTERVAL;
   }
 
-  /** Repeats, because a nudge can overtake the file it announces. */
+  /** A nudge can reach a gateway before the file does, so it is repeated while the gateway lags. */
   private void nudgeLaggards(GatewayReport report) {
     long generation = report.publishedGeneration();
     List<String> lagging =

@@ -11,12 +11,15 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
 /** Publishes by renaming a finished file into place. {@link FolderLock} keeps other writers out. */
 final class FilePublisher implements Publisher {
   private final Path target;
+  private final BooleanSupplier leading;
 
-  FilePublisher(Path folder) {
+  FilePublisher(Path folder, BooleanSupplier leading) {
+    this.leading = leading;
     this.target = folder.resolve(ConfigFile.NAME);
   }
 
@@ -31,6 +34,10 @@ final class FilePublisher implements Publisher {
 
       @Override
       public void replace(ConfigFile next) {
+        // A round that was stuck has lost the lock meanwhile, and may even have got it back.
+        if (!leading.getAsBoolean() || !load().equals(found)) {
+          throw new IllegalStateException("Another controller has taken over " + target);
+        }
         store(next);
       }
     };

@@ -1,6 +1,8 @@
 package dev.rollcall.controller.folder;
 
-import dev.rollcall.controller.platform.Leadership;
+import static java.time.Duration.ofMillis;
+
+import dev.rollcall.core.loop.Claim;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -8,16 +10,19 @@ import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Leadership by a lock on the folder, which the system frees when its holder ends. */
-final class FolderLock implements Leadership, AutoCloseable {
+/** The claim to lead outside Kubernetes: a lock on the folder, freed when its holder ends. */
+final class FolderLock implements Claim {
+
   private static final Logger log = LoggerFactory.getLogger(FolderLock.class);
+  private static final Duration INTERVAL = ofMillis(100);
 
   private final FileChannel channel;
-  private @Nullable FileLock lock;
+  private volatile @Nullable FileLock lock;
 
   FolderLock(Path folder) throws IOException {
     Files.createDirectories(folder);
@@ -31,19 +36,32 @@ final class FolderLock implements Leadership, AutoCloseable {
   }
 
   @Override
-  public synchronized boolean isLeader() {
-    if (lock == null) {
-      try {
+  public Duration renew() {
+    try {
+      if (!isHeld()) {
         lock = channel.tryLock();
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
       }
+      return INTERVAL;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    return lock != null;
   }
 
   @Override
-  public void close() throws IOException {
-    channel.close();
+  public boolean isHeld() {
+    FileLock held = lock;
+    return held != null && held.isValid();
+  }
+
+  @Override
+  public void release() {
+    FileLock held = lock;
+    try {
+      if (held != null) {
+        held.release();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -3,8 +3,11 @@ package dev.rollcall.controller.folder;
 import static java.util.stream.Collectors.toMap;
 
 import dev.rollcall.controller.platform.Gateways;
-import dev.rollcall.controller.platform.Leadership;
 import dev.rollcall.controller.platform.Publisher;
+import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.loop.Leadership;
+import dev.rollcall.core.loop.Loop;
+import dev.rollcall.core.loop.Supervisor;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
@@ -23,24 +26,30 @@ import org.springframework.context.annotation.Configuration;
     matchIfMissing = true)
 class FolderPlatform {
   @Bean
-  Publisher publisher(FolderSettings settings) {
-    return new FilePublisher(settings.upstreams().toPath());
+  Publisher publisher(FolderSettings settings, Leadership leadership) {
+    return new FilePublisher(settings.upstreams().toPath(), leadership::isLeader);
   }
 
   @Bean
-  FolderLock leadership(FolderSettings settings) throws IOException {
-    return new FolderLock(settings.upstreams().toPath());
+  Leadership leadership(FolderSettings settings, Supervisor supervisor, Catalog catalog)
+      throws IOException {
+    return Leadership.compete(
+        "Locking the folder", new FolderLock(settings.upstreams().toPath()), supervisor, catalog);
   }
 
-  @Bean(initMethod = "start")
+  @Bean
   RouteFolder routes(
-      FolderSettings settings, Leadership leadership, Clock clock, MeterRegistry meters) {
+      FolderSettings settings,
+      Leadership leadership,
+      Supervisor supervisor,
+      Clock clock,
+      MeterRegistry meters) {
     RouteFolder routes =
         new RouteFolder(
             settings.routes().toPath(),
             settings.upstreams().toPath().resolve(".routes.json"),
-            leadership,
             clock);
+    supervisor.supervise(new Loop("Reading route files", leadership.only(routes::poll)));
     Gauge.builder("rollcall.route.problems", routes::problemCount)
         .description("Declared routes that are invalid or in conflict")
         .register(meters);

@@ -3,11 +3,9 @@ package dev.rollcall.controller.folder;
 import static java.time.Duration.ofMillis;
 
 import com.google.protobuf.ByteString;
-import dev.rollcall.controller.platform.Leadership;
 import dev.rollcall.controller.platform.RouteSource;
 import dev.rollcall.controller.routes.RouteParser;
 import dev.rollcall.controller.routes.RouteTable;
-import dev.rollcall.core.work.Worker;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -33,7 +31,7 @@ import tools.jackson.databind.json.JsonMapper;
  * Routes from the YAML files in a folder. While a file has a fault, its routes keep their last good
  * versions, which are saved so that this also holds across a restart.
  */
-final class RouteFolder implements RouteSource, AutoCloseable {
+final class RouteFolder implements RouteSource {
   private static final Logger log = LoggerFactory.getLogger(RouteFolder.class);
   private static final JsonMapper JSON = new JsonMapper();
   private static final Duration POLL_INTERVAL = ofMillis(200);
@@ -43,23 +41,19 @@ final class RouteFolder implements RouteSource, AutoCloseable {
 
   private final Path folder;
   private final Path savedFile;
-  private final Leadership leadership;
+
   private final Clock clock;
-  private final Worker worker = new Worker("Reading route files", this::poll);
+
   private volatile Runnable listener = () -> {};
   private volatile List<String> problems = List.of();
   private @Nullable Map<String, ByteString> contents;
   private RouteTable table = RouteTable.EMPTY;
 
-  RouteFolder(Path folder, Path savedFile, Leadership leadership, Clock clock) {
+  RouteFolder(Path folder, Path savedFile, Clock clock) {
     this.folder = folder;
     this.savedFile = savedFile;
-    this.leadership = leadership;
-    this.clock = clock;
-  }
 
-  void start() {
-    worker.start();
+    this.clock = clock;
   }
 
   int problemCount() {
@@ -93,15 +87,9 @@ final class RouteFolder implements RouteSource, AutoCloseable {
     listener = next;
   }
 
-  @Override
-  public void close() {
-    worker.close();
-  }
-
-  private Duration poll() {
-    if (leadership.isLeader()) {
-      refresh();
-    }
+  /** A loop calls this, so that an edit is published without waiting for another change. */
+  Duration poll() {
+    refresh();
     return POLL_INTERVAL;
   }
 

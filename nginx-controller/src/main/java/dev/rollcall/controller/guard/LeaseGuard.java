@@ -10,7 +10,8 @@ import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.catalog.Services;
-import dev.rollcall.core.work.Worker;
+import dev.rollcall.core.loop.Loop;
+import dev.rollcall.core.loop.Supervisor;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -34,7 +35,7 @@ import reactor.core.publisher.Mono;
  * lasts.
  */
 @Component
-final class LeaseGuard implements AutoCloseable {
+final class LeaseGuard {
   private static final Logger log = LoggerFactory.getLogger(LeaseGuard.class);
   private static final Duration INTERVAL = ofSeconds(1);
   private static final Duration SWEEP_INTERVAL = ofMillis(250);
@@ -49,8 +50,9 @@ final class LeaseGuard implements AutoCloseable {
   private final Counter canaryFailures;
   private final Outage outage = new Outage();
   private final Map<InstanceKey, Instant> due = new ConcurrentHashMap<>();
-  private final Worker canary = new Worker("Sending the canary heartbeat", this::sendCanary);
-  private final Worker sweeper = new Worker("Guarding leases", this::sweep);
+  private final Supervisor supervisor;
+  private final Loop canary = new Loop("Sending the canary heartbeat", this::sendCanary);
+  private final Loop sweeper = new Loop("Guarding leases", this::sweep);
   private volatile boolean active;
 
   LeaseGuard(
@@ -59,7 +61,9 @@ final class LeaseGuard implements AutoCloseable {
       Prober prober,
       GuardSettings settings,
       Clock clock,
-      MeterRegistry meters) {
+      MeterRegistry meters,
+      Supervisor supervisor) {
+    this.supervisor = supervisor;
     this.catalog = catalog;
     this.registry = registry;
     this.prober = prober;
@@ -83,14 +87,8 @@ final class LeaseGuard implements AutoCloseable {
 
   @PostConstruct
   void start() {
-    canary.start();
-    sweeper.start();
-  }
-
-  @Override
-  public void close() {
-    canary.close();
-    sweeper.close();
+    supervisor.supervise(canary);
+    supervisor.supervise(sweeper);
   }
 
   private Duration sendCanary() {
@@ -113,32 +111,32 @@ final class LeaseGuard implements AutoCloseable {
 
   private Duration sweep() {
     Instant now = clock.instant();
-    List<Instance> wards = outage.wards(services(), now);
-    setActive(outage.isRegistryDown() || !wards.isEmpty());
+    List<Instance> guarded = outage.guarded(services(), now);
+    setActive(outage.isRegistryDown() || !guarded.isEmpty());
     if (!active) {
       due.clear();
     } else if (catalog.isLoaded() && !catalog.snapshot().isDisconnected()) {
-      Flux.fromIterable(wards)
-          .filter(ward -> !now.isBefore(due.getOrDefault(ward.key(), Instant.MIN)))
-          .flatMap(this::keep, CONCURRENCY)
+      Flux.fromIterable(guarded)
+          .filter(instance -> !now.isBefore(due.getOrDefault(instance.key(), Instant.MIN)))
+          .flatMap(each -> keep(each).doOnTerminate(sweeper::noteProgress), CONCURRENCY)
           .blockLast();
     }
     return SWEEP_INTERVAL;
   }
 
-  private Mono<Instance> keep(Instance ward) {
-    Duration period = ofSeconds(ward.registration().lifetime().ttlSeconds()).dividedBy(3);
+  private Mono<Instance> keep(Instance instance) {
+    Duration period = ofSeconds(instance.registration().lifetime().ttlSeconds()).dividedBy(3);
     // The first renewal cannot wait for a probe: some leases have only a second or two left.
-    boolean first = due.put(ward.key(), clock.instant().plus(period)) == null;
+    boolean first = due.put(instance.key(), clock.instant().plus(period)) == null;
     Mono<Boolean> alive =
-        first || !ward.endpoint().isUsable()
+        first || !instance.endpoint().isUsable()
             ? Mono.just(true)
-            : prober.acceptsConnections(ward.endpoint(), INTERVAL);
+            : prober.acceptsConnections(instance.endpoint(), INTERVAL);
     return alive
         .filter(yes -> yes)
-        .flatMap(yes -> registry.heartbeat(ward.key()))
+        .flatMap(yes -> registry.heartbeat(instance.key()))
         .doOnNext(renewed -> renewals.increment())
-        .doOnError(failure -> due.put(ward.key(), Instant.MIN))
+        .doOnError(failure -> due.put(instance.key(), Instant.MIN))
         .onErrorComplete();
   }
 

@@ -2,12 +2,13 @@ package dev.rollcall.controller.guard;
 
 import static java.time.Duration.ofMillis;
 
-import dev.rollcall.controller.platform.Leadership;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Registry;
-import dev.rollcall.core.work.Worker;
+import dev.rollcall.core.loop.Leadership;
+import dev.rollcall.core.loop.Loop;
+import dev.rollcall.core.loop.Supervisor;
 import jakarta.annotation.PostConstruct;
 import java.time.Duration;
 import java.util.List;
@@ -19,53 +20,62 @@ import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 
 /**
- * Moves every instance to a new lease after etcd changes its leader. An old leader that was only
- * stalled has missed all heartbeats, and on waking revokes every lease it knows; now it knows none.
+ * Moves every instance to a new lease after etcd elects a leader. An old etcd leader that was only
+ * stalled has missed all heartbeats, and on waking revokes every lease that it knows of.
  */
 @Component
-final class LeaseRotation implements AutoCloseable {
+final class LeaseRotation {
   private static final Logger log = LoggerFactory.getLogger(LeaseRotation.class);
   private static final Duration INTERVAL = ofMillis(200);
   private static final int CONCURRENCY = 32;
 
   private final Catalog catalog;
   private final Registry registry;
-  private final Leadership leadership;
-  private final Worker worker = new Worker("Replacing leases", this::round);
+
+  private final Supervisor supervisor;
+  private final Loop loop;
   private final Set<InstanceKey> remaining = ConcurrentHashMap.newKeySet();
+
+  /** The etcd term for which leases were last replaced. */
   private long term;
 
-  LeaseRotation(Catalog catalog, Registry registry, Leadership leadership) {
+  LeaseRotation(Catalog catalog, Registry registry, Leadership leadership, Supervisor supervisor) {
+    this.supervisor = supervisor;
+    this.loop = new Loop("Replacing leases", leadership.only(this::round, this::noteFirstTerm));
     this.catalog = catalog;
     this.registry = registry;
-    this.leadership = leadership;
   }
 
   @PostConstruct
   void start() {
-    worker.start();
+    supervisor.supervise(loop);
   }
 
-  @Override
-  public void close() {
-    worker.close();
+  /**
+   * A standby notes only the first term it sees. If it takes over, it so also replaces leases for
+   * an election that the leading controller missed, perhaps by stalling on the same machine.
+   */
+  private void noteFirstTerm() {
+    if (term == 0) {
+      term = catalog.electionTerm();
+    }
   }
 
   private Duration round() {
+    noteFirstTerm();
     long current = catalog.electionTerm();
-    if (term == 0) {
-      term = current;
-    }
-    // A standby keeps the old term: the leading controller may have stalled together with etcd's
-    // leader.
-    if (current != term && leadership.isLeader()) {
+    if (current != term) {
       catalog.snapshot().services().instances().map(Instance::key).forEach(remaining::add);
       log.info("etcd has a new leader; moving {} instances to new leases", remaining.size());
       term = current;
     }
     Flux.fromIterable(List.copyOf(remaining))
         .flatMap(
-            key -> registry.replaceLease(key).doOnSuccess(done -> remaining.remove(key)),
+            key ->
+                registry
+                    .replaceLease(key)
+                    .doOnSuccess(done -> remaining.remove(key))
+                    .doOnTerminate(loop::noteProgress),
             CONCURRENCY)
         .blockLast();
     return INTERVAL;

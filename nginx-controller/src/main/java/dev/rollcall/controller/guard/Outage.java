@@ -15,9 +15,9 @@ final class Outage {
   private static final int FAILURES_TO_BEGIN = 2;
 
   /** An instance that could not send heartbeats, and when it has had time to send them again. */
-  private record Ward(Instant registeredAt, Instant until) {}
+  private record Guarded(Instant registeredAt, Instant until) {}
 
-  private final Map<InstanceKey, Ward> wards = new HashMap<>();
+  private final Map<InstanceKey, Guarded> guarded = new HashMap<>();
   private int failures;
 
   synchronized void canaryPassed() {
@@ -31,9 +31,9 @@ final class Outage {
           .instances()
           .forEach(
               instance ->
-                  wards.put(
+                  guarded.put(
                       instance.key(),
-                      new Ward(
+                      new Guarded(
                           instance.registeredAt(),
                           now.plusSeconds(instance.registration().lifetime().resumeSeconds()))));
     }
@@ -43,10 +43,10 @@ final class Outage {
     return failures == FAILURES_TO_BEGIN;
   }
 
-  /** An instance that registered after the outage is not among them: it has shown that it can. */
-  synchronized List<Instance> wards(Services services, Instant now) {
+  /** The instances whose leases to renew. One that registered since the outage can do so itself. */
+  synchronized List<Instance> guarded(Services services, Instant now) {
     List<Instance> found = new ArrayList<>();
-    wards
+    guarded
         .entrySet()
         .removeIf(
             entry -> {

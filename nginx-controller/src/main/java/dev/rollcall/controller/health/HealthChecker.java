@@ -2,12 +2,13 @@ package dev.rollcall.controller.health;
 
 import static java.time.Duration.ofMillis;
 
-import dev.rollcall.controller.platform.Leadership;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.catalog.Services;
-import dev.rollcall.core.work.Worker;
+import dev.rollcall.core.loop.Leadership;
+import dev.rollcall.core.loop.Loop;
+import dev.rollcall.core.loop.Supervisor;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.annotation.PostConstruct;
@@ -22,19 +23,20 @@ import reactor.core.publisher.Mono;
 
 /** Runs the probes on the leader, and writes a verdict only when it changes. */
 @Component
-final class HealthChecker implements AutoCloseable {
+final class HealthChecker {
   private static final Logger log = LoggerFactory.getLogger(HealthChecker.class);
   private static final Duration TICK = ofMillis(100);
   private static final int MAX_CONCURRENT_PROBES = 512;
 
   private final Catalog catalog;
   private final Registry registry;
-  private final Leadership leadership;
+
   private final Prober prober;
   private final Clock clock;
   private final Verdicts verdicts = new Verdicts();
   private final AtomicInteger running = new AtomicInteger();
-  private final Worker worker = new Worker("Health checking", this::round);
+  private final Supervisor supervisor;
+  private final Loop loop;
 
   HealthChecker(
       Catalog catalog,
@@ -42,10 +44,15 @@ final class HealthChecker implements AutoCloseable {
       Leadership leadership,
       Prober prober,
       Clock clock,
-      MeterRegistry meters) {
+      MeterRegistry meters,
+      Supervisor supervisor) {
+    this.supervisor = supervisor;
+    this.loop =
+        new Loop(
+            "Health checking", leadership.only(this::round, () -> verdicts.follow(Services.NONE)));
     this.catalog = catalog;
     this.registry = registry;
-    this.leadership = leadership;
+
     this.prober = prober;
     this.clock = clock;
     Gauge.builder("rollcall.health.cutoff.services", verdicts::servicesCutOff)
@@ -56,19 +63,11 @@ final class HealthChecker implements AutoCloseable {
 
   @PostConstruct
   void start() {
-    worker.start();
-  }
-
-  @Override
-  public void close() {
-    worker.close();
+    supervisor.supervise(loop);
   }
 
   private Duration round() {
-    verdicts.follow(
-        catalog.isLoaded() && leadership.isLeader()
-            ? catalog.snapshot().services()
-            : Services.NONE);
+    verdicts.follow(catalog.snapshot().services());
     verdicts.takeDue(clock.instant(), MAX_CONCURRENT_PROBES - running.get()).forEach(this::probe);
     return TICK;
   }

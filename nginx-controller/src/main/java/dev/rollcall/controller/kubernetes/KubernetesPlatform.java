@@ -3,6 +3,8 @@ package dev.rollcall.controller.kubernetes;
 import dev.rollcall.controller.platform.Identity;
 import dev.rollcall.controller.platform.Publisher;
 import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.loop.Leadership;
+import dev.rollcall.core.loop.Supervisor;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -42,14 +44,19 @@ class KubernetesPlatform {
     return new ConfigMapPublisher(kubernetes, settings.configMap(), owner);
   }
 
-  @Bean(initMethod = "start")
-  LeaseLeadership leadership(
+  @Bean
+  Leadership leadership(
       KubernetesClient kubernetes,
       KubernetesSettings settings,
       Owner owner,
       Identity identity,
+      Supervisor supervisor,
       Catalog catalog) {
-    return new LeaseLeadership(kubernetes, settings.deployment(), owner, identity.name(), catalog);
+    return Leadership.compete(
+        "Leader election",
+        new LeaseClaim(kubernetes, settings.deployment(), owner, identity.name(), catalog),
+        supervisor,
+        catalog);
   }
 
   @Bean

@@ -4,9 +4,10 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.rollcall.controller.platform.Leadership;
 import dev.rollcall.core.catalog.Catalog;
-import dev.rollcall.core.work.Worker;
+import dev.rollcall.core.loop.Leadership;
+import dev.rollcall.core.loop.Loop;
+import dev.rollcall.core.loop.Supervisor;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -25,7 +26,7 @@ import org.springframework.stereotype.Component;
  * Decides when to reconcile: at once after a quiet spell, less often in a burst, and on a timer.
  */
 @Component
-final class PublishLoop implements AutoCloseable {
+final class PublishLoop {
   private static final Duration RECHECK_INTERVAL = ofSeconds(2);
   private static final Duration PAUSE_PER_CHANGE = ofMillis(100);
   private static final Duration MIN_PAUSE = ofMillis(200);
@@ -33,12 +34,13 @@ final class PublishLoop implements AutoCloseable {
 
   private final Catalog catalog;
   private final Reconciler reconciler;
-  private final Leadership leadership;
+
   private final List<PublicationListener> listeners;
   private final Clock clock;
   private final Counter writes;
   private final Counter failures;
-  private final Worker worker = new Worker("Publishing", this::round);
+  private final Supervisor supervisor;
+  private final Loop loop;
   private final AtomicInteger changes = new AtomicInteger();
   private final AtomicReference<Instant> firstChange = new AtomicReference<>();
 
@@ -48,10 +50,13 @@ final class PublishLoop implements AutoCloseable {
       Leadership leadership,
       List<PublicationListener> listeners,
       Clock clock,
-      MeterRegistry meters) {
+      MeterRegistry meters,
+      Supervisor supervisor) {
+    this.supervisor = supervisor;
+    this.loop = new Loop("Publishing", leadership.only(this::round, this::standBy));
     this.catalog = catalog;
     this.reconciler = reconciler;
-    this.leadership = leadership;
+
     this.listeners = listeners;
     this.clock = clock;
     this.writes =
@@ -69,20 +74,15 @@ final class PublishLoop implements AutoCloseable {
 
   @PostConstruct
   void start() {
-    worker.start();
+    supervisor.supervise(loop);
     reconciler.onRouteChange(this::wake);
     catalog
         .snapshots()
         .doOnNext(snapshot -> changes.addAndGet(snapshot.changes().size()))
-        // The controller's own records change none of these.
+        // Skips the snapshots that only the controller's own records caused.
         .distinctUntilChanged(
             snapshot -> List.of(snapshot.revision(), snapshot.services(), snapshot.freshness()))
         .subscribe(snapshot -> wake());
-  }
-
-  @Override
-  public void close() {
-    worker.close();
   }
 
   /** Each file costs a reload, so the pause after one grows with the rate of change. */
@@ -93,15 +93,18 @@ final class PublishLoop implements AutoCloseable {
 
   private void wake() {
     firstChange.compareAndSet(null, clock.instant());
-    worker.wake();
+    loop.wake();
+  }
+
+  private void standBy() {
+    changes.set(0);
+    firstChange.set(null);
   }
 
   private Duration round() throws InterruptedException {
     int merged = changes.getAndSet(0);
     Instant since = requireNonNullElse(firstChange.getAndSet(null), clock.instant());
-    if (!catalog.isLoaded() || !leadership.isLeader()) {
-      return MIN_PAUSE;
-    }
+
     Optional<Reconciler.Result> result;
     try {
       result = reconciler.reconcile(since);

@@ -22,15 +22,15 @@ class OutageTest {
     outage.canaryPassed();
     outage.canaryFailed(SERVICES, START);
 
-    assertThat(outage.wards(SERVICES, START)).isEmpty();
+    assertThat(outage.guarded(SERVICES, START)).isEmpty();
   }
 
   @Test
   void guardingEndsByItselfOnceInstancesHaveHadTimeToResume() {
     failTwice();
 
-    assertThat(outage.wards(SERVICES, START.plusSeconds(9))).containsExactly(INSTANCE);
-    assertThat(outage.wards(SERVICES, START.plusSeconds(10))).isEmpty();
+    assertThat(outage.guarded(SERVICES, START.plusSeconds(9))).containsExactly(INSTANCE);
+    assertThat(outage.guarded(SERVICES, START.plusSeconds(10))).isEmpty();
     assertThat(outage.isRegistryDown()).isFalse();
   }
 
@@ -39,7 +39,7 @@ class OutageTest {
     failTwice();
     Instance newcomer = Instance.of(INSTANCE.key(), INSTANCE.registration(), START.plusSeconds(1));
 
-    assertThat(outage.wards(Services.of(List.of(newcomer)), START.plusSeconds(2))).isEmpty();
+    assertThat(outage.guarded(Services.of(List.of(newcomer)), START.plusSeconds(2))).isEmpty();
   }
 
   private void failTwice() {

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rollcall.api.http.Router;
+import dev.rollcall.core.loop.Loop;
+import dev.rollcall.core.loop.Supervisor;
 import java.io.IOException;
 import java.util.Set;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
@@ -33,11 +35,14 @@ class TokenSecurity {
       new ServerHttpBasicAuthenticationConverter();
 
   @Bean
-  TokenSource tokenSource(SecuritySettings settings) throws IOException {
-    return new TokenSource(
-        requireNonNull(
-                settings.tokens(), "rollcall.security.tokens is blank; name a file or a folder")
-            .toPath());
+  TokenSource tokenSource(SecuritySettings settings, Supervisor supervisor) throws IOException {
+    TokenSource tokens =
+        new TokenSource(
+            requireNonNull(
+                    settings.tokens(), "rollcall.security.tokens is blank; name a file or a folder")
+                .toPath());
+    supervisor.supervise(new Loop("Reading tokens", tokens::reread));
+    return tokens;
   }
 
   @Bean

@@ -1,10 +1,18 @@
 package dev.rollcall.api.status;
 
+import static java.time.Duration.ofMinutes;
+
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Change;
 import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.loop.Loop;
+import dev.rollcall.core.loop.Supervisor;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.Queue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -13,20 +21,29 @@ import reactor.core.Disposable;
 /** Logs one line for each change to the catalog, and counts them. */
 @Component
 final class ChangeJournal implements AutoCloseable {
+
   private static final Logger log = LoggerFactory.getLogger(ChangeJournal.class);
+  private static final int MAX_UNLOGGED = 100_000;
 
   private final Counter added;
   private final Counter changed;
   private final Counter removed;
+
+  // A log can block, and every write waits for the catalog's subscribers, so a loop does the
+  // logging.
+  private final Queue<Change> unlogged = new LinkedBlockingQueue<>(MAX_UNLOGGED);
+  private final AtomicLong skipped = new AtomicLong();
+  private final Loop loop = new Loop("Logging changes", this::logAll);
   private final Disposable subscription;
 
-  ChangeJournal(Catalog catalog, MeterRegistry meters) {
+  ChangeJournal(Catalog catalog, MeterRegistry meters, Supervisor supervisor) {
     this.added = meters.counter("rollcall.instance.changes", "kind", "added");
     this.changed = meters.counter("rollcall.instance.changes", "kind", "changed");
     this.removed = meters.counter("rollcall.instance.changes", "kind", "removed");
     // The first snapshot is a starting point, not news.
     this.subscription =
-        catalog.snapshots().skip(1).subscribe(snapshot -> snapshot.changes().forEach(this::record));
+        catalog.snapshots().skip(1).subscribe(snapshot -> snapshot.changes().forEach(this::note));
+    supervisor.supervise(loop);
   }
 
   @Override
@@ -34,14 +51,32 @@ final class ChangeJournal implements AutoCloseable {
     subscription.dispose();
   }
 
-  private void record(Change change) {
+  private void note(Change change) {
+    (change.after() == null ? removed : change.before() == null ? added : changed).increment();
+    if (!unlogged.offer(change)) {
+      skipped.incrementAndGet();
+    }
+    loop.wake();
+  }
+
+  private Duration logAll() {
+    for (Change change = unlogged.poll(); change != null; change = unlogged.poll()) {
+      logLine(change);
+      loop.noteProgress();
+    }
+    long count = skipped.getAndSet(0);
+    if (count > 0) {
+      log.warn("The log was too slow, and lacks {} changes", count);
+    }
+    return ofMinutes(1);
+  }
+
+  private static void logLine(Change change) {
     Instance now = change.after();
     if (now == null) {
-      removed.increment();
       log.info("{} left", change.key());
       return;
     }
-    (change.before() == null ? added : changed).increment();
     log.info(
         "{} {}: {} port {}, {}, health {}",
         change.key(),

@@ -4,6 +4,7 @@ import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.ControllerRecords;
 import dev.rollcall.core.catalog.Locks;
 import dev.rollcall.core.catalog.Registry;
+import dev.rollcall.core.loop.Supervisor;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.security.Security;
@@ -36,9 +37,11 @@ public class EtcdConfiguration {
     return new Etcd(settings);
   }
 
-  @Bean(initMethod = "start")
-  Mirror catalog(Etcd etcd, Clock clock) {
-    return new Mirror(etcd, clock);
+  @Bean
+  Mirror catalog(Etcd etcd, Clock clock, Supervisor supervisor) {
+    Mirror mirror = new Mirror(etcd, clock);
+    supervisor.supervise(mirror.loop());
+    return mirror;
   }
 
   @Bean

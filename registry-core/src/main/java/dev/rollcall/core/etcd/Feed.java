@@ -1,6 +1,7 @@
 package dev.rollcall.core.etcd;
 
 import dev.rollcall.core.catalog.Snapshot;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +21,7 @@ import reactor.core.publisher.Mono;
 final class Feed {
   private static final Logger log = LoggerFactory.getLogger(Feed.class);
 
-  // Insertion order matters: standing subscribers see a write before its author is answered.
+  // In order of subscription, so that caches hear of a write before the request that made it does.
   private final Set<Consumer<Snapshot>> subscribers = new LinkedHashSet<>();
   private final Queue<Consumer<Snapshot>> leaving = new ConcurrentLinkedQueue<>();
   private volatile @Nullable Snapshot latest;
@@ -29,16 +30,9 @@ final class Feed {
     return Optional.ofNullable(latest);
   }
 
-  synchronized void publish(Snapshot snapshot) {
-    latest = snapshot;
-    dropLeavers();
-    for (Consumer<Snapshot> subscriber : List.copyOf(subscribers)) {
-      try {
-        subscriber.accept(snapshot);
-      } catch (RuntimeException e) {
-        log.error("A subscriber to the catalog failed", e);
-      }
-    }
+  void publish(Snapshot snapshot) {
+    // Logged outside the lock, which every write takes, because a log can block.
+    deliver(snapshot).forEach(failure -> log.error("A subscriber to the catalog failed", failure));
   }
 
   Flux<Snapshot> snapshots() {
@@ -55,13 +49,27 @@ final class Feed {
     return snapshots().filter(wanted).next();
   }
 
+  private synchronized List<RuntimeException> deliver(Snapshot snapshot) {
+    latest = snapshot;
+    dropLeavers();
+    List<RuntimeException> failures = new ArrayList<>();
+    for (Consumer<Snapshot> subscriber : List.copyOf(subscribers)) {
+      try {
+        subscriber.accept(snapshot);
+      } catch (RuntimeException e) {
+        failures.add(e);
+      }
+    }
+    return failures;
+  }
+
   private synchronized void subscribe(Consumer<Snapshot> subscriber) {
     subscribers.add(subscriber);
     latest().ifPresent(subscriber);
     dropLeavers();
   }
 
-  /** Leaving takes no lock, so that a cancelled request never waits for a publication. */
+  /** Leaving takes no lock, so that a cancelled request never waits for a delivery. */
   private void dropLeavers() {
     for (var gone = leaving.poll(); gone != null; gone = leaving.poll()) {
       subscribers.remove(gone);

@@ -15,8 +15,10 @@ import io.etcd.jetcd.options.OptionsUtil;
 import io.etcd.jetcd.options.PutOption;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /** Reads all of Rollcall's keys at one revision, a page at a time. Blocks. */
@@ -34,7 +36,7 @@ final class Listing {
   /**
    * Fixes the revision to read at, and first starts a new epoch if etcd has lost its history.
    *
-   * @param known the furthest this process has seen
+   * @param known the newest revision that this process has seen
    */
   static Listing open(Etcd etcd, Revision known) {
     while (true) {
@@ -57,25 +59,25 @@ final class Listing {
     return revision;
   }
 
-  void forEach(Consumer<KeyValue> action) {
-    GetOption page =
+  /** Each page is read when the stream gets to it. */
+  Stream<KeyValue> keys() {
+    return Stream.iterate(page(Keys.PREFIX), Objects::nonNull, this::pageAfter)
+        .flatMap(page -> page.getKvs().stream());
+  }
+
+  private @Nullable GetResponse pageAfter(GetResponse page) {
+    List<KeyValue> keys = page.getKvs();
+    return page.isMore() ? page(keys.get(keys.size() - 1).getKey().concat(Keys.bytes("\0"))) : null;
+  }
+
+  private GetResponse page(ByteSequence from) {
+    GetOption option =
         GetOption.builder()
             .withRange(OptionsUtil.prefixEndOf(Keys.PREFIX))
             .withRevision(revision.number())
             .withLimit(PAGE_SIZE)
             .build();
-    ByteSequence from = Keys.PREFIX;
-    while (true) {
-      ByteSequence start = from;
-      GetResponse answer =
-          requireNonNull(etcd.call(client -> client.getKVClient().get(start, page)).block());
-      List<KeyValue> keys = answer.getKvs();
-      keys.forEach(action);
-      if (!answer.isMore()) {
-        return;
-      }
-      from = keys.get(keys.size() - 1).getKey().concat(Keys.bytes("\0"));
-    }
+    return requireNonNull(etcd.call(client -> client.getKVClient().get(from, option)).block());
   }
 
   private static Revision revisionOf(GetResponse answer) {

@@ -5,12 +5,13 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.common.base.Throwables;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.catalog.StoreException;
+import dev.rollcall.core.loop.Loop;
 import io.etcd.jetcd.Watch;
 import io.etcd.jetcd.options.WatchOption;
 import io.etcd.jetcd.watch.WatchEvent;
@@ -22,8 +23,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,7 +34,7 @@ import reactor.core.publisher.MonoSink;
  * Follows etcd: lists at one revision, watches from the next, and starts over on any doubt. jetcd's
  * own resumption of a watch can skip events, so it is never relied on.
  */
-final class Mirror implements Catalog, AutoCloseable {
+final class Mirror implements Catalog {
   private static final Logger log = LoggerFactory.getLogger(Mirror.class);
   private static final Duration PROBE_INTERVAL = ofSeconds(1);
   private static final Duration RETRY_DELAY = ofMillis(300);
@@ -43,23 +42,23 @@ final class Mirror implements Catalog, AutoCloseable {
 
   private final Etcd etcd;
   private final Clock clock;
-  private final MirrorState state;
+  private final MirrorState state = new MirrorState();
+  private final FormerInstances former;
   private final Feed feed = new Feed();
   private final Queue<MonoSink<Snapshot>> refreshes = new ConcurrentLinkedQueue<>();
-  private final Semaphore relist = new Semaphore(0);
-  private final Thread thread = new Thread(this::run, "etcd-mirror");
-  private volatile boolean closed;
+
+  private final Loop loop = new Loop("Mirroring etcd", this::round);
+  private @Nullable Follower follower;
   private boolean outageLogged;
 
   Mirror(Etcd etcd, Clock clock) {
     this.etcd = etcd;
     this.clock = clock;
-    this.state = new MirrorState(clock);
-    thread.setDaemon(true);
+    this.former = new FormerInstances(clock);
   }
 
-  void start() {
-    thread.start();
+  Loop loop() {
+    return loop;
   }
 
   @Override
@@ -93,11 +92,13 @@ final class Mirror implements Catalog, AutoCloseable {
     return Mono.create(
         answer -> {
           refreshes.add(answer);
-          relist.release();
+          loop.wake();
         });
   }
 
-  /** The instance's key as last seen. Former instances have none. */
+  /**
+   * What etcd last held for an instance. Empty for a former instance, which only snapshots show.
+   */
   Optional<Row> row(InstanceKey key) {
     return state.row(key);
   }
@@ -108,66 +109,46 @@ final class Mirror implements Catalog, AutoCloseable {
         snapshot -> snapshot.revision().number() >= revision && !snapshot.isDisconnected());
   }
 
-  @Override
-  public void close() {
-    closed = true;
-    thread.interrupt();
-  }
-
-  private void run() {
-    while (!closed) {
-      try {
-        follow();
-      } catch (InterruptedException e) {
-        return;
-      } catch (RuntimeException e) {
-        if (!closed) {
-          disconnect(e);
-          Uninterruptibles.sleepUninterruptibly(RETRY_DELAY);
-        }
-      }
-    }
-  }
-
-  /** Lists and watches. Returns when it is time to list again, and throws when etcd fails. */
-  private void follow() throws InterruptedException {
-    relist.drainPermits();
-    Revision listed = list();
-    Instant until = clock.instant().plus(RELIST_INTERVAL);
-    WatchOption option =
-        WatchOption.builder()
-            .isPrefix(true)
-            .withRevision(listed.number() + 1)
-            .withRequireLeader(true)
-            .build();
-    Follower follower = new Follower();
-    Watch.Watcher watcher =
-        etcd.member().client().getWatchClient().watch(Keys.PREFIX, option, follower);
+  /** Checks the watch, and lists and watches anew if there is none or it is in any doubt. */
+  private Duration round() throws InterruptedException {
     try {
-      boolean sound = true;
-      while (sound && clock.instant().isBefore(until)) {
-        sound = !relist.tryAcquire(PROBE_INTERVAL.toMillis(), TimeUnit.MILLISECONDS) && probe();
+      Follower current = follower;
+      if (current == null || !refreshes.isEmpty() || !current.isSound() || !probe()) {
+        stopFollowing();
+        if (current != null) {
+          current.throwIfFailed();
+        }
+        follower = new Follower(list());
       }
-    } finally {
-      follower.stop();
-      watcher.close();
+      return PROBE_INTERVAL;
+    } catch (RuntimeException e) {
+      stopFollowing();
+      if (!Thread.currentThread().isInterrupted()) {
+        disconnect(e);
+      }
+      // A sleep, so that the wake-up from a watch that fails at once cannot make the loop spin.
+      Thread.sleep(RETRY_DELAY.toMillis());
+      return Duration.ZERO;
     }
-    follower.throwIfFailed();
+  }
+
+  private void stopFollowing() {
+    Follower current = follower;
+    follower = null;
+    if (current != null) {
+      current.stop();
+    }
   }
 
   private synchronized Revision list() {
     List<MonoSink<Snapshot>> waiting = List.copyOf(refreshes);
     Listing listing = Listing.open(etcd, state.position());
-    state.load(listing);
-    Snapshot snapshot = state.snapshot(true);
+    state.load(listing.revision(), listing.keys().peek(key -> loop.noteProgress()));
     if (outageLogged || !isLoaded()) {
-      log.info(
-          "Following etcd at {}: {} instances",
-          etcd.member().url(),
-          snapshot.services().instanceCount());
+      log.info("Following etcd at {}: {} instances", etcd.member().url(), state.instanceCount());
       outageLogged = false;
     }
-    feed.publish(snapshot);
+    Snapshot snapshot = publish(true);
     refreshes.removeAll(waiting);
     waiting.forEach(answer -> answer.success(snapshot));
     return listing.revision();
@@ -177,12 +158,18 @@ final class Mirror implements Catalog, AutoCloseable {
   private boolean probe() {
     Revision known;
     synchronized (this) {
-      if (state.expireFormerInstances()) {
-        feed.publish(state.snapshot(true));
+      if (former.hasExpired()) {
+        publish(true);
       }
       known = state.position();
     }
     return requireNonNull(Listing.head(etcd).block()).hasReached(known);
+  }
+
+  private Snapshot publish(boolean connected) {
+    Snapshot snapshot = former.addTo(state.snapshot(connected));
+    feed.publish(snapshot);
+    return snapshot;
   }
 
   private synchronized void disconnect(RuntimeException cause) {
@@ -190,7 +177,7 @@ final class Mirror implements Catalog, AutoCloseable {
       log.warn("No contact with etcd at {}: {}", etcd.member().url(), cause.getMessage());
       outageLogged = true;
       if (isLoaded()) {
-        feed.publish(state.snapshot(false));
+        publish(false);
       }
     }
     for (var answer = refreshes.poll(); answer != null; answer = refreshes.poll()) {
@@ -205,21 +192,45 @@ final class Mirror implements Catalog, AutoCloseable {
 
   /** Applies one watch's events, and none after that watch has given cause for doubt. */
   private final class Follower implements Watch.Listener {
+    private final Instant until = clock.instant().plus(RELIST_INTERVAL);
+    private final Watch.Watcher watcher;
     private volatile boolean stopped;
     private volatile @Nullable Throwable failure;
+
+    Follower(Revision listed) {
+      WatchOption option =
+          WatchOption.builder()
+              .isPrefix(true)
+              .withRevision(listed.number() + 1)
+              .withRequireLeader(true)
+              .build();
+      this.watcher = etcd.member().client().getWatchClient().watch(Keys.PREFIX, option, this);
+    }
+
+    boolean isSound() {
+      return !stopped && clock.instant().isBefore(until);
+    }
 
     @Override
     public void onNext(WatchResponse response) {
       if (stopped) {
         return;
       }
-      List<WatchEvent> events = response.getEvents();
+      try {
+        apply(response.getEvents());
+      } catch (RuntimeException | Error e) {
+        // This is jetcd's thread, which the supervisor does not see, so the loop takes the failure.
+        onError(e);
+      }
+    }
+
+    private void apply(List<WatchEvent> events) {
       synchronized (Mirror.this) {
         if (events.stream().anyMatch(event -> event.getKeyValue().getKey().equals(Keys.EPOCH))) {
           onCompleted();
         } else if (!stopped && !events.isEmpty()) {
           events.forEach(state::apply);
-          feed.publish(state.snapshot(true));
+          publish(true);
         }
       }
     }
@@ -236,7 +247,7 @@ final class Mirror implements Catalog, AutoCloseable {
     public void onCompleted() {
       if (!stopped) {
         stopped = true;
-        relist.release();
+        loop.wake();
       }
     }
 
@@ -244,11 +255,13 @@ final class Mirror implements Catalog, AutoCloseable {
       synchronized (Mirror.this) {
         stopped = true;
       }
+      watcher.close();
     }
 
     void throwIfFailed() {
       Throwable cause = failure;
       if (cause != null) {
+        Throwables.throwIfInstanceOf(cause, Error.class);
         throw new StoreException(
             StoreException.Kind.UNAVAILABLE, "The watch failed: " + cause.getMessage(), cause);
       }

@@ -12,8 +12,6 @@ import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.catalog.Snapshot.Freshness;
 import io.etcd.jetcd.KeyValue;
 import io.etcd.jetcd.watch.WatchEvent;
-import java.time.Clock;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,11 +30,7 @@ import org.slf4j.LoggerFactory;
 final class MirrorState {
   private static final Logger log = LoggerFactory.getLogger(MirrorState.class);
 
-  private final Clock clock;
   private final Map<InstanceKey, Row> rows = new ConcurrentHashMap<>();
-
-  /** Instances of an earlier epoch that have not registered again, and when to give up on each. */
-  private final Map<InstanceKey, Instant> former = new HashMap<>();
 
   private final List<Change> changes = new ArrayList<>();
   private final Set<String> controllers = new HashSet<>();
@@ -44,53 +39,42 @@ final class MirrorState {
   private Revision revision = new Revision("", 0);
   private long position;
 
-  MirrorState(Clock clock) {
-    this.clock = clock;
-  }
-
   Optional<Row> row(InstanceKey key) {
     return Optional.ofNullable(rows.get(key));
   }
 
-  /** How far this state has followed etcd, counting every key. */
+  int instanceCount() {
+    return rows.size();
+  }
+
+  /**
+   * The revision of the last event. Unlike a snapshot's, it also moves with controllers' records.
+   */
   Revision position() {
     return new Revision(revision.epoch(), position);
   }
 
   /** Replaces the state with a listing. Changes nothing if the listing fails midway. */
-  void load(Listing listing) {
-    boolean newEpoch = !listing.revision().epoch().equals(revision.epoch());
+  void load(Revision listedAt, Stream<KeyValue> keys) {
+    boolean sameEpoch = listedAt.epoch().equals(revision.epoch());
     Map<InstanceKey, Row> listed = new HashMap<>();
     List<KeyValue> others = new ArrayList<>();
-    listing.forEach(
+    keys.forEach(
         stored ->
             skippingUnreadable(
                 stored,
                 () ->
                     Keys.asInstance(stored.getKey())
                         .ifPresentOrElse(
-                            key ->
-                                listed.put(
-                                    key,
-                                    row(key)
-                                        .filter(
-                                            known ->
-                                                !newEpoch
-                                                    && known.modRevision()
-                                                        == stored.getModRevision())
-                                        .orElseGet(() -> Row.decode(key, stored))),
+                            key -> listed.put(key, reuseOrDecode(key, stored, sameEpoch)),
                             () -> others.add(stored))));
-
-    if (newEpoch) {
-      keepFormerInstances();
-    }
     for (InstanceKey key : List.copyOf(rows.keySet())) {
       if (!listed.containsKey(key)) {
         remove(key);
       }
     }
     listed.values().forEach(this::put);
-    revision = listing.revision();
+    revision = listedAt;
     position = revision.number();
     controllers.clear();
     gateways = GatewayReport.NONE;
@@ -118,51 +102,26 @@ final class MirrorState {
         });
   }
 
-  /** Drops the former instances whose time is up, and tells whether there were any. */
-  boolean expireFormerInstances() {
-    Instant now = clock.instant();
-    List<InstanceKey> expired =
-        former.keySet().stream().filter(key -> now.isAfter(former.get(key))).toList();
-    for (InstanceKey key : expired) {
-      former.remove(key);
-      changes.add(new Change(key, services.instance(key).orElse(null), null));
-    }
-    return !expired.isEmpty();
-  }
-
   /** Gives a snapshot that holds the changes since the last one. */
   Snapshot snapshot(boolean connected) {
     List<Change> recent = List.copyOf(changes);
     changes.clear();
     services = services.with(recent);
-    Freshness freshness =
-        !connected
-            ? Freshness.DISCONNECTED
-            : former.isEmpty() ? Freshness.CURRENT : Freshness.RECOVERING;
+    Freshness freshness = connected ? Freshness.CURRENT : Freshness.DISCONNECTED;
     return new Snapshot(revision, freshness, services, recent, gateways, Set.copyOf(controllers));
   }
 
-  private void keepFormerInstances() {
-    if (!revision.epoch().isEmpty()) {
-      log.warn(
-          "etcd was wiped or restored; keeping {} instances until they can register again",
-          rows.size());
-    }
-    Instant now = clock.instant();
-    rows.forEach(
-        (key, row) ->
-            former.put(
-                key, now.plusSeconds(row.instance().registration().lifetime().resumeSeconds())));
-    rows.clear();
+  /** Revisions start over with each epoch, so only within one does an equal one mean no change. */
+  private Row reuseOrDecode(InstanceKey key, KeyValue stored, boolean sameEpoch) {
+    return row(key)
+        .filter(known -> sameEpoch && known.modRevision() == stored.getModRevision())
+        .orElseGet(() -> Row.decode(key, stored));
   }
 
   private void put(Row row) {
     InstanceKey key = row.instance().key();
     Row old = rows.put(key, row);
-    Instance before =
-        former.remove(key) != null
-            ? services.instance(key).orElse(null)
-            : old == null ? null : old.instance();
+    Instance before = old == null ? null : old.instance();
     if (!row.instance().equals(before)) {
       changes.add(new Change(key, before, row.instance()));
     }

@@ -8,9 +8,10 @@ import com.google.common.base.Splitter;
 import dev.rollcall.controller.kubernetes.Informed;
 import dev.rollcall.controller.kubernetes.KubernetesSettings;
 import dev.rollcall.controller.kubernetes.Owner;
-import dev.rollcall.controller.platform.Leadership;
 import dev.rollcall.core.catalog.Catalog;
-import dev.rollcall.core.work.Worker;
+import dev.rollcall.core.loop.Leadership;
+import dev.rollcall.core.loop.Loop;
+import dev.rollcall.core.loop.Supervisor;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -41,11 +42,12 @@ final class ServiceExporter implements AutoCloseable {
   private final KubernetesSettings settings;
   private final Owner owner;
   private final Catalog catalog;
-  private final Leadership leadership;
+
   private final Clock clock;
   private final Informed<Service> services;
   private final Map<String, Instant> goneSince = new HashMap<>();
-  private final Worker worker = new Worker("Exporting services", this::round);
+  private final Supervisor supervisor;
+  private final Loop loop;
 
   ServiceExporter(
       KubernetesClient kubernetes,
@@ -53,40 +55,47 @@ final class ServiceExporter implements AutoCloseable {
       Owner owner,
       Catalog catalog,
       Leadership leadership,
-      Clock clock) {
+      Clock clock,
+      Supervisor supervisor) {
+    this.supervisor = supervisor;
+    this.loop = new Loop("Exporting services", leadership.only(this::round, goneSince::clear));
     this.kubernetes = kubernetes;
     this.settings = settings;
     this.owner = owner;
     this.catalog = catalog;
-    this.leadership = leadership;
+
     this.clock = clock;
     this.services = new Informed<>(kubernetes.services(), () -> {});
   }
 
   @PostConstruct
   void start() {
-    worker.start();
+    supervisor.supervise(loop);
   }
 
   @Override
   public void close() {
-    worker.close();
+
     services.close();
   }
 
   private Duration round() {
-    if (catalog.isLoaded() && !catalog.snapshot().isStale() && leadership.isLeader()) {
+    if (!catalog.snapshot().isStale()) {
       Set<String> registered =
           catalog.snapshot().services().all().stream().map(each -> each.name()).collect(toSet());
       Map<String, Service> existing =
           services.list().stream()
               .collect(toMap(each -> each.getMetadata().getName(), each -> each));
-      registered.forEach(name -> export(name, existing.get(name)));
+      for (String name : registered) {
+        export(name, existing.get(name));
+        loop.noteProgress();
+      }
       goneSince.keySet().removeIf(name -> registered.contains(name) || !existing.containsKey(name));
       existing.forEach(
           (name, service) -> {
             if (isOurs(service) && !registered.contains(name)) {
               removeInTime(name, service);
+              loop.noteProgress();
             }
           });
     } else {
@@ -137,7 +146,8 @@ final class ServiceExporter implements AutoCloseable {
   }
 
   /**
-   * It waits, because callers cache the address, and a service that returned would get a new one.
+   * An exported Service outlives its service for a while: callers cache its address, and a new
+   * Service would get another.
    */
   private void removeInTime(String name, Service service) {
     Instant since = goneSince.computeIfAbsent(name, first -> clock.instant());

@@ -4,14 +4,15 @@ import static java.time.Duration.ofMillis;
 import static java.util.stream.Collectors.toMap;
 
 import dev.rollcall.controller.confirm.Confirmation;
-import dev.rollcall.controller.platform.Leadership;
 import dev.rollcall.controller.publish.Publication;
 import dev.rollcall.controller.publish.PublicationListener;
 import dev.rollcall.controller.routes.Route;
 import dev.rollcall.controller.routes.RouteTable;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Services;
-import dev.rollcall.core.work.Worker;
+import dev.rollcall.core.loop.Leadership;
+import dev.rollcall.core.loop.Loop;
+import dev.rollcall.core.loop.Supervisor;
 import io.fabric8.kubernetes.api.model.Condition;
 import io.fabric8.kubernetes.api.model.ConditionBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -32,18 +33,21 @@ import org.springframework.stereotype.Component;
 /** Keeps each ServiceRoute's status true. */
 @Component
 @ConditionalOnBooleanProperty("rollcall.kubernetes.enabled")
-final class RouteStatuses implements PublicationListener, AutoCloseable {
+final class RouteStatuses implements PublicationListener {
   private static final Duration INTERVAL = ofMillis(500);
 
   private final KubernetesClient kubernetes;
   private final RouteResources resources;
   private final Catalog catalog;
-  private final Leadership leadership;
+
   private final Confirmation confirmation;
   private final Clock clock;
-  private final Worker worker = new Worker("Reporting on routes", this::round);
+  private final Supervisor supervisor;
+  private final Loop loop;
 
-  /** The generation from which each route has been in the file as it is now. */
+  /**
+   * For each route, the first generation of the gateways' file that held it in its present form.
+   */
   private volatile Map<Route, Long> publishedSince = Map.of();
 
   private volatile int problems;
@@ -55,11 +59,14 @@ final class RouteStatuses implements PublicationListener, AutoCloseable {
       Leadership leadership,
       Confirmation confirmation,
       Clock clock,
-      MeterRegistry meters) {
+      MeterRegistry meters,
+      Supervisor supervisor) {
+    this.supervisor = supervisor;
+    this.loop = new Loop("Reporting on routes", leadership.only(this::round, () -> problems = 0));
     this.kubernetes = kubernetes;
     this.resources = resources;
     this.catalog = catalog;
-    this.leadership = leadership;
+
     this.confirmation = confirmation;
     this.clock = clock;
     Gauge.builder("rollcall.route.problems", () -> problems)
@@ -69,7 +76,7 @@ final class RouteStatuses implements PublicationListener, AutoCloseable {
 
   @PostConstruct
   void start() {
-    worker.start();
+    supervisor.supervise(loop);
   }
 
   @Override
@@ -82,14 +89,8 @@ final class RouteStatuses implements PublicationListener, AutoCloseable {
                     route -> route, route -> before.getOrDefault(route, publication.generation())));
   }
 
-  @Override
-  public void close() {
-    worker.close();
-  }
-
   private Duration round() {
-    List<ReadRoute> routes =
-        catalog.isLoaded() && leadership.isLeader() ? resources.all() : List.of();
+    List<ReadRoute> routes = resources.all();
     RouteTable table = RouteResources.tableOf(routes);
     problems =
         table.conflicts().size()
@@ -98,6 +99,7 @@ final class RouteStatuses implements PublicationListener, AutoCloseable {
       ServiceRouteStatus status = status(each, table, catalog.snapshot().services());
       if (!status.equals(each.resource().getStatus())) {
         write(each.resource(), status);
+        loop.noteProgress();
       }
     }
     return INTERVAL;
@@ -138,7 +140,7 @@ final class RouteStatuses implements PublicationListener, AutoCloseable {
   }
 
   private Condition programmed(ServiceRoute resource, Route route) {
-    // What an earlier leader confirmed for this generation still holds.
+    // What an earlier leader confirmed for this version of the resource still holds.
     boolean confirmedBefore =
         previous(resource, "Programmed")
             .filter(
@@ -150,7 +152,8 @@ final class RouteStatuses implements PublicationListener, AutoCloseable {
                             .equals(old.getObservedGeneration()))
             .isPresent();
     return confirmedBefore
-            || confirmation.generation() >= publishedSince.getOrDefault(route, Long.MAX_VALUE)
+            || confirmation.settledGeneration()
+                >= publishedSince.getOrDefault(route, Long.MAX_VALUE)
         ? condition(resource, "Programmed", true, "Programmed", "Every gateway serves the route.")
         : condition(
             resource, "Programmed", false, "Pending", "Not every gateway serves the route yet.");

@@ -8,37 +8,33 @@ import dev.rollcall.core.admission.Admission;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Locks;
 import dev.rollcall.core.catalog.Registry;
-import dev.rollcall.core.work.Worker;
+import dev.rollcall.core.loop.Leadership;
+import dev.rollcall.core.loop.Loop;
+import dev.rollcall.core.loop.Supervisor;
 import jakarta.annotation.PostConstruct;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
-import java.util.UUID;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.stereotype.Component;
 
-/** Mirrors instances to and from a Eureka server, on whichever replica holds the lock. */
+/** Copies instances to and from a Eureka server, on whichever replica holds the bridge's lock. */
 @Component
 @ConditionalOnProperty("rollcall.eureka.bridge.url")
-final class Bridge implements AutoCloseable {
-  private static final Duration LOCK_INTERVAL = ofSeconds(1);
+final class Bridge {
+
   private static final Duration RENEWAL_INTERVAL = ofSeconds(10);
 
   private final Catalog catalog;
-  private final Locks locks;
+  private final Supervisor supervisor;
   private final Duration interval;
   private final OldEureka eureka;
   private final Importer importer;
   private final Exporter exporter;
-  private final String holder = UUID.randomUUID().toString();
 
-  // Three loops, so that a slow Eureka costs neither the lock nor the imported leases.
-  private final List<Worker> workers =
-      List.of(
-          new Worker("Holding the bridge's lock", this::hold),
-          new Worker("Bridging to Eureka", this::mirror),
-          new Worker("Renewing imported instances", this::renew));
-  private volatile boolean holding;
+  // Two loops, so that imported instances keep their leases while Eureka is slow.
+  private final Loop copying;
+  private final Loop renewing;
 
   Bridge(
       Catalog catalog,
@@ -46,52 +42,41 @@ final class Bridge implements AutoCloseable {
       Locks locks,
       Admission admission,
       BridgeSettings settings,
-      Clock clock) {
+      Clock clock,
+      Supervisor supervisor) {
     this.catalog = catalog;
-    this.locks = locks;
+    this.supervisor = supervisor;
     this.interval = settings.interval();
     this.eureka = new OldEureka(requireNonNull(settings.url()));
     this.importer = new Importer(catalog, registry, admission, clock);
     this.exporter = new Exporter(eureka, clock);
+    Leadership leadership =
+        Leadership.compete("Holding the bridge's lock", new BridgeLock(locks), supervisor, catalog);
+    this.copying = new Loop("Bridging to Eureka", leadership.only(this::copy));
+    this.renewing = new Loop("Renewing imported instances", leadership.only(this::renew));
   }
 
   @PostConstruct
   void start() {
-    workers.forEach(Worker::start);
+    supervisor.supervise(copying);
+    supervisor.supervise(renewing);
   }
 
-  @Override
-  public void close() {
-    workers.forEach(Worker::close);
-  }
-
-  private Duration hold() {
-    holding =
-        catalog.isLoaded()
-            && Boolean.TRUE.equals(
-                locks.hold("eureka-bridge", holder).onErrorReturn(false).block());
-    return LOCK_INTERVAL;
-  }
-
-  private Duration mirror() throws InterruptedException {
-    if (holding) {
-      List<Submission> remote;
-      try {
-        remote = eureka.all();
-      } catch (RuntimeException e) {
-        importer.noteOutage();
-        throw e;
-      }
-      importer.follow(remote);
-      exporter.follow(catalog.snapshot().services(), remote);
+  private Duration copy() throws InterruptedException {
+    List<Submission> remote;
+    try {
+      remote = eureka.all();
+    } catch (RuntimeException e) {
+      importer.noteOutage();
+      throw e;
     }
+    importer.follow(remote, copying::noteProgress);
+    exporter.follow(catalog.snapshot().services(), remote, copying::noteProgress);
     return interval;
   }
 
   private Duration renew() {
-    if (holding) {
-      importer.renewAll();
-    }
+    importer.renewAll(renewing::noteProgress);
     return RENEWAL_INTERVAL;
   }
 }

@@ -42,10 +42,12 @@ final class Exporter {
     this.clock = clock;
   }
 
-  void follow(Services services, List<Submission> remote) throws InterruptedException {
+  void follow(Services services, List<Submission> remote, Runnable onProgress)
+      throws InterruptedException {
     List<Instance> own = services.instances().filter(each -> !Origin.isImported(each)).toList();
     for (Instance instance : own) {
       export(instance);
+      onProgress.run();
     }
     Set<InstanceKey> leftovers = new HashSet<>(sent.keySet());
     remote.stream().filter(Origin::isExported).map(Submission::key).forEach(leftovers::add);
@@ -56,6 +58,7 @@ final class Exporter {
         eureka.cancel(key);
       }
       sent.remove(key);
+      onProgress.run();
     }
   }
 

@@ -48,16 +48,18 @@ final class Importer {
     this.clock = clock;
   }
 
-  void follow(List<Submission> remote) {
+  void follow(List<Submission> remote, Runnable onProgress) {
     List<Submission> originals = remote.stream().filter(each -> !Origin.isExported(each)).toList();
     originals.forEach(each -> each.metadata().put(Origin.KEY, Origin.EUREKA));
-    Flux.fromIterable(originals).flatMap(this::copy, CONCURRENCY).blockLast();
+    Flux.fromIterable(originals)
+        .flatMap(each -> copy(each).doOnTerminate(onProgress), CONCURRENCY)
+        .blockLast();
 
     if (clock.instant().isAfter(keepMissingUntil)) {
       Set<InstanceKey> listed = originals.stream().map(Submission::key).collect(toSet());
       imported()
           .filter(key -> !listed.contains(key))
-          .concatMap(this::removeIfStillImported)
+          .concatMap(key -> removeIfStillImported(key).doOnTerminate(onProgress))
           .blockLast();
     }
   }
@@ -66,8 +68,10 @@ final class Importer {
     keepMissingUntil = clock.instant().plus(REFILL_TIME);
   }
 
-  void renewAll() {
-    imported().flatMap(registry::heartbeat, CONCURRENCY).blockLast();
+  void renewAll(Runnable onProgress) {
+    imported()
+        .flatMap(key -> registry.heartbeat(key).doOnTerminate(onProgress), CONCURRENCY)
+        .blockLast();
   }
 
   private Mono<?> copy(Submission remote) {
@@ -80,7 +84,8 @@ final class Importer {
                       remote.key(),
                       local,
                       remote.at(local.map(each -> each.endpoint().address()).orElse(null)));
-              // After a wipe the catalog shows instances that etcd does not have.
+              // A stale catalog may show a former instance, which etcd lacks until it is written
+              // again.
               if (local.equals(Optional.of(copy)) && !snapshot.isStale()) {
                 return Mono.empty();
               }
@@ -91,14 +96,15 @@ final class Importer {
                           admission.register(
                               remote.key(), existing -> copyOf(remote.key(), existing, resolved)));
             })
-        // One that does not fit must not hold up the others, or the removals that would make room.
+        // An instance that is refused must not hold up the others, or the removals that would make
+        // room.
         .doOnError(failure -> log.debug("Cannot import {}", remote.key(), failure))
         .onErrorComplete();
   }
 
   /**
-   * An instance that moves keeps its id, and for a while both registries have it. The later one is
-   * true.
+   * While an instance moves, both registries have it under one id. The registration that its owner
+   * changed last wins.
    */
   private Instance copyOf(InstanceKey key, Optional<Instance> local, Registration remote) {
     Registration registration = remote.withLifetime(LIFETIME);

@@ -64,7 +64,7 @@ final class OldEureka {
                         .encodeToString(UriUtils.decode(user, UTF_8).getBytes(UTF_8)));
   }
 
-  /** From its response cache, so up to 30 s old. An instance that cannot be read is left out. */
+  /** Every instance that can be read. The list comes from Eureka's cache, so is up to 30 s old. */
   List<Submission> all() throws InterruptedException {
     List<Submission> found = new ArrayList<>();
     JsonNode applications =
@@ -81,7 +81,7 @@ final class OldEureka {
     return found;
   }
 
-  /** Not from its cache. */
+  /** One instance as it is now: Eureka does not cache this route. */
   Optional<Submission> find(InstanceKey key) throws InterruptedException {
     HttpResponse<byte[]> response = send("GET", path(key), null);
     return response.statusCode() == 404

@@ -1,0 +1,98 @@
+package dev.rollcall.controller.kubernetes;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.loop.Claim;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
+import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfigBuilder;
+import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.LeaseLock;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The claim to lead inside Kubernetes: a Lease object, held through fabric8's elector. */
+final class LeaseClaim implements Claim {
+
+  private static final Logger log = LoggerFactory.getLogger(LeaseClaim.class);
+  private static final Duration CHECK_INTERVAL = ofSeconds(1);
+  private static final int CHECKS_WITHOUT_ETCD = 10;
+
+  private final KubernetesClient kubernetes;
+  private final String lease;
+  private final Owner owner;
+  private final String identity;
+  private final Catalog catalog;
+  private volatile @Nullable CompletableFuture<?> election;
+  private volatile boolean held;
+  private int checksWithoutEtcd;
+
+  LeaseClaim(
+      KubernetesClient kubernetes, String lease, Owner owner, String identity, Catalog catalog) {
+    this.catalog = catalog;
+    this.kubernetes = kubernetes;
+    this.lease = lease;
+    this.owner = owner;
+    this.identity = identity;
+  }
+
+  @Override
+  public Duration renew() {
+    boolean reachesEtcd = catalog.isLoaded() && !catalog.snapshot().isDisconnected();
+    checksWithoutEtcd = reachesEtcd ? 0 : checksWithoutEtcd + 1;
+    CompletableFuture<?> running = election;
+    if (running != null && running.isDone()) {
+      release();
+      // Throws if the election failed, so that the loop logs why.
+      running.join();
+    } else if (checksWithoutEtcd >= CHECKS_WITHOUT_ETCD) {
+      // A leader that is cut off from etcd would keep a sound standby from acting.
+      release();
+    }
+    // An elector does not compete again once it has lost the Lease.
+    if (election == null && reachesEtcd) {
+      election = startElector();
+    }
+    return CHECK_INTERVAL;
+  }
+
+  @Override
+  public boolean isHeld() {
+    return held;
+  }
+
+  @Override
+  public void release() {
+    CompletableFuture<?> running = election;
+    election = null;
+    // Leading ends first, since cancelling frees the Lease for the next leader.
+    held = false;
+    if (running != null) {
+      running.cancel(true);
+    }
+  }
+
+  private CompletableFuture<?> startElector() {
+    return kubernetes
+        .leaderElector()
+        .withConfig(
+            new LeaderElectionConfigBuilder()
+                .withName(lease)
+                .withLock(new LeaseLock(owner.owned(lease), identity))
+                .withLeaseDuration(ofSeconds(10))
+                .withRenewDeadline(ofSeconds(7))
+                .withRetryPeriod(ofSeconds(1))
+                .withReleaseOnCancel(true)
+                .withLeaderCallbacks(
+                    new LeaderCallbacks(
+                        () -> held = true,
+                        () -> held = false,
+                        leader -> log.info("The leader is {}", leader)))
+                .build())
+        .build()
+        .start();
+  }
+}

@@ -1,0 +1,59 @@
+package dev.rollcall.core.loop;
+
+import static java.time.Duration.ofMillis;
+
+import dev.rollcall.core.catalog.Catalog;
+import java.time.Duration;
+
+/**
+ * Makes this process the leader while it holds a {@link Claim} and is live. It can learn late that
+ * it has lost the claim, so what a leader writes must bear a second writer.
+ */
+public final class Leadership implements AutoCloseable {
+
+  private static final Duration STANDBY_INTERVAL = ofMillis(200);
+
+  private final Claim claim;
+  private final Supervisor supervisor;
+  private final Catalog catalog;
+
+  private Leadership(Claim claim, Supervisor supervisor, Catalog catalog) {
+    this.claim = claim;
+    this.supervisor = supervisor;
+    this.catalog = catalog;
+  }
+
+  /** Starts a loop of the given name that competes for the claim. */
+  public static Leadership compete(
+      String name, Claim claim, Supervisor supervisor, Catalog catalog) {
+    supervisor.whileNotLive(claim::release);
+    supervisor.supervise(
+        new Loop(name, () -> supervisor.isLive() ? claim.renew() : STANDBY_INTERVAL));
+    return new Leadership(claim, supervisor, catalog);
+  }
+
+  public boolean isLeader() {
+    return claim.isHeld() && supervisor.isLive();
+  }
+
+  /** Wraps a round so that it runs only on the leader, once that has loaded the catalog. */
+  public Loop.Round only(Loop.Round round) {
+    return only(round, () -> {});
+  }
+
+  /** As {@link #only(Loop.Round)}, with an action to run in the round's place on a standby. */
+  public Loop.Round only(Loop.Round round, Runnable standBy) {
+    return () -> {
+      if (isLeader() && catalog.isLoaded()) {
+        return round.run();
+      }
+      standBy.run();
+      return STANDBY_INTERVAL;
+    };
+  }
+
+  @Override
+  public void close() {
+    claim.release();
+  }
+}

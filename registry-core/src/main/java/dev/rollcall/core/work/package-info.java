@@ -1,5 +1,0 @@
-/** Background loops. */
-@NullMarked
-package dev.rollcall.core.work;
-
-import org.jspecify.annotations.NullMarked;
