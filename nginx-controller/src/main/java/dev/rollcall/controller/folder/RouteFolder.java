@@ -2,10 +2,13 @@ package dev.rollcall.controller.folder;
 
 import static java.time.Duration.ofMillis;
 
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.google.protobuf.ByteString;
 import dev.rollcall.controller.platform.RouteSource;
 import dev.rollcall.controller.routes.RouteParser;
 import dev.rollcall.controller.routes.RouteTable;
+import dev.rollcall.core.catalog.InvalidInputException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -37,7 +40,11 @@ final class RouteFolder implements RouteSource {
   private static final Duration POLL_INTERVAL = ofMillis(200);
 
   /** One entry of the saved file. It is a storage format: see docs/storage.md. */
-  private record Saved(String file, long createdMillis, JsonNode spec) {}
+  private record Saved(
+      String file,
+      long createdMillis,
+      JsonNode spec,
+      @JsonAnySetter @JsonAnyGetter Map<String, JsonNode> unknown) {}
 
   private final Path folder;
   private final Path savedFile;
@@ -154,8 +161,9 @@ final class RouteFolder implements RouteSource {
                     if (rival == null || (old != null && old.file().equals(file))) {
                       after.put(
                           name,
-                          new Saved(
-                              file, old == null ? clock.millis() : old.createdMillis(), spec));
+                          old == null
+                              ? new Saved(file, clock.millis(), spec, Map.of())
+                              : new Saved(file, old.createdMillis(), spec, old.unknown()));
                     }
                   });
           before.forEach(
@@ -169,15 +177,7 @@ final class RouteFolder implements RouteSource {
         Files.write(savedFile.resolveSibling(".routes-draft"), JSON.writeValueAsBytes(after));
     Files.move(draft, savedFile, StandardCopyOption.ATOMIC_MOVE);
 
-    table =
-        RouteTable.of(
-            after.entrySet().stream()
-                .map(
-                    entry ->
-                        new RouteTable.Declared(
-                            RouteParser.parse(entry.getKey(), entry.getValue().spec()),
-                            Instant.ofEpochMilli(entry.getValue().createdMillis())))
-                .toList());
+    table = tableOf(after, found);
     table
         .conflicts()
         .forEach((name, why) -> found.add("The route " + name + " is left out. " + why));
@@ -185,5 +185,22 @@ final class RouteFolder implements RouteSource {
         .filter(problem -> !problems.contains(problem))
         .forEach(problem -> log.warn("{}", problem.replaceAll("\\p{Cntrl}", " ")));
     problems = found;
+  }
+
+  private static RouteTable tableOf(Map<String, Saved> saved, List<String> problems) {
+    List<RouteTable.Declared> declared = new ArrayList<>();
+    saved.forEach(
+        (name, route) -> {
+          try {
+            declared.add(
+                new RouteTable.Declared(
+                    RouteParser.parse(name, route.spec()),
+                    Instant.ofEpochMilli(route.createdMillis())));
+          } catch (InvalidInputException e) {
+            // A later release saved it, with a field that this one does not know.
+            problems.add("The saved route " + name + " is left out: " + e.getMessage());
+          }
+        });
+    return RouteTable.of(declared);
   }
 }

@@ -40,7 +40,7 @@ final class Verdicts {
         .forEach(
             instance -> {
               HealthCheck check = instance.registration().healthCheck();
-              if (check != null && instance.endpoint().isUsable()) {
+              if (check != null && instance.endpoint().canBeProbed()) {
                 Target old = targets.get(instance.key());
                 boolean same =
                     old != null

@@ -71,9 +71,13 @@ final class EurekaRules {
     return instance.withRegistration(instance.registration().withTraits(traits));
   }
 
-  /** Whether the sender of a heartbeat knows something that only a registration can tell. */
+  /**
+   * Whether to answer a heartbeat with 404, which makes a Eureka client register again. That is how
+   * the registry gets a status that it lacks, replaces the bridge's copy with the client's own
+   * record, and learns of a change that the client made after its last registration.
+   */
   static boolean mustRegisterAgain(Instance instance, OptionalLong dirtyAt) {
-    return instance.effectiveStatus() == Status.UNKNOWN
+    return (instance.effectiveStatus() == Status.UNKNOWN && !instance.hasUnknownValue())
         || Origin.isImported(instance)
         || dirtyAt.orElse(Long.MIN_VALUE) > Extras.dirtyAt(instance);
   }

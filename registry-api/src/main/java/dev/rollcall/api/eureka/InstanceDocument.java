@@ -18,8 +18,8 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * An instance as Eureka's JSON. It adds no field of its own: one would fail a Spring client's whole
- * fetch.
+ * Writes an instance as Eureka's JSON. It adds no field of Rollcall's, because a Spring client
+ * fails its whole fetch on an unknown field.
  */
 public final class InstanceDocument {
   /** What a delta says happened to an instance. */
@@ -86,12 +86,16 @@ public final class InstanceDocument {
 
   /** Eureka clients know only the status, so it must also say what else withholds traffic. */
   public static Status status(Instance instance) {
+    if (instance.hasUnknownValue()) {
+      return Status.UNKNOWN;
+    }
     if (instance.effectiveStatus() != Status.UP) {
       return instance.effectiveStatus();
     }
     return switch (instance.health()) {
       case PENDING -> Status.STARTING;
       case FAILING -> Status.DOWN;
+      case UNKNOWN -> Status.UNKNOWN;
       case PASSING, UNCHECKED ->
           instance.traits().weight() == 0 && !Extras.isEureka(instance)
               ? Status.OUT_OF_SERVICE
@@ -107,7 +111,7 @@ public final class InstanceDocument {
         : List.of(instance.key().service());
   }
 
-  /** For a native instance, what a Eureka client would have sent. */
+  /** The instance's Eureka fields. A native instance gets those that a client would have sent. */
   private static Map<String, String> extras(Instance instance) {
     if (Extras.isEureka(instance)) {
       return instance.registration().extras();
@@ -133,7 +137,7 @@ public final class InstanceDocument {
     return extras;
   }
 
-  /** Callers put it in a URL as it is, and a certificate names the host, not the address. */
+  /** The hostName of a native instance: its address, or for https the name on its certificate. */
   private static String reachableHost(Endpoint endpoint) {
     String host =
         endpoint.scheme() == Scheme.HTTPS
@@ -145,7 +149,7 @@ public final class InstanceDocument {
   private static Map<String, String> metadata(Instance instance) {
     Traits traits = instance.traits();
     Map<String, String> metadata = new TreeMap<>(traits.metadata());
-    // Java clients would load the class that it names.
+    // A Java client would load the class that this entry names.
     metadata.remove("@class");
     if (!Extras.isEureka(instance)) {
       metadata.put("weight", String.valueOf(traits.weight()));
@@ -155,7 +159,9 @@ public final class InstanceDocument {
     return metadata;
   }
 
-  /** The class is never the client's own, for the same reason. */
+  /**
+   * Java clients load the class named in @class, so a name that a client sent is never passed on.
+   */
   private static void writeDataCenter(ObjectNode out, Map<String, String> extras) {
     boolean amazon = "Amazon".equals(extras.get(Extras.DATA_CENTER));
     out.put(

@@ -48,7 +48,7 @@ final class RegistrationBody {
     Limits.requireBetween("port", port, 1, 65_535);
     return new Registration(
         new Endpoint(
-            fields.choice("scheme", List.of(Scheme.values())).orElse(Scheme.HTTP),
+            fields.choice("scheme", List.of(Scheme.HTTP, Scheme.HTTPS)).orElse(Scheme.HTTP),
             host(),
             address,
             port),

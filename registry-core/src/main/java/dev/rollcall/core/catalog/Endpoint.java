@@ -23,6 +23,11 @@ public record Endpoint(Scheme scheme, String host, @Nullable String address, int
     return address != null && port >= 1 && port <= 65_535;
   }
 
+  /** Whether this release can make an HTTP request to it. */
+  public boolean canBeProbed() {
+    return isUsable() && scheme != Scheme.UNKNOWN;
+  }
+
   /** The address and port as a URL writes them. */
   public String authority() {
     return (requireNonNull(address).contains(":") ? "[" + address + "]" : address) + ":" + port;

@@ -10,7 +10,10 @@ public enum Exclusion {
   ADDRESS("It gave no address that the registry allows."),
   PORT("Its port is not from 1 to 65535."),
   NAME("The service's name cannot be part of a gateway route."),
-  SCHEME("The service mixes http and https, and the other scheme has more weight.");
+  SCHEME("The service mixes http and https, and the other scheme has more weight."),
+  UNKNOWN_VALUE(
+      "A later release of Rollcall stored a value that this one does not know; finish the"
+          + " upgrade.");
 
   private final String explanation;
 

@@ -5,5 +5,7 @@ public enum Health {
   UNCHECKED,
   PENDING,
   PASSING,
-  FAILING
+  FAILING,
+  /** A later release stored a verdict that this one does not know. */
+  UNKNOWN
 }

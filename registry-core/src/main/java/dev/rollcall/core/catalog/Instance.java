@@ -13,26 +13,35 @@ public record Instance(
     Registration registration,
     @Nullable Status override,
     Health health,
-    Instant registeredAt) {
+    Instant registeredAt,
+    Unknowns unknowns) {
+
+  public Instance {
+    unknowns = unknowns.leftBy(registration, override, health);
+  }
 
   public static Instance of(InstanceKey key, Registration registration, Instant now) {
-    return new Instance(key, registration, null, firstHealth(registration), now);
+    return new Instance(key, registration, null, firstHealth(registration), now, Unknowns.NONE);
   }
 
   /**
    * This instance after it registers again: the override stays, and so does a verdict that holds.
    */
   public Instance withRegistration(Registration next) {
-    Health kept = next.isProbedLike(registration) ? health : firstHealth(next);
-    return new Instance(key, next, override, kept, registeredAt);
+    Health verdict = next.isProbedLike(registration) ? health : firstHealth(next);
+    return new Instance(key, next, override, verdict, registeredAt, unknowns);
   }
 
   public Instance withOverride(@Nullable Status next) {
-    return new Instance(key, registration, next, health, registeredAt);
+    return new Instance(key, registration, next, health, registeredAt, unknowns);
   }
 
   public Instance withHealth(Health next) {
-    return new Instance(key, registration, override, next, registeredAt);
+    return new Instance(key, registration, override, next, registeredAt, unknowns);
+  }
+
+  public Instance withUnknowns(Unknowns next) {
+    return new Instance(key, registration, override, health, registeredAt, next);
   }
 
   /**
@@ -43,6 +52,13 @@ public record Instance(
       case DOWN, STARTING, UNKNOWN -> registration.status();
       case UP, OUT_OF_SERVICE -> requireNonNullElse(override, registration.status());
     };
+  }
+
+  /** Whether a later release gave the instance a status, scheme or health that this one lacks. */
+  public boolean hasUnknownValue() {
+    return !unknowns.values().isEmpty()
+        || health == Health.UNKNOWN
+        || endpoint().scheme() == Scheme.UNKNOWN;
   }
 
   public Endpoint endpoint() {

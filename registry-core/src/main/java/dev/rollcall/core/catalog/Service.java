@@ -62,7 +62,9 @@ public final class Service {
 
   private Set<Exclusion> ownExclusions(Instance instance) {
     Set<Exclusion> found = EnumSet.noneOf(Exclusion.class);
-    if (instance.effectiveStatus() != Status.UP) {
+    if (instance.hasUnknownValue()) {
+      found.add(Exclusion.UNKNOWN_VALUE);
+    } else if (instance.effectiveStatus() != Status.UP) {
       if (instance.registration().status() != Status.UP) {
         found.add(Exclusion.STATUS);
       }

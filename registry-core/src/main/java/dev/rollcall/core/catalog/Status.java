@@ -6,6 +6,8 @@ public enum Status {
   STARTING,
   DOWN,
   OUT_OF_SERVICE,
-  /** Only Eureka clients report this. */
+  /**
+   * A Eureka client reports this, or a later release stored a status that this one does not know.
+   */
   UNKNOWN
 }

@@ -10,7 +10,7 @@ import reactor.core.publisher.Mono;
 final class EtcdControllerRecords implements ControllerRecords {
   private static final int PRESENCE_TTL_SECONDS = 5;
 
-  /** etcd never gives this id out, and answers a renewal of it like any other. */
+  /** No lease has this id, but a request to renew it takes the same path as any other. */
   private static final long CANARY_LEASE = 1;
 
   private final Etcd etcd;
@@ -21,7 +21,12 @@ final class EtcdControllerRecords implements ControllerRecords {
 
   @Override
   public Mono<Void> report(GatewayReport report) {
-    return etcd.call(client -> client.getKVClient().put(Keys.GATEWAYS, Values.encode(report)))
+    return etcd.call(client -> client.getKVClient().get(Keys.GATEWAYS))
+        .map(
+            found ->
+                found.getKvs().isEmpty() ? ByteSequence.EMPTY : found.getKvs().get(0).getValue())
+        .map(replaced -> Values.encode(report, replaced))
+        .flatMap(value -> etcd.call(client -> client.getKVClient().put(Keys.GATEWAYS, value)))
         .then();
   }
 

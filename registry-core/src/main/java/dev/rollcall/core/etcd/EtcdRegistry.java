@@ -5,6 +5,7 @@ import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Snapshot;
+import dev.rollcall.core.catalog.Unknowns;
 import io.etcd.jetcd.ByteSequence;
 import io.etcd.jetcd.options.DeleteOption;
 import java.util.Optional;
@@ -38,9 +39,12 @@ final class EtcdRegistry implements Registry {
     return attempt(
         key,
         current -> {
-          // After a wipe the catalog still shows the former instance, whose override and health
-          // carry over.
-          Instance next = merge.apply(current.map(Row::instance).or(() -> formerInstance(key)));
+          // A former instance's override and health carry over the wipe.
+          Optional<Instance> existing = current.map(Row::instance).or(() -> formerInstance(key));
+          Instance next =
+              merge
+                  .apply(existing)
+                  .withUnknowns(existing.map(Instance::unknowns).orElse(Unknowns.NONE));
           return current
               .filter(row -> row.lease() != 0 && ttl(row.instance()) == ttl(next))
               .map(row -> swapAndRenew(row, next))
@@ -83,8 +87,7 @@ final class EtcdRegistry implements Registry {
 
   @Override
   public Mono<Boolean> deregister(InstanceKey key) {
-    // A former instance has no key. Giving it one to delete is how every mirror learns that it is
-    // gone.
+    // A former instance has no key. One is written and then deleted, so that every mirror drops it.
     Optional<Instance> former =
         mirror.isLoaded() && mirror.row(key).isEmpty() ? formerInstance(key) : Optional.empty();
     return Mono.justOrEmpty(former)
@@ -130,7 +133,8 @@ final class EtcdRegistry implements Registry {
   }
 
   /**
-   * Both at once. A lease that turns out to have ended takes the key with it, so that is a loss.
+   * Writes the key and renews its lease side by side. If the lease has ended, the key went with it,
+   * which counts as a conflict.
    */
   private Mono<Long> swapAndRenew(Row current, Instance next) {
     return Mono.zip(etcd.renew(current.lease()), swap(Optional.of(current), next, current.lease()))
@@ -150,7 +154,8 @@ final class EtcdRegistry implements Registry {
   }
 
   /**
-   * Gives the key's revision. If nothing would change it only checks that, and makes no revision.
+   * Writes an instance and gives its key's revision. An unchanged instance is only read back, so
+   * that registering again writes nothing.
    */
   private Mono<Long> swap(Optional<Row> current, Instance next, long lease) {
     long expected = current.map(Row::modRevision).orElse(0L);

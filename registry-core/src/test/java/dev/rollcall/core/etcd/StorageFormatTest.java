@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.core.catalog.Endpoint;
+import dev.rollcall.core.catalog.Exclusion;
 import dev.rollcall.core.catalog.GatewayReport;
 import dev.rollcall.core.catalog.Health;
 import dev.rollcall.core.catalog.HealthCheck;
@@ -13,12 +14,17 @@ import dev.rollcall.core.catalog.Lifetime;
 import dev.rollcall.core.catalog.Registration;
 import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Scheme;
+import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.catalog.Status;
 import dev.rollcall.core.catalog.Traits;
+import dev.rollcall.core.catalog.Unknowns;
+import io.etcd.jetcd.ByteSequence;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Users' etcd holds text like this. Add samples for a new format, and never change these. */
 class StorageFormatTest {
@@ -48,7 +54,8 @@ class StorageFormatTest {
               Map.of("eureka.ipAddr", "10.0.0.1")),
           Status.OUT_OF_SERVICE,
           Health.FAILING,
-          Instant.ofEpochSecond(1));
+          Instant.ofEpochSecond(1),
+          Unknowns.NONE);
 
   @Test
   void anInstanceIsStoredAndReadWhole() {
@@ -59,19 +66,75 @@ class StorageFormatTest {
   }
 
   @Test
-  void aFieldFromALaterReleaseIsSkipped() {
-    assertThat(
-            Values.decodeInstance(key, Keys.bytes(INSTANCE.replaceFirst("\\{", "{\"later\":[1],"))))
-        .isEqualTo(instance);
-  }
-
-  @Test
   void theGatewayReportIsStoredAndReadWhole() {
     GatewayReport report =
         new GatewayReport(
             9, new Revision("e1", 7), List.of(new GatewayReport.Gateway("g", true, 8, 7)));
 
-    assertThat(Values.encode(report).toString(UTF_8)).isEqualTo(REPORT);
+    assertThat(Values.encode(report, ByteSequence.EMPTY).toString(UTF_8)).isEqualTo(REPORT);
     assertThat(Values.decodeReport(Keys.bytes(REPORT))).isEqualTo(report);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "\"tcp\"",
+        "[1,{\"a\":null}]",
+        "null",
+        "\"\"",
+        "{}",
+        "1.10",
+        "123456789012345678901234567890"
+      })
+  void fieldsFromALaterReleaseAreCarriedThroughAWrite(String json) {
+    String later =
+        INSTANCE
+            .replace(":1000}", ":1000,\"later\":" + json + "}")
+            .replace(":3}", ":3,\"type\":" + json + "}");
+
+    Instance read = Values.decodeInstance(key, Keys.bytes(later));
+
+    assertThat(read.withUnknowns(Unknowns.NONE)).isEqualTo(instance);
+    assertThat(read.hasUnknownValue()).isFalse();
+    assertThat(text(read.withOverride(Status.DOWN)))
+        .isEqualTo(later.replace("OUT_OF_SERVICE", "DOWN"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\"HTTPS\"", "\"UP\"", "\"OUT_OF_SERVICE\"", "\"FAILING\""})
+  void aValueFromALaterReleaseIsListedNotRoutableAndCarriedThrough(String replaced) {
+    String later = INSTANCE.replace(replaced, "\"LATER\"");
+
+    Instance read = Values.decodeInstance(key, Keys.bytes(later));
+
+    assertThat(new Service("pay", List.of(read)).exclusions(read))
+        .contains(Exclusion.UNKNOWN_VALUE);
+    assertThat(text(read.withRegistration(read.registration().withLifetime(new Lifetime(31, 100)))))
+        .isEqualTo(later.replace(":30,", ":31,"));
+  }
+
+  @Test
+  void aWriteThatSetsAFieldReplacesItsUnknownValue() {
+    Instance read =
+        Values.decodeInstance(
+            key, Keys.bytes(INSTANCE.replaceAll("HTTPS|UP|OUT_OF_SERVICE|FAILING", "LATER")));
+
+    Instance registeredAgain = read.withRegistration(instance.registration());
+    assertThat(text(registeredAgain)).contains("\"HTTPS\"", "\"UP\"", "\"override\":\"LATER\"");
+    assertThat(registeredAgain.withOverride(Status.OUT_OF_SERVICE).withHealth(Health.FAILING))
+        .isEqualTo(instance);
+  }
+
+  @Test
+  void aReportCarriesTheUnknownFieldsOfTheOneItReplaces() {
+    String later = REPORT.replace("7}]}", "7,\"cause\":\"x\"}],\"later\":1}");
+    GatewayReport report = Values.decodeReport(Keys.bytes(later));
+
+    assertThat(Values.encode(report, Keys.bytes(later)).toString(UTF_8)).isEqualTo(later);
+    assertThat(Values.encode(report, Keys.bytes("{}")).toString(UTF_8)).isEqualTo(REPORT);
+  }
+
+  private static String text(Instance instance) {
+    return Values.encode(instance).toString(UTF_8);
   }
 }

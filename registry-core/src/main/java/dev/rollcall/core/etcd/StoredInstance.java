@@ -1,0 +1,142 @@
+package dev.rollcall.core.etcd;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonAnyGetter;
+import com.fasterxml.jackson.annotation.JsonAnySetter;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.base.Enums;
+import com.google.common.collect.Maps;
+import dev.rollcall.core.catalog.Endpoint;
+import dev.rollcall.core.catalog.Health;
+import dev.rollcall.core.catalog.HealthCheck;
+import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.InstanceKey;
+import dev.rollcall.core.catalog.Lifetime;
+import dev.rollcall.core.catalog.Registration;
+import dev.rollcall.core.catalog.Scheme;
+import dev.rollcall.core.catalog.Status;
+import dev.rollcall.core.catalog.Traits;
+import dev.rollcall.core.catalog.Unknowns;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * An instance as etcd holds it. It is a storage format: see docs/storage.md. Enums are texts here,
+ * because a later release may store a value that this one lacks.
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+record StoredInstance(
+    String scheme,
+    String host,
+    @Nullable String address,
+    int port,
+    int ttlSeconds,
+    int resumeSeconds,
+    String status,
+    int weight,
+    @Nullable String zone,
+    @Nullable String version,
+    @JsonInclude(value = JsonInclude.Include.NON_EMPTY, content = JsonInclude.Include.ALWAYS)
+        @Nullable Map<String, String> metadata,
+    @Nullable Check healthCheck,
+    @JsonInclude(value = JsonInclude.Include.NON_EMPTY, content = JsonInclude.Include.ALWAYS)
+        @Nullable Map<String, String> extras,
+    @Nullable String override,
+    String health,
+    long registeredAtMillis,
+    @JsonAnySetter @JsonAnyGetter Map<String, JsonNode> unknown) {
+
+  record Check(
+      String path,
+      int intervalSeconds,
+      int threshold,
+      @JsonAnySetter @JsonAnyGetter Map<String, JsonNode> unknown) {}
+
+  static StoredInstance of(Instance instance) {
+    Registration registration = instance.registration();
+    Endpoint endpoint = instance.endpoint();
+    Traits traits = instance.traits();
+    HealthCheck check = registration.healthCheck();
+    Unknowns unknowns = instance.unknowns();
+    Map<String, String> values = unknowns.values();
+    return new StoredInstance(
+        values.getOrDefault("scheme", endpoint.scheme().name()),
+        endpoint.host(),
+        endpoint.address(),
+        endpoint.port(),
+        registration.lifetime().ttlSeconds(),
+        registration.lifetime().resumeSeconds(),
+        values.getOrDefault("status", registration.status().name()),
+        traits.weight(),
+        traits.zone(),
+        traits.version(),
+        traits.metadata(),
+        check == null
+            ? null
+            : new Check(
+                check.path(),
+                check.intervalSeconds(),
+                check.threshold(),
+                toJson(unknowns.checkFields())),
+        registration.extras(),
+        instance.override() == null
+            ? null
+            : values.getOrDefault("override", instance.override().name()),
+        values.getOrDefault("health", instance.health().name()),
+        instance.registeredAt().toEpochMilli(),
+        toJson(unknowns.fields()));
+  }
+
+  Instance toInstance(InstanceKey key) {
+    Map<String, String> values = new HashMap<>();
+    Registration registration =
+        new Registration(
+            new Endpoint(
+                read("scheme", scheme, Scheme.UNKNOWN, values),
+                requireNonNull(host),
+                address,
+                port),
+            new Lifetime(ttlSeconds, resumeSeconds),
+            read("status", status, Status.UNKNOWN, values),
+            new Traits(weight, zone, version, requireNonNullElse(metadata, Map.of())),
+            healthCheck == null
+                ? null
+                : new HealthCheck(
+                    healthCheck.path, healthCheck.intervalSeconds, healthCheck.threshold),
+            requireNonNullElse(extras, Map.of()));
+    Status knownOverride =
+        override == null ? null : read("override", override, Status.UNKNOWN, values);
+    Health knownHealth = read("health", health, Health.UNKNOWN, values);
+    return new Instance(
+        key,
+        registration,
+        knownOverride,
+        knownHealth,
+        Instant.ofEpochMilli(registeredAtMillis),
+        new Unknowns(
+            toText(unknown), healthCheck == null ? Map.of() : toText(healthCheck.unknown), values));
+  }
+
+  /** Gives the constant that a text names, or else {@code unknown} and notes the text. */
+  private static <E extends Enum<E>> E read(
+      String field, String text, E unknown, Map<String, String> unknownValues) {
+    E known = Enums.getIfPresent(unknown.getDeclaringClass(), text).orNull();
+    if (known == null) {
+      unknownValues.put(field, text);
+    }
+    return requireNonNullElse(known, unknown);
+  }
+
+  private static Map<String, String> toText(Map<String, JsonNode> fields) {
+    return Maps.transformValues(fields, Values.JSON::writeValueAsString);
+  }
+
+  private static Map<String, JsonNode> toJson(Map<String, String> fields) {
+    return Maps.transformValues(fields, Values.JSON::readTree);
+  }
+}
