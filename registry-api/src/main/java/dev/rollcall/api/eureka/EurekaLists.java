@@ -7,6 +7,7 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import dev.rollcall.api.eureka.InstanceDocument.Action;
+import dev.rollcall.api.http.Bodies;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Service;
@@ -28,11 +29,10 @@ import org.springframework.stereotype.Component;
 import org.springframework.web.server.ResponseStatusException;
 import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
 /**
- * Encodes Eureka's lists. Each is cached by the identity of what it was made from, so none is ever
- * old.
+ * Encodes Eureka's lists. Each is cached for the snapshot or service that it was made from, so the
+ * cache needs no expiry.
  */
 @Component
 final class EurekaLists implements AutoCloseable {
@@ -152,8 +152,8 @@ final class EurekaLists implements AutoCloseable {
       return bodies.computeIfAbsent(
           encoding,
           first ->
-              Mono.fromSupplier(() -> encoding.gzip() ? Gzip.compress(encode.get()) : encode.get())
-                  .subscribeOn(Schedulers.boundedElastic())
+              Bodies.offEventLoop(
+                      () -> encoding.gzip() ? Gzip.compress(encode.get()) : encode.get())
                   .cache());
     }
   }

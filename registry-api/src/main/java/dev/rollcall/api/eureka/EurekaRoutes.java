@@ -68,15 +68,7 @@ final class EurekaRoutes implements RouteGroup {
         Route.get(base + "/apps/{service}", this::application),
         Route.get(
             instance, request -> instance(request, services -> services.instance(key(request)))),
-        Route.get(
-            base + "/instances/{id}",
-            request ->
-                instance(
-                    request,
-                    services ->
-                        services.all().stream()
-                            .flatMap(each -> each.instance(request.pathVariable("id")).stream())
-                            .findFirst())),
+        Route.get(base + "/instances/{id}", this::instanceOfAnyService),
         Route.get(base + "/vips/{vip}", request -> vip(request, "vipAddress")),
         Route.get(base + "/svips/{vip}", request -> vip(request, "secureVipAddress")),
         Route.write(HttpMethod.POST, base + "/apps/{service}", this::register),
@@ -90,7 +82,7 @@ final class EurekaRoutes implements RouteGroup {
         Route.write(HttpMethod.PUT, instance + "/metadata", this::mergeMetadata));
   }
 
-  /** A replica that is cut off would take a client's newer list back; a refusal leaves it alone. */
+  /** Without etcd, a delta could undo what a client has from another replica, so it is refused. */
   private Mono<ServerResponse> delta(ServerRequest request) {
     return catalog.snapshot().isDisconnected()
         ? ServerResponse.status(HttpStatus.SERVICE_UNAVAILABLE).build()
@@ -137,12 +129,25 @@ final class EurekaRoutes implements RouteGroup {
                     format.root("instance", format.instance(each, InstanceDocument.Action.ADDED))));
   }
 
+  private Mono<ServerResponse> instanceOfAnyService(ServerRequest request) {
+    String id = request.pathVariable("id");
+    return Bodies.offEventLoop(
+            () ->
+                instance(
+                    request,
+                    services ->
+                        services.all().stream()
+                            .flatMap(each -> each.instance(id).stream())
+                            .findFirst()))
+        .flatMap(response -> response);
+  }
+
   private Mono<ServerResponse> vip(ServerRequest request, String field) {
     Format format = Format.acceptedBy(request);
-    return Bodies.send(
-        ServerResponse.ok(),
-        format.mediaType(),
-        lists.vip(catalog.snapshot(), field, request.pathVariable("vip"), format));
+    Snapshot snapshot = catalog.snapshot();
+    return Bodies.offEventLoop(
+            () -> lists.vip(snapshot, field, request.pathVariable("vip"), format))
+        .flatMap(body -> Bodies.send(ServerResponse.ok(), format.mediaType(), body));
   }
 
   private Mono<ServerResponse> register(ServerRequest request) {
@@ -155,7 +160,7 @@ final class EurekaRoutes implements RouteGroup {
                 new Submission(
                     xml ? EurekaXml.read(body) : Bodies.parseJson(body).path("instance"),
                     clock.instant()))
-        // Access was granted for the path's name.
+        // The token was checked for the service in the path, so the body may name no other.
         .filter(
             submission ->
                 submission

@@ -3,6 +3,7 @@ package dev.rollcall.api.eureka;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import dev.rollcall.core.admission.Admission;
+import dev.rollcall.core.admission.NameTimeoutException;
 import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.InvalidInputException;
@@ -80,14 +81,14 @@ public final class Submission {
         .filter(status -> status != Status.UNKNOWN);
   }
 
-  /** Eureka's callers use the host name, so the gateway does too if it can. */
+  /** The address is that of hostName, which Eureka's callers use, or else ipAddr, or else none. */
   public Mono<Registration> resolve(Admission admission) {
     return admission
         .address(hostName)
         .onErrorResume(
-            InvalidInputException.class, unusable -> admission.address(required(fields, "ipAddr")))
+            Submission::givesNoAddress, unusable -> admission.address(required(fields, "ipAddr")))
         .map(this::at)
-        .onErrorResume(InvalidInputException.class, unusable -> Mono.fromSupplier(() -> at(null)));
+        .onErrorResume(Submission::givesNoAddress, unusable -> Mono.fromSupplier(() -> at(null)));
   }
 
   public Registration at(@Nullable String address) {
@@ -104,7 +105,7 @@ public final class Submission {
         extras);
   }
 
-  /** A value that cannot be used stays mere metadata, since Eureka would have accepted it. */
+  /** Takes weight, zone and version from the metadata. Like Eureka, it refuses no value. */
   static Traits traits(Map<String, String> metadata) {
     int weight =
         label(metadata, "weight").map(Ints::tryParse).filter(value -> value >= 0).orElse(1);
@@ -113,6 +114,10 @@ public final class Submission {
         label(metadata, "zone").orElse(null),
         label(metadata, "version").orElse(null),
         metadata);
+  }
+
+  private static boolean givesNoAddress(Throwable failure) {
+    return failure instanceof InvalidInputException || failure instanceof NameTimeoutException;
   }
 
   private static Optional<String> label(Map<String, String> metadata, String name) {

@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import dev.rollcall.core.catalog.InvalidInputException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Supplier;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferLimitException;
 import org.springframework.core.io.buffer.DataBufferUtils;
@@ -15,6 +16,7 @@ import org.springframework.web.reactive.function.server.ServerRequest;
 import org.springframework.web.reactive.function.server.ServerResponse;
 import org.springframework.web.server.ResponseStatusException;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
@@ -45,7 +47,8 @@ public final class Bodies {
   private Bodies() {}
 
   public static Mono<byte[]> read(ServerRequest request) {
-    // Before reading, so that a client that asks first is spared the upload.
+    // Checked before reading, so that a client that sends Expect: 100-continue is spared the
+    // upload.
     if (request.headers().contentLength().orElse(0) > MAX_BYTES) {
       return Mono.error(tooLarge());
     }
@@ -77,6 +80,14 @@ public final class Bodies {
   public static Mono<ServerResponse> json(HttpStatusCode status, Object value) {
     return send(
         ServerResponse.status(status), MediaType.APPLICATION_JSON, JSON.writeValueAsBytes(value));
+  }
+
+  /**
+   * Runs work that grows with the catalog off the event loop, where it would hold up other
+   * requests.
+   */
+  public static <T> Mono<T> offEventLoop(Supplier<T> work) {
+    return Mono.fromSupplier(work).subscribeOn(Schedulers.boundedElastic());
   }
 
   /** Sends bytes that are already encoded, which skips the search for a codec. */

@@ -1,6 +1,7 @@
 package dev.rollcall.api.http;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.rollcall.core.admission.NameTimeoutException;
 import dev.rollcall.core.catalog.InvalidInputException;
 import dev.rollcall.core.catalog.StoreException;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +42,7 @@ public final class Problems implements WebExceptionHandler {
       response.getHeaders().putAll(refusal.getHeaders());
     }
     if (problem.status() == HttpStatus.SERVICE_UNAVAILABLE.value()) {
-      // Behind one address, only a new connection can reach another replica.
+      // Behind a load balancer, a retry can reach another replica only on a new connection.
       response.getHeaders().setConnection("close");
     }
     // Eureka clients misread an error's body, and back off for too long on Retry-After.
@@ -62,6 +63,9 @@ public final class Problems implements WebExceptionHandler {
   private static Problem describe(Throwable failure) {
     if (failure instanceof InvalidInputException invalid) {
       return problem(HttpStatus.BAD_REQUEST, invalid.getMessage(), invalid.field());
+    }
+    if (failure instanceof NameTimeoutException) {
+      return problem(HttpStatus.SERVICE_UNAVAILABLE, failure.getMessage() + ". Try again.", null);
     }
     if (failure instanceof StoreException store) {
       return store.kind() == StoreException.Kind.FULL

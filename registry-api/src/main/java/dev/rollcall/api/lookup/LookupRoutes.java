@@ -11,7 +11,6 @@ import dev.rollcall.core.catalog.Status;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
 import org.springframework.web.reactive.function.server.ServerRequest;
@@ -21,7 +20,15 @@ import reactor.core.publisher.Mono;
 /** Lists services and their instances. */
 @Component
 final class LookupRoutes implements RouteGroup {
-  private record ServiceList(String revision, boolean stale, List<ServiceSummary> services) {}
+  private record ServiceList(String revision, boolean stale, List<ServiceSummary> services) {
+
+    static ServiceList of(Snapshot snapshot) {
+      return new ServiceList(
+          snapshot.revision().toString(),
+          snapshot.isStale(),
+          snapshot.services().all().stream().map(ServiceSummary::of).toList());
+    }
+  }
 
   private record ServiceSummary(String name, int total, int routable, Map<Status, Integer> counts) {
     static ServiceSummary of(Service service) {
@@ -51,18 +58,15 @@ final class LookupRoutes implements RouteGroup {
 
   private Mono<ServerResponse> services() {
     Snapshot snapshot = catalog.snapshot();
-    List<ServiceSummary> services =
-        snapshot.services().all().stream().map(ServiceSummary::of).toList();
-    return Bodies.json(
-        HttpStatus.OK,
-        new ServiceList(snapshot.revision().toString(), snapshot.isStale(), services));
+    return Bodies.offEventLoop(() -> Bodies.JSON.writeValueAsBytes(ServiceList.of(snapshot)))
+        .flatMap(body -> Bodies.send(ServerResponse.ok(), MediaType.APPLICATION_JSON, body));
   }
 
   private Mono<ServerResponse> instances(ServerRequest request) {
     String name = ServiceNames.normalize(request.pathVariable("service"));
     Snapshot snapshot = catalog.snapshot();
     InstanceLists.Encoded list = lists.find(snapshot, name, Filter.parse(request.queryParams()));
-    // Weak, because the body's revision also moves with other services.
+    // The ETag is weak, because the body's revision also moves with other services.
     String tag = "W/\"" + list.hash() + (snapshot.isStale() ? "-stale\"" : "\"");
     return Bodies.send(
         ServerResponse.ok().eTag(tag), MediaType.APPLICATION_JSON, list.body(name, snapshot));

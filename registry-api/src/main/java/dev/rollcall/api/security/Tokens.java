@@ -18,8 +18,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The valid tokens and their scopes. It holds hashes only, so that a lookup's time gives nothing
- * away.
+ * The valid tokens and their scopes. It holds only hashes, so that the time it takes to check a
+ * token says nothing about the valid ones.
  */
 record Tokens(Map<String, Set<String>> scopesByHash) {
   static final String ADMIN = "admin";
@@ -64,7 +64,7 @@ record Tokens(Map<String, Set<String>> scopesByHash) {
     }
   }
 
-  /** Messages give the place and never the text, which may be a token. */
+  /** An error names the file and line but never quotes it, since the line may hold a token. */
   private static void add(
       Map<String, Set<String>> found, String where, String scope, String token) {
     List<String> scopes = parseScope(where, scope.strip().toLowerCase(Locale.ROOT));

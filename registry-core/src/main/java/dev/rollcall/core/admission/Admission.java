@@ -1,23 +1,18 @@
 package dev.rollcall.core.admission;
 
 import static java.time.Duration.ofSeconds;
-import static java.util.Comparator.comparing;
 
-import com.google.common.net.InetAddresses;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.InvalidInputException;
 import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.catalog.StoreException;
-import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
 /** Resolves and checks addresses, and holds the catalog to its size. */
 public final class Admission {
@@ -25,24 +20,26 @@ public final class Admission {
 
   private final Catalog catalog;
   private final Registry registry;
-  private final AddressPolicy policy;
+  private final Addresses addresses;
   private final int maxInstances;
 
   Admission(Catalog catalog, Registry registry, AdmissionSettings settings) {
     this.catalog = catalog;
     this.registry = registry;
-    this.policy = new AddressPolicy(settings.allowedNetworks(), settings.allowLoopback());
+    this.addresses =
+        new Addresses(
+            new AddressPolicy(settings.allowedNetworks(), settings.allowLoopback()),
+            InetAddress::getAllByName,
+            RESOLVE_TIMEOUT);
     this.maxInstances = settings.maxInstances();
   }
 
   /**
-   * Gives the IP literal for a host, or an {@link InvalidInputException} that says why there is
-   * none.
+   * Gives the IP literal for a host. Fails with an {@link InvalidInputException} that says why
+   * there is none, or with a {@link NameTimeoutException}.
    */
   public Mono<String> address(String host) {
-    return Mono.defer(
-            () -> Hosts.literal(host).map(List::of).map(Mono::just).orElseGet(() -> resolve(host)))
-        .map(this::choose);
+    return addresses.of(host);
   }
 
   /** As {@link Registry#register}, but refuses a new instance when the catalog is full. */
@@ -61,38 +58,5 @@ public final class Admission {
           }
           return merge.apply(existing);
         });
-  }
-
-  private static Mono<List<InetAddress>> resolve(String host) {
-    return Mono.fromCallable(() -> List.of(InetAddress.getAllByName(host)))
-        .subscribeOn(Schedulers.boundedElastic())
-        .timeout(RESOLVE_TIMEOUT)
-        .onErrorMap(
-            failure ->
-                new InvalidInputException(
-                    "host",
-                    host
-                        + " does not resolve at the registry; register an IP address, or a name"
-                        + " that its DNS knows"));
-  }
-
-  /** The same choice each time, IPv4 first, so that registering again changes nothing. */
-  private String choose(List<InetAddress> addresses) {
-    List<InetAddress> sorted =
-        addresses.stream()
-            .sorted(
-                comparing((InetAddress each) -> each instanceof Inet6Address)
-                    .thenComparing(InetAddress::getHostAddress))
-            .toList();
-    for (InetAddress address : sorted) {
-      if (policy.objection(address).isEmpty()) {
-        return InetAddresses.toAddrString(address);
-      }
-    }
-    InetAddress first = sorted.get(0);
-    throw new InvalidInputException(
-        "host",
-        "is %s, which is %s; register an address that the gateway may call"
-            .formatted(InetAddresses.toAddrString(first), policy.objection(first).orElseThrow()));
   }
 }

@@ -1,0 +1,87 @@
+package dev.rollcall.core.admission;
+
+import static java.util.Comparator.comparing;
+
+import com.google.common.net.InetAddresses;
+import dev.rollcall.core.catalog.InvalidInputException;
+import java.net.Inet6Address;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.List;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Scheduler;
+import reactor.core.scheduler.Schedulers;
+
+/** Finds the address that traffic for a host goes to, and holds it to the address rules. */
+final class Addresses {
+
+  /** Looks a host name up. Blocks. */
+  interface Dns {
+    InetAddress[] find(String name) throws UnknownHostException;
+  }
+
+  // Lookups that hang cannot be cancelled, and would use up the threads that other requests share.
+  private static final Scheduler LOOKUPS =
+      Schedulers.newBoundedElastic(32, Integer.MAX_VALUE, "name-lookup", 60, true);
+
+  private final AddressPolicy policy;
+  private final Dns dns;
+  private final Duration timeout;
+
+  Addresses(AddressPolicy policy, Dns dns, Duration timeout) {
+    this.policy = policy;
+    this.dns = dns;
+    this.timeout = timeout;
+  }
+
+  Mono<String> of(String host) {
+    return Mono.defer(
+            () -> Hosts.literal(host).map(List::of).map(Mono::just).orElseGet(() -> resolve(host)))
+        .map(this::choose);
+  }
+
+  private Mono<List<InetAddress>> resolve(String host) {
+    return Mono.fromCallable(() -> lookUp(host))
+        .subscribeOn(LOOKUPS)
+        .timeout(timeout, Mono.error(() -> new NameTimeoutException(host)))
+        .filter(found -> !found.isEmpty())
+        .switchIfEmpty(
+            Mono.error(
+                () ->
+                    new InvalidInputException(
+                        "host",
+                        host
+                            + " does not resolve at the registry; register an IP address, or a name"
+                            + " that its DNS knows")));
+  }
+
+  /** An unknown name gives no address, since Reactor would log an error that came too late. */
+  private List<InetAddress> lookUp(String host) {
+    try {
+      return List.of(dns.find(host));
+    } catch (UnknownHostException e) {
+      return List.of();
+    }
+  }
+
+  /** The same choice each time, IPv4 first, so that registering again changes nothing. */
+  private String choose(List<InetAddress> addresses) {
+    List<InetAddress> sorted =
+        addresses.stream()
+            .sorted(
+                comparing((InetAddress each) -> each instanceof Inet6Address)
+                    .thenComparing(InetAddress::getHostAddress))
+            .toList();
+    for (InetAddress address : sorted) {
+      if (policy.objection(address).isEmpty()) {
+        return InetAddresses.toAddrString(address);
+      }
+    }
+    InetAddress first = sorted.get(0);
+    throw new InvalidInputException(
+        "host",
+        "is %s, which is %s; register an address that the gateway may call"
+            .formatted(InetAddresses.toAddrString(first), policy.objection(first).orElseThrow()));
+  }
+}
