@@ -2,18 +2,18 @@ package dev.rollcall.client;
 
 import java.time.Duration;
 import java.util.concurrent.Flow;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Parses one response of server-sent events, whose data the registry keeps to one line. */
 final class EventStream implements Flow.Subscriber<String> {
-  private final BiConsumer<String, String> onEvent;
+  private final Consumer<WatchEvent> onEvent;
   private volatile Flow.@Nullable Subscription subscription;
   private volatile long lastHeard = System.nanoTime();
   private volatile boolean ended;
   private String event = "";
 
-  EventStream(BiConsumer<String, String> onEvent) {
+  EventStream(Consumer<WatchEvent> onEvent) {
     this.onEvent = onEvent;
   }
 
@@ -46,7 +46,7 @@ final class EventStream implements Flow.Subscriber<String> {
     if (line.startsWith("event:")) {
       event = line.substring("event:".length()).strip();
     } else if (line.startsWith("data:") && !ended) {
-      onEvent.accept(event, line.substring("data:".length()));
+      onEvent.accept(WatchEvent.parse(event, line.substring("data:".length())));
     }
   }
 

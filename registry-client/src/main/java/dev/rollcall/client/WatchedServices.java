@@ -24,7 +24,6 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /** The instances of every service asked for so far, kept current by one watch stream. */
 final class WatchedServices implements AutoCloseable {
@@ -43,7 +42,7 @@ final class WatchedServices implements AutoCloseable {
 
   private static final int MAX_NAME_LENGTH = 255;
 
-  /** Beyond it, all services are watched, since servers limit the length of a URL. */
+  /** With a longer query all services are watched, since servers limit the length of a URL. */
   private static final int MAX_QUERY_LENGTH = 2000;
 
   private final Transport transport;
@@ -102,9 +101,7 @@ final class WatchedServices implements AutoCloseable {
         int url = transport.current();
         Set<String> names = Set.copyOf(firstLists.keySet());
         Set<String> unlisted = new HashSet<>(names);
-        EventStream stream =
-            new EventStream(
-                (event, data) -> apply(event, Transport.JSON.readTree(data), names, unlisted));
+        EventStream stream = new EventStream(event -> apply(event, names, unlisted));
         Instant opened = Instant.now();
         try {
           open(url, names, stream);
@@ -161,15 +158,13 @@ final class WatchedServices implements AutoCloseable {
     trouble = problem;
   }
 
-  private void apply(String event, JsonNode body, Set<String> watched, Set<String> unlisted) {
+  private void apply(WatchEvent event, Set<String> watched, Set<String> unlisted) {
     trouble = null;
-    staleSince =
-        body.path("stale").asBoolean() ? requireNonNullElse(staleSince, Instant.now()) : null;
-    String name = body.path("service").asString("");
-    if (event.equals("instances") && watched.contains(name)) {
-      unlisted.remove(name);
-      store(name, body.path("instances").valueStream().map(ListedInstance::from).toList());
-    } else if (event.equals("synced")) {
+    staleSince = event.stale() ? requireNonNullElse(staleSince, Instant.now()) : null;
+    if (watched.contains(event.service())) {
+      unlisted.remove(event.service());
+      store(event.service(), event.instances());
+    } else if (event.name().equals(WatchEvent.SYNCED)) {
       // A watch of all services does not mention those that have no instance.
       unlisted.forEach(absent -> store(absent, List.of()));
     }
