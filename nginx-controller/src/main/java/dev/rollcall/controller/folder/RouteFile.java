@@ -5,7 +5,6 @@ import dev.rollcall.core.catalog.InvalidInputException;
 import dev.rollcall.core.input.Fields;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -14,16 +13,9 @@ import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
-import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
-import org.yaml.snakeyaml.nodes.NodeTuple;
-import org.yaml.snakeyaml.nodes.ScalarNode;
-import org.yaml.snakeyaml.nodes.SequenceNode;
-import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.JsonNodeFactory;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * What one YAML file declares.
@@ -33,7 +25,6 @@ import tools.jackson.databind.node.ObjectNode;
  */
 record RouteFile(Map<String, JsonNode> specs, List<String> problems) {
   private static final String API_VERSION = "rollcall.dev/v1alpha1";
-  private static final int MAX_DEPTH = 12;
 
   static RouteFile parse(byte[] content) {
     Map<String, JsonNode> specs = new LinkedHashMap<>();
@@ -46,20 +37,18 @@ record RouteFile(Map<String, JsonNode> specs, List<String> problems) {
     } catch (MarkedYAMLException e) {
       return new RouteFile(
           Map.of(), List.of("line " + (e.getProblemMark().getLine() + 1) + ": " + e.getProblem()));
-    } catch (YAMLException e) {
+    } catch (YAMLException | IllegalArgumentException e) {
+      // SnakeYAML reports some faults in tags and escapes without a line, or as illegal arguments.
+
       return new RouteFile(Map.of(), List.of("line 1: " + e.getMessage()));
     }
     for (Node document : documents) {
-      Map<String, Integer> lines = new HashMap<>();
+      YamlDocument yaml = new YamlDocument(document);
       try {
-        addRoute(specs, toJson(document, lines, 0));
+        addRoute(specs, yaml.toJson());
       } catch (InvalidInputException e) {
         String key = e.field().substring(e.field().lastIndexOf('.') + 1);
-        problems.add(
-            "line "
-                + lines.getOrDefault(key, document.getStartMark().getLine() + 1)
-                + ": "
-                + e.getMessage());
+        problems.add("line " + yaml.lineOf(key) + ": " + e.getMessage());
       }
     }
     return new RouteFile(specs, problems);
@@ -91,35 +80,5 @@ record RouteFile(Map<String, JsonNode> specs, List<String> problems) {
     if (fields.text(name).filter(expected::equalsIgnoreCase).isEmpty()) {
       throw new InvalidInputException(name, "must be " + expected);
     }
-  }
-
-  /**
-   * Keeps every scalar as typed, so that the version 1.10 is not 1.1, and notes each key's line.
-   */
-  private static JsonNode toJson(Node node, Map<String, Integer> lines, int depth) {
-    if (depth > MAX_DEPTH) {
-      throw new InvalidInputException("document", "is nested too deeply");
-    }
-    if (node instanceof MappingNode mapping) {
-      ObjectNode object = JsonNodeFactory.instance.objectNode();
-      for (NodeTuple entry : mapping.getValue()) {
-        String key = entry.getKeyNode() instanceof ScalarNode scalar ? scalar.getValue() : "?";
-        lines.put(key, entry.getKeyNode().getStartMark().getLine() + 1);
-        if (object.replace(key, toJson(entry.getValueNode(), lines, depth + 1)) != null) {
-          throw new InvalidInputException(
-              key, "is given twice; is a --- missing between two routes?");
-        }
-      }
-      return object;
-    }
-    if (node instanceof SequenceNode sequence) {
-      return JsonNodeFactory.instance
-          .arrayNode()
-          .addAll(
-              sequence.getValue().stream().map(item -> toJson(item, lines, depth + 1)).toList());
-    }
-    return node instanceof ScalarNode scalar && !Tag.NULL.equals(node.getTag())
-        ? JsonNodeFactory.instance.stringNode(scalar.getValue())
-        : JsonNodeFactory.instance.nullNode();
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RouteFileTest {
   private static final String TWO_ROUTES =
@@ -60,5 +61,24 @@ class RouteFileTest {
 
   private static RouteFile parse(String text) {
     return RouteFile.parse(text.getBytes(UTF_8));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"!%e", "a: !x%20 b", "a: \"\\UFFFFFFFF\"", "a: &a [*a]", "\0"})
+  void yamlThatTripsTheParserIsAProblemLikeAnyOther(String text) {
+    assertThat(parse(text).problems()).singleElement().asString().startsWith("line 1: ");
+  }
+
+  @Test
+  void aliasesThatMultiplyAreRefusedBeforeTheyFillTheHeap() {
+    StringBuilder text = new StringBuilder("a0: &a0 [" + "x,".repeat(100) + "]\n");
+    for (int level = 1; level <= 10; level++) {
+      text.append("a%d: &a%<d [%s]\n".formatted(level, ("*a" + (level - 1) + ", ").repeat(5)));
+    }
+
+    assertThat(parse(text.toString()).problems())
+        .singleElement()
+        .asString()
+        .contains("is too large");
   }
 }

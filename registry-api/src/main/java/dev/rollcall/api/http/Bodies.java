@@ -74,6 +74,8 @@ public final class Bodies {
       return JSON.readTree(body);
     } catch (JacksonException e) {
       throw new InvalidInputException("body", "is not valid JSON: " + e.getOriginalMessage());
+    } catch (NumberFormatException e) {
+      throw new InvalidInputException("body", "has a number whose exponent is out of range");
     }
   }
 

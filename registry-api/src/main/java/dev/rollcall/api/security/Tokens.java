@@ -55,7 +55,7 @@ record Tokens(Map<String, Set<String>> scopesByHash) {
   }
 
   private static void forEachLine(Path file, BiConsumer<String, String> action) throws IOException {
-    List<String> lines = Files.readAllLines(file);
+    List<String> lines = new String(Files.readAllBytes(file), UTF_8).lines().toList();
     for (int index = 0; index < lines.size(); index++) {
       String line = lines.get(index).replace("\uFEFF", "").strip();
       if (!line.isEmpty() && !line.startsWith("#")) {
