@@ -1,7 +1,6 @@
 package dev.rollcall.core.etcd;
 
 import dev.rollcall.core.catalog.Snapshot;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -11,15 +10,12 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.FluxSink;
 import reactor.core.publisher.Mono;
 
 /** Hands the newest snapshot to readers and each new one to subscribers, in order. */
 final class Feed {
-  private static final Logger log = LoggerFactory.getLogger(Feed.class);
 
   // In order of subscription, so that caches hear of a write before the request that made it does.
   private final Set<Consumer<Snapshot>> subscribers = new LinkedHashSet<>();
@@ -30,9 +26,11 @@ final class Feed {
     return Optional.ofNullable(latest);
   }
 
-  void publish(Snapshot snapshot) {
-    // Logged outside the lock, which every write takes, because a log can block.
-    deliver(snapshot).forEach(failure -> log.error("A subscriber to the catalog failed", failure));
+  /** Every write waits for this lock, so no subscriber may block, as even logging can. */
+  synchronized void publish(Snapshot snapshot) {
+    latest = snapshot;
+    dropLeavers();
+    List.copyOf(subscribers).forEach(subscriber -> subscriber.accept(snapshot));
   }
 
   Flux<Snapshot> snapshots() {
@@ -47,20 +45,6 @@ final class Feed {
 
   Mono<Snapshot> first(Predicate<Snapshot> wanted) {
     return snapshots().filter(wanted).next();
-  }
-
-  private synchronized List<RuntimeException> deliver(Snapshot snapshot) {
-    latest = snapshot;
-    dropLeavers();
-    List<RuntimeException> failures = new ArrayList<>();
-    for (Consumer<Snapshot> subscriber : List.copyOf(subscribers)) {
-      try {
-        subscriber.accept(snapshot);
-      } catch (RuntimeException e) {
-        failures.add(e);
-      }
-    }
-    return failures;
   }
 
   private synchronized void subscribe(Consumer<Snapshot> subscriber) {

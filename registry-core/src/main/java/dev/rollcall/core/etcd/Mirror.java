@@ -5,7 +5,6 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Throwables;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Revision;
@@ -123,6 +122,7 @@ final class Mirror implements Catalog {
       return PROBE_INTERVAL;
     } catch (RuntimeException e) {
       stopFollowing();
+      Loop.throwIfFatal(e);
       if (!Thread.currentThread().isInterrupted()) {
         disconnect(e);
       }
@@ -261,7 +261,7 @@ final class Mirror implements Catalog {
     void throwIfFailed() {
       Throwable cause = failure;
       if (cause != null) {
-        Throwables.throwIfInstanceOf(cause, Error.class);
+
         throw new StoreException(
             StoreException.Kind.UNAVAILABLE, "The watch failed: " + cause.getMessage(), cause);
       }

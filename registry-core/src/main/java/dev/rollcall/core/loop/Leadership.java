@@ -4,6 +4,8 @@ import static java.time.Duration.ofMillis;
 
 import dev.rollcall.core.catalog.Catalog;
 import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Makes this process the leader while it holds a {@link Claim} and is live. It can learn late that
@@ -11,6 +13,7 @@ import java.time.Duration;
  */
 public final class Leadership implements AutoCloseable {
 
+  private static final Logger log = LoggerFactory.getLogger(Leadership.class);
   private static final Duration STANDBY_INTERVAL = ofMillis(200);
 
   private final Claim claim;
@@ -26,7 +29,7 @@ public final class Leadership implements AutoCloseable {
   /** Starts a loop of the given name that competes for the claim. */
   public static Leadership compete(
       String name, Claim claim, Supervisor supervisor, Catalog catalog) {
-    supervisor.whileNotLive(claim::release);
+    supervisor.whileNotLive(() -> release(claim));
     supervisor.supervise(
         new Loop(name, () -> supervisor.isLive() ? claim.renew() : STANDBY_INTERVAL));
     return new Leadership(claim, supervisor, catalog);
@@ -54,6 +57,14 @@ public final class Leadership implements AutoCloseable {
 
   @Override
   public void close() {
-    claim.release();
+    release(claim);
+  }
+
+  private static void release(Claim claim) {
+    try {
+      claim.release();
+    } catch (RuntimeException e) {
+      log.warn("Cannot give up leadership: {}", e.toString());
+    }
   }
 }

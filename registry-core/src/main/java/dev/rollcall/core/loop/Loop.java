@@ -4,6 +4,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
@@ -63,6 +64,11 @@ public final class Loop {
     roundTicks.updateAndGet(ticks -> Math.min(ticks, 0));
   }
 
+  /** A library may wrap a lack of heap in an ordinary exception, though no retry will cure it. */
+  public static void throwIfFatal(Throwable failure) {
+    Throwables.throwIfInstanceOf(Throwables.getRootCause(failure), VirtualMachineError.class);
+  }
+
   String name() {
     return thread.getName();
   }
@@ -111,6 +117,7 @@ public final class Loop {
       }
       return wait;
     } catch (RuntimeException e) {
+      throwIfFatal(e);
       logOnce(e);
     } finally {
       roundTicks.set(BETWEEN_ROUNDS);

@@ -86,13 +86,17 @@ public final class Supervisor implements SmartLifecycle, AutoCloseable {
   }
 
   private void watch() {
-    while (!closed) {
-      try {
+    try {
+      while (!closed) {
         Uninterruptibles.sleepUninterruptibly(TICK);
         tick();
-      } catch (RuntimeException | Error e) {
-        // The watchdog must outlast a full heap, where logging would throw again. The next tick
-        // repeats all of this one's work.
+      }
+    } catch (Throwable fatal) {
+      // Without the watchdog, as when the heap is full, only the end of the process frees a claim.
+      try {
+        log.error("The supervisor cannot go on, so the process ends", fatal);
+      } finally {
+        Runtime.getRuntime().halt(1);
       }
     }
   }

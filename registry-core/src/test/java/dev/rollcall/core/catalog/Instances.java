@@ -19,4 +19,23 @@ public final class Instances {
         new Registration(endpoint, Lifetime.ofTtl(10), status, traits, null, Map.of()),
         Instant.EPOCH);
   }
+
+  public static Instance at(String service, String id) {
+    return at(service, id, "10.0.0.1", 80);
+  }
+
+  /** An instance that is probed every 2 s, and fails after three failures in a row. */
+  public static Instance checked(String service, String id, Health health) {
+    Instance plain = at(service, id);
+    return plain
+        .withRegistration(
+            new Registration(
+                plain.endpoint(),
+                Lifetime.ofTtl(10),
+                Status.UP,
+                Traits.DEFAULT,
+                new HealthCheck("/ready", 2, 3),
+                Map.of()))
+        .withHealth(health);
+  }
 }

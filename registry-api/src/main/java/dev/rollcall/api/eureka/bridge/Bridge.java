@@ -1,6 +1,5 @@
 package dev.rollcall.api.eureka.bridge;
 
-import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import dev.rollcall.api.eureka.Submission;
@@ -23,11 +22,11 @@ import org.springframework.stereotype.Component;
 @ConditionalOnProperty("rollcall.eureka.bridge.url")
 final class Bridge {
 
-  private static final Duration RENEWAL_INTERVAL = ofSeconds(10);
+  private static final int RENEWALS_PER_TTL = 6;
 
   private final Catalog catalog;
   private final Supervisor supervisor;
-  private final Duration interval;
+  private final BridgeSettings settings;
   private final OldEureka eureka;
   private final Importer importer;
   private final Exporter exporter;
@@ -46,9 +45,9 @@ final class Bridge {
       Supervisor supervisor) {
     this.catalog = catalog;
     this.supervisor = supervisor;
-    this.interval = settings.interval();
+    this.settings = settings;
     this.eureka = new OldEureka(requireNonNull(settings.url()));
-    this.importer = new Importer(catalog, registry, admission, clock);
+    this.importer = new Importer(catalog, registry, admission, settings.ttl(), clock);
     this.exporter = new Exporter(eureka, clock);
     Leadership leadership =
         Leadership.compete("Holding the bridge's lock", new BridgeLock(locks), supervisor, catalog);
@@ -72,11 +71,11 @@ final class Bridge {
     }
     importer.follow(remote, copying::noteProgress);
     exporter.follow(catalog.snapshot().services(), remote, copying::noteProgress);
-    return interval;
+    return settings.interval();
   }
 
   private Duration renew() {
     importer.renewAll(renewing::noteProgress);
-    return RENEWAL_INTERVAL;
+    return settings.ttl().dividedBy(RENEWALS_PER_TTL);
   }
 }

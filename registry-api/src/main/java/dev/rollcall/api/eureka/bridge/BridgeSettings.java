@@ -1,5 +1,7 @@
 package dev.rollcall.api.eureka.bridge;
 
+import com.google.common.primitives.Ints;
+import dev.rollcall.core.catalog.Limits;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
@@ -12,10 +14,22 @@ import org.springframework.boot.convert.DurationUnit;
  *
  * @param url the server's URL as its clients have it, with any user and password; no bridge without
  *     one
+ * @param ttl the TTL of imported instances, whose leases the bridge renews
  */
 @ConfigurationProperties("rollcall.eureka.bridge")
 record BridgeSettings(
-    @Nullable String url, @DefaultValue("2s") @DurationUnit(ChronoUnit.SECONDS) Duration interval) {
+    @Nullable String url,
+    @DefaultValue("2s") @DurationUnit(ChronoUnit.SECONDS) Duration interval,
+    @DefaultValue("60s") @DurationUnit(ChronoUnit.SECONDS) Duration ttl) {
+
+  BridgeSettings {
+    Limits.requireBetween(
+        "rollcall.eureka.bridge.ttl, in seconds,",
+        Ints.saturatedCast(ttl.toSeconds()),
+        Limits.MIN_TTL_SECONDS,
+        Limits.MAX_TTL_SECONDS);
+  }
+
   @Override
   public String toString() {
     return "the bridge's settings, which may hold a password";

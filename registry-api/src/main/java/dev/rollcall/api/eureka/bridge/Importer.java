@@ -28,7 +28,6 @@ import reactor.core.publisher.Mono;
 /** Copies the old Eureka's own instances into the catalog. */
 final class Importer {
   private static final Logger log = LoggerFactory.getLogger(Importer.class);
-  private static final Lifetime LIFETIME = Lifetime.ofTtl(60);
 
   /** A restarted Eureka is empty until its clients' next heartbeats. */
   private static final Duration REFILL_TIME = ofSeconds(90);
@@ -38,10 +37,12 @@ final class Importer {
   private final Catalog catalog;
   private final Registry registry;
   private final Admission admission;
+  private final Lifetime lifetime;
   private final Clock clock;
   private Instant keepMissingUntil = Instant.MIN;
 
-  Importer(Catalog catalog, Registry registry, Admission admission, Clock clock) {
+  Importer(Catalog catalog, Registry registry, Admission admission, Duration ttl, Clock clock) {
+    this.lifetime = Lifetime.ofTtl((int) ttl.toSeconds());
     this.catalog = catalog;
     this.registry = registry;
     this.admission = admission;
@@ -107,7 +108,7 @@ final class Importer {
    * changed last wins.
    */
   private Instance copyOf(InstanceKey key, Optional<Instance> local, Registration remote) {
-    Registration registration = remote.withLifetime(LIFETIME);
+    Registration registration = remote.withLifetime(lifetime);
     Instance fresh = Instance.of(key, registration, clock.instant());
     return local
         .map(

@@ -1,0 +1,58 @@
+package dev.rollcall.controller.folder;
+
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.controller.routes.Route;
+import dev.rollcall.core.catalog.ManualClock;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RouteFolderTest {
+
+  @TempDir private Path folder;
+  private final ManualClock clock = new ManualClock();
+
+  @Test
+  void aBrokenFileKeepsItsLastGoodRoutesAndTheirAgeAcrossARestart() throws IOException {
+    declare("older", "/a");
+    start().refresh();
+    clock.advance(ofSeconds(1));
+    Files.writeString(folder.resolve("older.yaml"), "spec: a: b");
+    declare("a-rival", "/a");
+
+    RouteFolder restarted = start();
+
+    assertThat(restarted.table().routes()).extracting(Route::name).containsExactly("older");
+    assertThat(restarted.problemCount()).isEqualTo(2);
+  }
+
+  @Test
+  void whatALaterReleaseSavedIsCarriedThroughAndHoldsUpNoOtherRoute() throws IOException {
+    declare("plain", "/a");
+    Files.writeString(folder.resolve("pinned.yaml"), "not a route in this release");
+    String saved =
+        """
+        {"pinned":{"file":"pinned.yaml","createdMillis":1,"spec":{"service":"pay","later":[]}},\
+        "plain":{"file":"plain.yaml","createdMillis":2,"spec":{"service":"pay","paths":"/a"},"later":true}}\
+        """;
+    Files.writeString(folder.resolve(".routes.json"), saved);
+
+    assertThat(start().table().routes()).extracting(Route::name).containsExactly("plain");
+    assertThat(folder.resolve(".routes.json")).hasContent(saved);
+  }
+
+  private RouteFolder start() {
+    return new RouteFolder(folder, folder.resolve(".routes.json"), clock);
+  }
+
+  private void declare(String name, String path) throws IOException {
+    Files.writeString(
+        folder.resolve(name + ".yaml"),
+        "{apiVersion: rollcall.dev/v1alpha1, kind: ServiceRoute, metadata: {name: %s}, spec: {service: pay, paths: %s}}"
+            .formatted(name, path));
+  }
+}

@@ -1,0 +1,76 @@
+package dev.rollcall.controller.routes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
+
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.json.JsonMapper;
+
+class RouteTableTest {
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          "paths": "/a"                    | "paths": "a/**"                  | /a/**
+          "paths": ["/a", "/b"]            | "paths": ["/c", "/b/"]           | /b/**
+          "hosts": "shop.test"             | "hosts": "Shop.Test.", "paths": "/" | shop.test/**
+          """)
+  void theOlderRouteWinsAndTheOtherIsLeftOutWhole(String older, String newer, String taken) {
+    RouteTable table =
+        RouteTable.of(List.of(declared("a-newer", 2, newer), declared("older", 1, older)));
+
+    assertThat(table.routes()).extracting(Route::name).containsExactly("older");
+    assertThat(table.conflicts())
+        .containsExactly(entry("a-newer", "The older route older has " + taken));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          "paths": "/a"                     | "paths": "/a/b"
+          "paths": "/a"                     | "paths": "/A"
+          "paths": "/a"                     | "paths": "/a", "hosts": "shop.test"
+          "hosts": "one.test"               | "hosts": "two.test"
+          """)
+  void routesThatOnlyOverlapBothStand(String first, String second) {
+    RouteTable table = RouteTable.of(List.of(declared("b", 1, first), declared("a", 2, second)));
+
+    assertThat(table.routes()).extracting(Route::name).containsExactly("a", "b");
+    assertThat(table.conflicts()).isEmpty();
+  }
+
+  @Test
+  void betweenRoutesOfOneAgeTheNameDecides() {
+    String spec = "\"paths\": \"/a\"";
+
+    assertThat(RouteTable.of(List.of(declared("b", 1, spec), declared("a", 1, spec))).conflicts())
+        .containsOnlyKeys("b");
+  }
+
+  @Test
+  void aRouteThatIsLeftOutClaimsNothing() {
+    RouteTable table =
+        RouteTable.of(
+            List.of(
+                declared("first", 1, "\"paths\": \"/a\""),
+                declared("loser", 2, "\"paths\": [\"/b\", \"/a\"]"),
+                declared("last", 3, "\"paths\": \"/b\"")));
+
+    assertThat(table.routes()).extracting(Route::name).containsExactly("first", "last");
+  }
+
+  private static RouteTable.Declared declared(String name, int second, String fields) {
+    return new RouteTable.Declared(
+        RouteParser.parse(
+            name, JsonMapper.shared().readTree("{\"service\": \"pay\", " + fields + "}")),
+        Instant.ofEpochSecond(second));
+  }
+}

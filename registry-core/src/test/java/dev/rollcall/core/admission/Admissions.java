@@ -1,0 +1,14 @@
+package dev.rollcall.core.admission;
+
+import dev.rollcall.core.catalog.MemoryCatalog;
+import java.util.List;
+
+/** Admission for tests. */
+public final class Admissions {
+
+  private Admissions() {}
+
+  public static Admission to(MemoryCatalog catalog) {
+    return new Admission(catalog, catalog, new AdmissionSettings(List.of(), false, 100));
+  }
+}
