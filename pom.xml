@@ -38,6 +38,8 @@
 
   <properties>
     <java.version>17</java.version>
+    <!-- Test JVMs are too short-lived to gain from the optimizing compiler. -->
+    <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
     <jetcd.version>0.8.7</jetcd.version>
     <fabric8.version>8.0.0</fabric8.version>
     <spring-cloud.version>2026.0.0</spring-cloud.version>

@@ -139,6 +139,12 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.github.siom79.japicmp</groupId>
+      <artifactId>japicmp</artifactId>
+      <version>0.27.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -147,7 +153,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <forkCount>${forks}</forkCount>
-          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dfork=${surefire.forkNumber}</argLine>
+          <argLine>@{argLine} -Dfork=${surefire.forkNumber}</argLine>
         </configuration>
       </plugin>
       <plugin>
@@ -164,4 +170,15 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- For the quick run of scripts/test: only the tests that start no process. -->
+      <id>unit</id>
+      <properties>
+        <test>dev.rollcall.system.project.*Test,SupersetTest</test>
+        <forks>1</forks>
+      </properties>
+    </profile>
+  </profiles>
 </project>

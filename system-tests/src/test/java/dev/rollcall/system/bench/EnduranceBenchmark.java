@@ -106,6 +106,7 @@ class EnduranceBenchmark {
       System.out.printf(
           "FIGURE false expiries: %d; leases renewed by the guard: %.0f%n",
           missing(0, INSTANCES), controller.metric("rollcall_guard_renewals_total"));
+      assertHeartbeatsAloneKept(0, INSTANCES);
       heartbeats.signal("INT");
       heartbeats.awaitExit();
       System.out.print(heartbeats.log());
@@ -134,6 +135,8 @@ class EnduranceBenchmark {
           missing(half, INSTANCES),
           missing(0, half),
           controller.metric("rollcall_guard_renewals_total"));
+      assertThat(missing(half, INSTANCES)).isEqualTo(half);
+      assertHeartbeatsAloneKept(0, half);
     }
   }
 
@@ -207,6 +210,13 @@ class EnduranceBenchmark {
     lastingly(() -> Load.once(gateway.url() + "/probe/").expect(200));
     return timed(() -> api.delete(Api.path("probe", probe.id())))
         .plus(lastingly(() -> Load.once(gateway.url() + "/probe/").expect(404)));
+  }
+
+  private void assertHeartbeatsAloneKept(int from, int to) {
+    assertThat(missing(from, to)).as("false expiries").isZero();
+    assertThat(controller.metric("rollcall_guard_renewals_total"))
+        .as("renewals by the guard, which would hide a false expiry")
+        .isZero();
   }
 
   /** Nothing registers these again, so one that ever expired is still missing. */

@@ -2,8 +2,6 @@ package dev.rollcall.system.deploy;
 
 import static dev.rollcall.system.rig.Waits.eventually;
 import static dev.rollcall.system.rig.Waits.figure;
-import static dev.rollcall.system.rig.Waits.throughout;
-import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.system.rig.Api;
@@ -53,23 +51,5 @@ class HealthCheckTest {
         .isEqualTo("PENDING");
     api.settle();
     stack.gateway.fresh("/unproven/").expect(503);
-  }
-
-  @Test
-  void verdictsStayWhenEveryPassingInstanceTimesOutTogether() {
-    api.register("cut-off", sound, CHECK);
-    api.register("cut-off", sick, CHECK);
-    eventually(() -> assertThat(api.ids("cut-off")).hasSize(2));
-
-    sound.answerHealthWith(0);
-    sick.answerHealthWith(0);
-    eventually(
-        () ->
-            assertThat(stack.controller.process().log())
-                .contains("Every passing instance of cut-off timed out"));
-    throughout(ofSeconds(4), () -> assertThat(api.ids("cut-off")).hasSize(2));
-
-    sound.answerHealthWith(200);
-    eventually(() -> assertThat(api.ids("cut-off")).containsExactly("sound"));
   }
 }

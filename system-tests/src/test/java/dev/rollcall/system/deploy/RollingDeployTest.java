@@ -58,6 +58,8 @@ class RollingDeployTest {
     int port = Project.freePort();
     Map<String, String> settings =
         Map.of(
+            "JAVA_TOOL_OPTIONS",
+            String.join(" ", Child.QUICK_JVM),
             "ROLLCALL_URL",
             stack.api.url(),
             "SERVICE",
@@ -74,7 +76,6 @@ class RollingDeployTest {
                 List.of(
                     Project.ROOT.resolve("examples/shell/with-rollcall.sh").toString(),
                     "java",
-                    "-XX:TieredStopAtLevel=1",
                     "-Djdk.net.hosts.file=" + Child.HOSTS,
                     "-jar",
                     Project.jar("test-peers/eureka-app"),

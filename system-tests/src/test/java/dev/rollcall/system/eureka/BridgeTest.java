@@ -21,6 +21,8 @@ class BridgeTest {
   /** A Spring client registers before its port opens, on either registry. */
   private static final String WITHHELD = "--eureka.instance.initial-status=OUT_OF_SERVICE";
 
+  private static final int IMPORT_TTL_SECONDS = Scale.of(6, 60);
+
   @AutoClose private final Server old = Eureka.server();
   @AutoClose private final Etcd etcd = new Etcd();
 
@@ -29,7 +31,8 @@ class BridgeTest {
       Server.registry(
           etcd.url(),
           "--rollcall.eureka.bridge.url=" + old.url() + "/eureka/",
-          "--rollcall.eureka.bridge.interval=500ms");
+          "--rollcall.eureka.bridge.interval=500ms",
+          "--rollcall.eureka.bridge.ttl=" + IMPORT_TTL_SECONDS);
 
   private final Eureka onOld = new Eureka(old.url());
   private final Eureka onNew = new Eureka(rollcall.url());
@@ -69,7 +72,7 @@ class BridgeTest {
       old.process().kill();
       eventually(() -> assertThat(rollcall.process().log()).contains("does not answer"));
       throughout(
-          ofSeconds(Scale.of(2, 75)),
+          ofSeconds(IMPORT_TTL_SECONDS + 2),
           () -> assertThat(rollcall.api().ids("client-service")).containsExactly(id(atOld)));
     }
   }

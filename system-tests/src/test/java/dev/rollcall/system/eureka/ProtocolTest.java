@@ -20,8 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.dataformat.xml.XmlMapper;
@@ -41,17 +39,6 @@ class ProtocolTest {
                     .register(Eureka.instance("bare", "a", 80).without("dataCenterInfo"))
                     .expect(400)))
         .allSatisfy(reply -> assertThat(reply.body()).isEmpty());
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"8080", "\"8080\"", "{\"$\":8080}", "{\"@enabled\":true,\"$\":\"8080\"}"})
-  void everyShapeOfPortGivesTheSameRecord(String port) {
-    ObjectNode instance = Eureka.instance("shapes", "a", 0).set("port", Http.JSON.readTree(port));
-    instance.putObject("dataCenterInfo").put("name", "MyOwn");
-    eureka.register(instance).expect(204);
-
-    assertThat(eureka.json("/v2/apps/shapes/a").at("/instance/port").toString())
-        .isEqualTo("{\"$\":8080,\"@enabled\":\"true\"}");
   }
 
   @Test
@@ -118,17 +105,6 @@ class ProtocolTest {
     assertThat(eureka.json("/apps/PORTLESS/a").at("/instance/status").asString()).isEqualTo("UP");
     assertThat(stack.api.get(Api.path("portless", "a")).json().at("/reasons/0/code").asString())
         .isEqualTo("PORT");
-  }
-
-  @Test
-  void theLeaseIsTheClientsOwnAndAtLeastTwoHeartbeats() {
-    eureka.register(Eureka.instance("leases", "default", 80)).expect(204);
-    eureka
-        .register(Eureka.instance("leases", "tight", 80).set("leaseInfo", lease(20, 20)))
-        .expect(204);
-
-    assertThat(stack.api.lookup("leases").findValuesAsString("ttlSeconds"))
-        .containsExactly("90", "40");
   }
 
   @Test

@@ -80,7 +80,12 @@ class SpringCloudTest {
         nginx.assertNoFailure();
       }
     }
-    try (Server moved = Eureka.app("client-service", registry)) {
+    try (Server moved =
+        Eureka.app(
+            "client-service",
+            registry,
+            "--eureka.instance.lease-renewal-interval-in-seconds=" + Scale.of(2, 10),
+            "--eureka.instance.lease-expiration-duration-in-seconds=" + Scale.of(8, 30))) {
       eventually(
           () ->
               assertThat(stack.api.ids("client-service"))

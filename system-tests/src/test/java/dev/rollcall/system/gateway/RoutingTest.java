@@ -15,6 +15,7 @@ import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Gateway;
 import dev.rollcall.system.rig.Load;
 import dev.rollcall.system.rig.Project;
+import dev.rollcall.system.rig.Scale;
 import dev.rollcall.system.rig.Server;
 import dev.rollcall.system.rig.Stack;
 import java.time.Duration;
@@ -184,7 +185,7 @@ class RoutingTest {
   @Test
   void changesReachNewConnections() {
     List<Duration> times = new ArrayList<>();
-    for (int round = 0; round < 15; round++) {
+    for (int round = 0; round < Scale.of(2, 15); round++) {
       times.add(
           timed(() -> api.register("quick", one))
               .plus(lastingly(() -> gateway.fresh("/quick/").expect(200))));

@@ -1,5 +1,6 @@
 package dev.rollcall.system.project;
 
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -9,6 +10,8 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.rollcall.system.rig.Project;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchitectureTest {
   static final JavaClasses PRODUCT =
@@ -25,7 +28,7 @@ class ArchitectureTest {
 
   @Test
   void packagesHaveNoCycles() {
-    slices().matching("dev.rollcall.(*).(*)..").should().beFreeOfCycles().check(PRODUCT);
+    slices().matching("dev.rollcall.(**)").should().beFreeOfCycles().check(PRODUCT);
   }
 
   @Test
@@ -86,6 +89,82 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAPackage("..api.eureka")
+        .check(PRODUCT);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "..api.eureka.bridge",
+        "..controller.folder",
+        "..controller.kubernetes..",
+        "..kubernetes.routes",
+        "..kubernetes.export"
+      })
+  void nothingDependsOnAPartThatCanBeTurnedOff(String part) {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(part)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(part)
+        .check(PRODUCT);
+  }
+
+  @Test
+  void theMirrorsStateKnowsNoTimeAndNoFormerInstances() {
+    noClasses()
+        .that()
+        .haveSimpleName("MirrorState")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching("java\\.time\\..*|.*FormerInstances")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void theCoreKnowsNoWebFramework() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.rollcall.core..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "org.springframework.web..", "org.springframework.http..", "reactor.netty..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void everyRegistrationPassesAdmission() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("..core.admission", "..core.etcd")
+        .should()
+        .accessTargetWhere(
+            describe(
+                "Registry.register",
+                access -> access.getTarget().getFullName().contains(".Registry.register(")))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void onlyTheSupervisorRunsBackgroundLoops() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "dev.rollcall.core..", "dev.rollcall.api..", "dev.rollcall.controller..")
+        .and()
+        .resideOutsideOfPackage("..core.loop")
+        .should()
+        .accessTargetWhere(
+            describe(
+                "a new thread or a periodic task",
+                access ->
+                    access
+                        .getTarget()
+                        .getFullName()
+                        .matches(
+                            "java\\.(lang\\.Thread|util\\.Timer)\\.<init>.*|.*\\.schedule(Periodically|AtFixedRate|WithFixedDelay)\\(.*")))
         .check(PRODUCT);
   }
 

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Http;
+import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Server;
 import dev.rollcall.system.rig.Stack;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.junit.jupiter.api.Test;
-import org.yaml.snakeyaml.Yaml;
 import tools.jackson.databind.JsonNode;
 
 class LookupTest {
@@ -80,8 +80,7 @@ class LookupTest {
 
   @Test
   void everyOperationInTheOpenApiDocumentExists() {
-    JsonNode document =
-        Http.JSON.valueToTree(new Yaml().load(api.get("/v1/openapi.yaml").expect(200).body()));
+    JsonNode document = Project.yaml(api.get("/v1/openapi.yaml").expect(200).body());
     List<String> operations = new ArrayList<>();
     document
         .path("paths")

@@ -4,9 +4,16 @@ import static dev.rollcall.system.rig.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.system.rig.Api;
+import dev.rollcall.system.rig.Child;
+import dev.rollcall.system.rig.Eureka;
 import dev.rollcall.system.rig.Http;
+import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Server;
+import dev.rollcall.system.rig.Shell;
 import dev.rollcall.system.rig.Stack;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -138,6 +145,31 @@ class RegistrationTest {
     assertThat(
             api.send("POST", Api.path("any", "a") + "/heartbeat", "").expect(405).header("Allow"))
         .isEqualTo("PUT");
+  }
+
+  @Test
+  void aNameLookupThatTimesOutIs503AndAEurekaClientFallsBackToItsAddress() throws IOException {
+    Path hosts =
+        Project.write(Project.folder("slow-dns").resolve("hosts"), Project.read(Child.HOSTS));
+    try (Server registry =
+        Server.registry(Stack.shared().etcdUrls(), "-Djdk.net.hosts.file=" + hosts).awaitReady()) {
+      // The JVM reads the file for each lookup, and reading a pipe blocks.
+      Files.delete(hosts);
+      Shell.run("mkfifo", hosts.toString());
+
+      Http.Reply reply =
+          registry
+              .api()
+              .put(Api.path("slow-dns", "native"), "{\"host\": \"pay.test\", \"port\": 80}");
+      new Eureka(registry.url())
+          .register(Eureka.instance("slow-dns", "a", 80).put("hostName", "pay.test"))
+          .expect(204);
+
+      assertThat(reply.expect(503).body()).contains("did not answer for pay.test");
+      assertThat(reply.header("Retry-After")).isNotNull();
+      assertThat(registry.api().lookup("slow-dns").findValuesAsString("address"))
+          .containsExactly("127.0.0.1");
+    }
   }
 
   @Test

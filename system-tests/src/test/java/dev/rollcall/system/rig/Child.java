@@ -1,6 +1,7 @@
 package dev.rollcall.system.rig;
 
 import static dev.rollcall.system.rig.Project.unchecked;
+import static java.util.stream.Collectors.partitioningBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -17,6 +18,14 @@ public final class Child implements AutoCloseable {
   /** Names resolve from this file alone, so that no test sends a DNS query. */
   public static final Path HOSTS =
       Project.write(Project.folder("hosts").resolve("hosts"), "127.0.0.1 localhost pay.test\n");
+
+  /** Most of the tests' time goes into starting JVMs, and these make that cheaper. */
+  public static final List<String> QUICK_JVM =
+      List.of(
+          "-XX:TieredStopAtLevel=1",
+          "-XX:MetaspaceSize=128m",
+          "-XX:+UnlockDiagnosticVMOptions",
+          "-XX:-BytecodeVerificationRemote");
 
   private static final Set<String> STARTED_OFTEN =
       Set.of(
@@ -43,27 +52,25 @@ public final class Child implements AutoCloseable {
   }
 
   /**
-   * Runs a module's jar on loopback, tuned to start quickly. Options that begin with -X go to the
-   * JVM.
+   * Runs a module's jar on loopback, tuned to start quickly. Options that begin with -X or -D go to
+   * the JVM.
    */
   public static Child java(String module, List<String> options) {
-
     List<String> command =
         new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-Xmx256m",
-                "-Djdk.net.hosts.file=" + HOSTS));
+            List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+    command.addAll(QUICK_JVM);
+    command.addAll(List.of("-XX:+UseSerialGC", "-Xmx256m", "-Djdk.net.hosts.file=" + HOSTS));
     List<String> launch =
         STARTED_OFTEN.contains(module)
             ? QuickStart.launch(module, command)
             : List.of("-jar", Project.jar(module));
-    options.stream().filter(option -> option.startsWith("-X")).forEach(command::add);
+    Map<Boolean, List<String>> forJvm =
+        options.stream().collect(partitioningBy(option -> option.matches("-[XD].*")));
+    command.addAll(forJvm.get(true));
     command.addAll(launch);
     command.add("--server.address=127.0.0.1");
-    options.stream().filter(option -> !option.startsWith("-X")).forEach(command::add);
+    command.addAll(forJvm.get(false));
     return new Child(Path.of(module).getFileName().toString(), Map.of(), command);
   }
 

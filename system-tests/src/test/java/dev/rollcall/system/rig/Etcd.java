@@ -1,15 +1,18 @@
 package dev.rollcall.system.rig;
 
 import static dev.rollcall.system.rig.Project.unchecked;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.springframework.util.FileSystemUtils;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** One etcd member. */
 public final class Etcd implements AutoCloseable {
@@ -72,6 +75,46 @@ public final class Etcd implements AutoCloseable {
         new ArrayList<>(List.of(Project.program("etcdctl"), "--endpoints", url()));
     command.addAll(List.of(arguments));
     return Shell.run(Map.of("ETCDCTL_API", "3"), command);
+  }
+
+  /** Unlike etcdctl's arguments, this takes a value of any size. */
+  public void put(String key, String value) {
+    new Http(url())
+        .send(
+            "POST",
+            "/v3/kv/put",
+            Http.JSON.writeValueAsString(
+                Map.of("key", key.getBytes(UTF_8), "value", value.getBytes(UTF_8))))
+        .expect(200);
+  }
+
+  /** A record as etcd holds it. */
+  public ObjectNode instance(String service, String id) {
+    return (ObjectNode)
+        Http.JSON.readTree(ctl("get", "--print-value-only", instanceKey(service, id)));
+  }
+
+  /** Rewrites a record in place, as another release would. */
+  public void edit(String service, String id, UnaryOperator<ObjectNode> change) {
+    ctl(
+        "put",
+        "--ignore-lease",
+        instanceKey(service, id),
+        change.apply(instance(service, id)).toString());
+  }
+
+  /** Each instance's key with the revision that created it: one that left and came back differs. */
+  public List<String> births(String service) {
+    return Http.JSON
+        .readTree(ctl("get", "--prefix", instanceKey(service, ""), "--keys-only", "-w", "json"))
+        .path("kvs")
+        .valueStream()
+        .map(key -> key.path("key") + "@" + key.path("create_revision"))
+        .toList();
+  }
+
+  public static String instanceKey(String service, String id) {
+    return "/rollcall/v1/instances/" + service + "/" + id;
   }
 
   public long revision() {

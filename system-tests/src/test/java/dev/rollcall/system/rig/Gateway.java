@@ -19,11 +19,17 @@ public final class Gateway extends Http implements AutoCloseable {
   private final int adminPort = Project.freePort();
   private final Path work = Project.folder("gateway-work");
   private final int workerCount;
-  private final Child process;
+  private final Map<String, String> environment;
+  private Child process;
 
   public Gateway(Path upstreams, Map<String, String> settings) {
+    this(Project.ROOT, upstreams, settings);
+  }
+
+  /** Runs the script of the given checkout. */
+  public Gateway(Path checkout, Path upstreams, Map<String, String> settings) {
     super("http://127.0.0.1:" + Project.freePort());
-    Map<String, String> environment =
+    environment =
         new HashMap<>(
             Map.of(
                 "GATEWAY_NGINX", Project.program("nginx"),
@@ -33,11 +39,13 @@ public final class Gateway extends Http implements AutoCloseable {
                 "GATEWAY_ADMIN_LISTEN", "127.0.0.1:" + adminPort));
     environment.putAll(settings);
     workerCount = Integer.parseInt(settings.getOrDefault("GATEWAY_WORKERS", "2"));
-    process =
-        new Child(
-            "gateway",
-            environment,
-            List.of("sh", Project.ROOT.resolve("helm/rollcall/gateway/gateway.sh").toString()));
+    process = launch(checkout);
+  }
+
+  /** Stops nginx gracefully, and starts another checkout's script on the same ports. */
+  public void restartFrom(Path checkout) {
+    process.stop();
+    process = launch(checkout);
   }
 
   public Child process() {
@@ -54,8 +62,12 @@ public final class Gateway extends Http implements AutoCloseable {
 
   /** Skips the test on an nginx whose reloads cut keep-alive connections. */
   public void assumeLosslessReloads() {
-    assumeTrue(
-        status().path("lingerMillis").asLong() > 0, "this nginx lacks keepalive_min_timeout");
+    assumeTrue(reloadsLosslessly(), "this nginx lacks keepalive_min_timeout");
+  }
+
+  /** Steady load that no reload can fail: on an older nginx, each request has a new connection. */
+  public Load load(String path) {
+    return reloadsLosslessly() ? new Load(url() + path) : Load.withoutKeepAlive(url() + path);
   }
 
   /**
@@ -84,6 +96,17 @@ public final class Gateway extends Http implements AutoCloseable {
   @Override
   public void close() {
     process.close();
+  }
+
+  private Child launch(Path checkout) {
+    return new Child(
+        "gateway",
+        environment,
+        List.of("sh", checkout.resolve("helm/rollcall/gateway/gateway.sh").toString()));
+  }
+
+  private boolean reloadsLosslessly() {
+    return status().path("lingerMillis").asLong() > 0;
   }
 
   private String master() {

@@ -28,11 +28,15 @@ public final class Load implements AutoCloseable {
   private final Disposable running;
 
   public Load(String url) {
-    this(url, HttpMethod.POST);
+    this(url, HttpMethod.POST, true);
   }
 
-  private Load(String url, HttpMethod second) {
-    HttpClient client = HttpClient.create(pool).disableRetry(true).responseTimeout(ofSeconds(30));
+  private Load(String url, HttpMethod second, boolean keepAlive) {
+    HttpClient client =
+        HttpClient.create(pool)
+            .keepAlive(keepAlive)
+            .disableRetry(true)
+            .responseTimeout(ofSeconds(30));
     running =
         Flux.range(0, CALLERS)
             .flatMap(
@@ -44,7 +48,11 @@ public final class Load implements AutoCloseable {
   }
 
   public static Load getsOnly(String url) {
-    return new Load(url, HttpMethod.GET);
+    return new Load(url, HttpMethod.GET, true);
+  }
+
+  static Load withoutKeepAlive(String url) {
+    return new Load(url, HttpMethod.POST, false);
   }
 
   /** One GET on a connection of its own. */

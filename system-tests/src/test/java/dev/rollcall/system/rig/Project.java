@@ -14,6 +14,10 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.yaml.snakeyaml.Yaml;
+import tools.jackson.databind.JsonNode;
 
 /** The checkout under test, and the programs that the tests need. */
 public final class Project {
@@ -94,6 +98,18 @@ public final class Project {
 
   public static String read(Path file) {
     return unchecked(() -> new String(Files.readAllBytes(file), UTF_8));
+  }
+
+  /** The first group of each match in a file. */
+  public static Stream<String> find(String pattern, String file) {
+    return Pattern.compile(pattern)
+        .matcher(read(ROOT.resolve(file)))
+        .results()
+        .map(found -> found.group(1));
+  }
+
+  public static JsonNode yaml(String text) {
+    return Http.JSON.valueToTree(new Yaml().load(text));
   }
 
   public static <T> T unchecked(Callable<T> action) {

@@ -7,7 +7,10 @@ import java.util.stream.Stream;
 /** A registry, a controller or an example, with its port. */
 public record Server(Child process, int port) implements AutoCloseable {
   public static Server start(String module, String... options) {
-    int port = Project.freePort();
+    return start(module, Project.freePort(), options);
+  }
+
+  public static Server start(String module, int port, String... options) {
     return new Server(
         Child.java(
             module, Stream.concat(Stream.of("--server.port=" + port), Stream.of(options)).toList()),

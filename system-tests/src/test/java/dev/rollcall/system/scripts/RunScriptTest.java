@@ -77,6 +77,8 @@ class RunScriptTest {
     return new Child(
         "run",
         Map.of(
+            "JAVA_TOOL_OPTIONS",
+            String.join(" ", Child.QUICK_JVM),
             "ROLLCALL_API_PORT",
             "" + apiPort,
             "ROLLCALL_GATEWAY_PORT",

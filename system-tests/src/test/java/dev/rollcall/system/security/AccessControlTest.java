@@ -9,7 +9,6 @@ import dev.rollcall.client.Rollcall;
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Etcd;
 import dev.rollcall.system.rig.Eureka;
-import dev.rollcall.system.rig.Http;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Server;
 import java.nio.file.Path;
@@ -25,7 +24,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.yaml.snakeyaml.Yaml;
 import tools.jackson.databind.JsonNode;
 
 class AccessControlTest {
@@ -55,8 +53,7 @@ class AccessControlTest {
   }
 
   static Stream<String> everyRoute() {
-    JsonNode document =
-        Http.JSON.valueToTree(new Yaml().load(registry.api().get("/v1/openapi.yaml").body()));
+    JsonNode document = Project.yaml(registry.api().get("/v1/openapi.yaml").body());
     Stream<String> nativeRoutes =
         document
             .path("paths")
