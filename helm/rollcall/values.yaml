@@ -26,7 +26,7 @@ registry:
     annotations: {}
   # The networks that instances may register, as CIDR. Empty allows all but those always refused.
   allowedNetworks: []
-  # The Eureka server to mirror instances with during a move, such as http://eureka:8761/eureka.
+  # The Eureka server to copy instances to and from during a move, such as http://eureka:8761/eureka.
   eurekaBridgeUrl: ""
   tls:
     # A kubernetes.io/tls Secret. With it the registry speaks only HTTPS. The demo needs ca.crt in it.

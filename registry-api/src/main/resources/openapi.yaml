@@ -158,7 +158,7 @@ components:
     Status:
       type: string
       enum: [UP, STARTING, DOWN, OUT_OF_SERVICE, UNKNOWN]
-      description: UNKNOWN comes only from Eureka clients, and cannot be set here.
+      description: UNKNOWN cannot be set here. It comes from a Eureka client, or stands for a value that a later release stored.
     Registration:
       type: object
       required: [host, port]
@@ -166,7 +166,7 @@ components:
       properties:
         host: {type: string, description: "An IP address, or a name that the registry can resolve"}
         port: {type: integer, minimum: 1, maximum: 65535}
-        scheme: {type: string, enum: [http, https], default: http}
+        scheme: {type: string, enum: [http, https, unknown], default: http, description: unknown cannot be set; see Status.}
         ttlSeconds: {type: integer, minimum: 2, maximum: 86400, default: 10}
         status: {$ref: "#/components/schemas/Status"}
         weight: {type: integer, minimum: 0, maximum: 10000, default: 1}
@@ -189,7 +189,7 @@ components:
             id: {type: string}
             address: {type: string, nullable: true, description: The IP address that traffic goes to}
             override: {type: string, nullable: true}
-            health: {type: string, enum: [UNCHECKED, PENDING, PASSING, FAILING]}
+            health: {type: string, enum: [UNCHECKED, PENDING, PASSING, FAILING, UNKNOWN]}
             routable: {type: boolean}
             reasons:
               type: array

@@ -2,6 +2,6 @@ package dev.rollcall.controller.confirm;
 
 /** How far every gateway has come. */
 public interface Confirmation {
-  /** No gateway routes a new request with a file older than this generation. */
+  /** The newest generation that has settled everywhere: no older file routes a new request. */
   long settledGeneration();
 }

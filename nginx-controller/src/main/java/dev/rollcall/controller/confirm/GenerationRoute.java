@@ -11,7 +11,7 @@ import org.springframework.web.reactive.function.server.ServerResponse;
 /** Tells a new gateway which generation to reach before it takes traffic. */
 @Configuration(proxyBeanMethods = false)
 class GenerationRoute {
-  /** From etcd, so that a controller on standby can answer too. */
+  /** The generation is read from the report in etcd, so that a standby can answer too. */
   @Bean
   RouterFunction<ServerResponse> generation(Catalog catalog) {
     return RouterFunctions.route()

@@ -16,7 +16,8 @@ import java.util.TreeMap;
 
 /**
  * Works out from readings which revision each gateway has reached. A gateway has reached a revision
- * when it has served a file for it long enough that no worker with an older file takes requests.
+ * once a file that holds it has settled there, which is when no worker with an older file takes
+ * requests.
  */
 final class Progress {
   /**
@@ -31,7 +32,7 @@ final class Progress {
   private final Map<String, Track> tracks = new HashMap<>();
   private Revision confirmed = new Revision("", 0);
 
-  /** The oldest file that any gateway may still route a new request with; 0 with no gateway. */
+  /** The newest generation that has settled at every gateway; 0 with no gateway. */
   long settledGeneration() {
     return tracks.values().stream().mapToLong(track -> track.settled).min().orElse(0);
   }
@@ -64,7 +65,7 @@ final class Progress {
     var newest = revisionByGeneration.lastEntry();
     long all =
         gateways.stream().mapToLong(GatewayReport.Gateway::reached).min().orElse(newest.getValue());
-    // It never falls: a gateway that joins takes no traffic until it has caught up.
+    // The confirmed revision never falls: a new gateway takes no traffic until it has caught up.
     confirmed = new Revision(confirmed.epoch(), Math.max(confirmed.number(), all));
     return new GatewayReport(newest.getKey(), confirmed, gateways);
   }
@@ -77,8 +78,8 @@ final class Progress {
 
     void see(Reading reading, Instant from, Instant to) {
       serving = reading.generation();
-      // An older answer means that an old worker still accepts connections, so the wait starts
-      // over.
+      // An answer with an older generation means that an old worker still accepts connections, so
+      // the wait for the newer ones starts over.
       settlesAt.tailMap(serving, false).clear();
       settlesAt.putIfAbsent(serving, to.plus(HANDOVER).plusMillis(reading.lingerMillis()));
       settled =

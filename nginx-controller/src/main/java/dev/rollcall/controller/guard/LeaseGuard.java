@@ -31,8 +31,8 @@ import reactor.core.publisher.Mono;
 
 /**
  * While heartbeats cannot get through the registry, renews the leases of instances that still
- * accept connections. It runs on every controller, since an election could take longer than a lease
- * lasts.
+ * accept connections. It runs on standbys too, since replacing a lost leader can take longer than a
+ * TTL.
  */
 @Component
 final class LeaseGuard {

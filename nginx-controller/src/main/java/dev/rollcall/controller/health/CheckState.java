@@ -42,7 +42,7 @@ final class CheckState {
     probing = true;
   }
 
-  /** A suspect is probed twice as often, which makes up for the time that its probes take. */
+  /** After a first failure probes come twice as often, to make up for the time that they take. */
   void finish(Outcome outcome, Instant began) {
     probing = false;
     if (outcome != Outcome.TIMED_OUT) {
@@ -66,7 +66,8 @@ final class CheckState {
   }
 
   /**
-   * Whether this instance answered while the other was silent, which clears the prober's network.
+   * Whether this instance answered while the other timed out. If so, the controller's own network
+   * is not at fault.
    */
   boolean answeredDuringSilenceOf(CheckState other) {
     return !answeredAt.isBefore(other.silentSince);

@@ -80,7 +80,7 @@ final class HealthChecker {
         .defaultIfEmpty(Outcome.FAILED)
         .onErrorReturn(Outcome.FAILED)
         .flatMap(outcome -> Mono.justOrEmpty(verdicts.record(target, outcome, began)))
-        // The instance may have moved meanwhile, and the verdict is about where it was.
+        // The verdict is dropped if the instance has changed its address or check during the probe.
         .flatMap(
             verdict ->
                 registry.update(

@@ -22,7 +22,7 @@ import reactor.netty.tcp.TcpClient;
 /** Contacts instances, on a new connection each time and without following redirects. */
 @Component
 public final class Prober {
-  // Like the gateway, it does not verify instances' certificates: it knows them only by address.
+  // Certificates are not verified, here or in the gateway: an instance is known only by address.
   private final SslProvider tls =
       SslProvider.builder()
           .sslContext(

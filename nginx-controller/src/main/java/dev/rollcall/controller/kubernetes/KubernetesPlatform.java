@@ -20,7 +20,8 @@ class KubernetesPlatform {
   private static final int TIMEOUT_MILLIS = 3000;
 
   /**
-   * Short limits and no retries: every caller is a loop, and a cut-off leader must find out soon.
+   * The client has short timeouts and no retries: every caller is a loop that retries, and a leader
+   * that has lost the API server must find out soon.
    */
   @Bean
   KubernetesClient kubernetes() {

@@ -49,7 +49,7 @@ final class LeaseClaim implements Claim {
       // Throws if the election failed, so that the loop logs why.
       running.join();
     } else if (checksWithoutEtcd >= CHECKS_WITHOUT_ETCD) {
-      // A leader that is cut off from etcd would keep a sound standby from acting.
+      // A leader that has lost etcd would keep a sound standby from acting.
       release();
     }
     // An elector does not compete again once it has lost the Lease.

@@ -4,7 +4,7 @@ import java.util.Optional;
 
 /** The place from which gateways read their file. */
 public interface Publisher {
-  /** What was there at one moment. */
+  /** The file as it was read, and the means to replace just that version. */
   interface Slot {
     Optional<ConfigFile> file();
 
@@ -16,7 +16,7 @@ public interface Publisher {
 
   Slot read();
 
-  /** The body as this place can hold it. */
+  /** Shortens a file's body if this place has a size limit that calls for it. */
   default String fit(String body) {
     return body;
   }

@@ -5,7 +5,7 @@ import dev.rollcall.core.catalog.Revision;
 import java.time.Instant;
 
 /**
- * Says that the file of a generation is right for a revision.
+ * Says that the gateways' file of this generation holds every change up to this revision.
  *
  * @param since when the controller began the work that led to it
  */

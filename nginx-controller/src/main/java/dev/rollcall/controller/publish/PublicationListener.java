@@ -1,6 +1,6 @@
 package dev.rollcall.controller.publish;
 
-/** Hears after each round which file stands, whether or not it was just written. */
+/** Is told after each round of publishing which file is in place, even if it did not change. */
 public interface PublicationListener {
   void published(Publication publication);
 }

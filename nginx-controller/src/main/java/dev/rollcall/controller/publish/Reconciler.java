@@ -29,7 +29,10 @@ final class Reconciler {
   private static final Logger log = LoggerFactory.getLogger(Reconciler.class);
   private static final Duration REFRESH_TIMEOUT = ofSeconds(30);
 
-  /** Longer than the 30 s between a default Eureka client's heartbeats. */
+  /**
+   * How long to hold an old file: longer than the 30 s between a default Eureka client's
+   * heartbeats.
+   */
   private static final Duration RETURN_TIME = ofSeconds(35);
 
   private final Catalog catalog;
@@ -39,7 +42,9 @@ final class Reconciler {
   private final Clock clock;
   private final Timer renderTime;
 
+  /** The file as this controller last wrote or accepted it. */
   private @Nullable ConfigFile own;
+
   private @Nullable Instant holdUntil;
   private @Nullable Input renderedFrom;
   private String rendered = "";
@@ -71,15 +76,18 @@ final class Reconciler {
     routes.onChange(listener);
   }
 
-  /** Empty if the file was left alone because it may know more than etcd does. */
+  /**
+   * Publishes the file if it differs from what is there. Gives nothing while an old file is being
+   * held, after a wipe that this controller did not see.
+   */
   Optional<Result> reconcile(Instant since) {
     Publisher.Slot slot = publisher.read();
     ConfigFile found = slot.file().orElse(null);
     if (own == null && found != null && waitsForInstances(found)) {
       return Optional.empty();
     }
-    // Another controller may know more than this one. Catching up after the read, and writing only
-    // if the file is still the one read, means that routes never go back.
+    // A file that this controller did not write may come from a newer catalog than its own. So it
+    // reads etcd anew, and the slot refuses the write if the file changes again meanwhile.
     boolean foreign = found != null && !found.equals(own);
     RouteTable table = foreign ? routes.refresh() : routes.table();
     Snapshot snapshot =
@@ -87,7 +95,8 @@ final class Reconciler {
 
     long generation =
         Math.max(found == null ? 0 : found.generation(), own == null ? 0 : own.generation());
-    // The old epoch tells a successor, which would not know the former instances, to wait for them.
+    // While the file routes former instances it keeps its old epoch. That makes the next leader,
+    // which may never have seen them, hold the file.
     boolean recovering =
         found != null
             && !found.epoch().isEmpty()
@@ -111,10 +120,13 @@ final class Reconciler {
     own = wanted;
     return Optional.of(
         new Result(
-            new Publication(wanted.generation(), vouchedFor(snapshot), table, since), write));
+            new Publication(wanted.generation(), confirmable(snapshot), table, since), write));
   }
 
-  /** If etcd was wiped while no controller ran, the file is the only record of the instances. */
+  /**
+   * Whether to hold a file from another epoch. If etcd was wiped while no controller ran, that file
+   * is the only record of the instances until they register again.
+   */
   private boolean waitsForInstances(ConfigFile found) {
     Snapshot snapshot = catalog.snapshot();
     if (found.epoch().isEmpty()
@@ -144,8 +156,8 @@ final class Reconciler {
     return rendered;
   }
 
-  /** A file that still routes instances which etcd has lost proves no drain. */
-  private static Revision vouchedFor(Snapshot snapshot) {
+  /** A stale snapshot may lack a removal, so a file made from one confirms no revision. */
+  private static Revision confirmable(Snapshot snapshot) {
     return snapshot.isStale() ? new Revision(snapshot.revision().epoch(), 0) : snapshot.revision();
   }
 }

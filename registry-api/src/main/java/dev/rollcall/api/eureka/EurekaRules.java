@@ -48,7 +48,7 @@ final class EurekaRules {
     return touch(next.withOverride(status), dirtyAt);
   }
 
-  /** UNKNOWN makes a Eureka client's next heartbeat fail, so that it registers its true status. */
+  /** With no status given it stores UNKNOWN, which makes the client register its true status. */
   static Instance removeOverride(Instance instance, Optional<Status> status, OptionalLong dirtyAt) {
     if (instance.override() == null || !Extras.isEureka(instance)) {
       return instance.withOverride(null);

@@ -22,8 +22,9 @@ import org.jspecify.annotations.Nullable;
  * The latest change to each instance in the last three minutes, with the snapshot that they lead
  * to.
  *
- * <p>Where it has a gap, after a start or an outage, it lists every instance as changed. A client
- * then has all that exist, and any that it holds beyond those show in the hash.
+ * <p>After a start or an outage this replica may have missed changes, so it lists every instance as
+ * changed. A client that still holds a removed one then finds that the hash differs, and fetches
+ * all.
  */
 final class RecentChanges {
   private static final Duration RETENTION = ofMinutes(3);
@@ -82,8 +83,8 @@ final class RecentChanges {
   synchronized Optional<Delta> delta() {
     forgetOld();
     if (delta == null && snapshot != null) {
-      // Deletions go last. A Java client that lacks an application adopts the delta's whole, with
-      // any deleted instance that it has already passed.
+      // Deletions go last. On meeting a new application, Eureka's Java client takes all of its
+      // instances from the delta, which would bring back one that it had just deleted.
       delta =
           new Delta(
               snapshot,

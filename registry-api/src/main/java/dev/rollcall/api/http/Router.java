@@ -70,7 +70,7 @@ public final class Router implements RouterFunction<ServerResponse> {
           .put(RouterFunctions.URI_TEMPLATE_VARIABLES_ATTRIBUTE, match.get().variables());
       return Mono.just(match.get().route().handler());
     }
-    // A 404 for the wrong method would read as "register again".
+    // The wrong method gets 405, since clients take a 404 to mean "register again".
     List<HttpMethod> allowed =
         entries.stream()
             .filter(entry -> entry.pattern().matches(path(http)))

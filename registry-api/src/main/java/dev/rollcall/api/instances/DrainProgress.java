@@ -15,8 +15,8 @@ final class DrainProgress {
   private @Nullable Snapshot snapshot;
   private @Nullable Revision barrier;
 
-  /** When the instance last gained or lost traffic. Gateways must have passed that too. */
-  private @Nullable Revision lastTurn;
+  /** The revision at which the instance last became routable or ceased to be. */
+  private @Nullable Revision lastSwitch;
 
   DrainProgress(InstanceKey key) {
     this.key = key;
@@ -29,11 +29,12 @@ final class DrainProgress {
 
   synchronized DrainProgress see(Snapshot next) {
     if (snapshot != null) {
-      // A snapshot can hold a return and a second departure, and a gateway may have seen the first.
+      // In one snapshot the instance may have registered and left again, and a gateway may be
+      // routing to it.
       boolean cameAndWent =
           next.changes().stream().filter(change -> change.key().equals(key)).count() > 1;
       if (cameAndWent || snapshot.services().isRoutable(key) != next.services().isRoutable(key)) {
-        lastTurn = next.revision();
+        lastSwitch = next.revision();
       }
     }
     snapshot = next;
@@ -51,7 +52,7 @@ final class DrainProgress {
     return isApplied() && !requireNonNull(snapshot).services().isRoutable(key);
   }
 
-  /** The gateways that hold the wait up; all of them if the cause is not one in particular. */
+  /** The gateways that are behind. If none is, as with no controller, all count as pending. */
   synchronized List<String> pending() {
     GatewayReport report = snapshot == null ? GatewayReport.NONE : snapshot.gateways();
     List<String> behind = barrier == null ? List.of() : report.pending(target(barrier));
@@ -61,6 +62,6 @@ final class DrainProgress {
   }
 
   private Revision target(Revision atLeast) {
-    return lastTurn == null || atLeast.hasReached(lastTurn) ? atLeast : lastTurn;
+    return lastSwitch == null || atLeast.hasReached(lastSwitch) ? atLeast : lastSwitch;
   }
 }

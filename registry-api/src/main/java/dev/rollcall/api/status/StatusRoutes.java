@@ -53,8 +53,8 @@ final class StatusRoutes implements RouteGroup {
   private Mono<ServerResponse> gateways() {
     Snapshot snapshot = catalog.snapshot();
     GatewayReport report = snapshot.gateways();
-    // A report outlives its controller, and then proves nothing.
-    boolean attended = !snapshot.controllers().isEmpty();
+    // With no controller running, the last report may be old, so no gateway counts as current.
+    boolean hasController = !snapshot.controllers().isEmpty();
     List<GatewayView> gateways =
         report.gateways().stream()
             .map(
@@ -63,7 +63,7 @@ final class StatusRoutes implements RouteGroup {
                         each.name(),
                         each.reachable(),
                         each.generation(),
-                        attended
+                        hasController
                             && each.reachable()
                             && each.generation() == report.publishedGeneration()))
             .toList();
@@ -76,7 +76,7 @@ final class StatusRoutes implements RouteGroup {
             gateways));
   }
 
-  /** Like the health routes, it changes nothing and tells only whether the registry works. */
+  /** The canary needs no token: it changes nothing, and tells only whether the registry works. */
   private Mono<ServerResponse> canary() {
     return controllers.canaryHeartbeat().then(ServerResponse.noContent().build());
   }

@@ -17,14 +17,13 @@ public interface Catalog {
 
   /**
    * The newest snapshot, if any, and then every later one. They arrive on the thread that applies
-   * changes, so subscribers must not block. One that asks for less gets the newest when it asks
-   * again.
+   * changes, so subscribers must not block. A subscriber that falls behind skips to the newest.
    */
   Flux<Snapshot> snapshots();
 
   /**
-   * Rises when the store elects a leader. 0 before the first snapshot, and for a store of one
-   * member.
+   * etcd's term, which rises when it elects a leader. 0 before the first snapshot, and for an etcd
+   * of one member.
    */
   long electionTerm();
 

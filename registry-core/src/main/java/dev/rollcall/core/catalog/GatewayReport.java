@@ -10,7 +10,8 @@ public record GatewayReport(long publishedGeneration, Revision confirmed, List<G
    * One gateway.
    *
    * @param generation the file it last said it serves; 0 for none
-   * @param reached the revision from before which it can no longer route a new request
+   * @param reached the newest revision whose file has settled there, so that no older one routes a
+   *     new request
    */
   public record Gateway(String name, boolean reachable, long generation, long reached) {}
 

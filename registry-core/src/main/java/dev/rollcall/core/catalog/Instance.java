@@ -25,7 +25,8 @@ public record Instance(
   }
 
   /**
-   * This instance after it registers again: the override stays, and so does a verdict that holds.
+   * This instance after it registers again. The override stays, and so does the verdict unless the
+   * endpoint or the health check changed.
    */
   public Instance withRegistration(Registration next) {
     Health verdict = next.isProbedLike(registration) ? health : firstHealth(next);

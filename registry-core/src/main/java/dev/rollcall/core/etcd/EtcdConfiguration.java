@@ -59,7 +59,9 @@ public class EtcdConfiguration {
     return new EtcdControllerRecords(etcd);
   }
 
-  /** Ready once loaded, and from then on: a stale answer is better than none. */
+  /**
+   * A process is ready once it has loaded the catalog, and stays so: stale is better than nothing.
+   */
   @Bean
   HealthIndicator catalogHealthIndicator(Catalog catalog) {
     return () -> (catalog.isLoaded() ? Health.up() : Health.outOfService()).build();
@@ -71,7 +73,7 @@ public class EtcdConfiguration {
       Gauge.builder(
               "rollcall.catalog.stale",
               () -> !catalog.isLoaded() || catalog.snapshot().isStale() ? 1 : 0)
-          .description("1 while this process cannot vouch for its copy of the catalog")
+          .description("1 while this process has no catalog, or a stale one")
           .register(meters);
       Gauge.builder(
               "rollcall.instances",

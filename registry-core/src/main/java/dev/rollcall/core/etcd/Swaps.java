@@ -19,7 +19,7 @@ import reactor.core.publisher.Mono;
 /**
  * Sends compare-and-swap writes to etcd. A lone write goes at once; those that arrive meanwhile
  * share the next transaction, and so one raft entry and one watch message. Each still succeeds or
- * loses alone.
+ * conflicts by itself.
  */
 final class Swaps {
   /** etcd takes 128 operations and 1.5 MiB in a transaction. */
@@ -114,8 +114,8 @@ final class Swaps {
         .then()
         .onErrorResume(
             failure -> {
-              // One ended lease fails the whole transaction. Having lost, each writer looks at its
-              // key and tries again.
+              // One ended lease fails the whole transaction. That is reported to each writer as a
+              // conflict, so that it reads its key and tries again.
               batch.forEach(
                   swap -> {
                     if (Etcd.isLeaseGone(failure)) {
