@@ -26,7 +26,7 @@ record WatchEvent(String name, boolean stale, String service, List<Instance> ins
               body.path("service").asString(""),
               body.path("instances").valueStream().map(ListedInstance::from).toList())
           : new WatchEvent(name, stale, "", List.of());
-    } catch (JacksonException e) {
+    } catch (JacksonException | IllegalArgumentException e) {
       throw new RollcallException("The registry sent an event that cannot be read", e);
     }
   }

@@ -139,6 +139,7 @@ final class Confirmer implements Confirmation, PublicationListener {
           || now.isAfter(last.at().plus(NUDGE_INTERVAL))) {
         nudges.put(name, new Nudge(generation, now));
         gateways.nudge(name);
+        loop.noteProgress();
       }
     }
   }

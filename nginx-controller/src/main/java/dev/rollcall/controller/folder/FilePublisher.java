@@ -34,7 +34,8 @@ final class FilePublisher implements Publisher {
 
       @Override
       public void replace(ConfigFile next) {
-        // A round that was stuck has lost the lock meanwhile, and may even have got it back.
+        // A controller that is stuck between read and write gives up the lock, so another may have
+        // written since.
         if (!leading.getAsBoolean() || !load().equals(found)) {
           throw new IllegalStateException("Another controller has taken over " + target);
         }

@@ -52,8 +52,9 @@ final class LeaseRotation {
   }
 
   /**
-   * A standby notes only the first term it sees. If it takes over, it so also replaces leases for
-   * an election that the leading controller missed, perhaps by stalling on the same machine.
+   * A standby does not follow later terms, so on taking over it replaces the leases if etcd has
+   * held any election since. The controller that led then may have been stalled, and not have done
+   * so.
    */
   private void noteFirstTerm() {
     if (term == 0) {

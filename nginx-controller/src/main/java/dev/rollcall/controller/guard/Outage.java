@@ -43,7 +43,7 @@ final class Outage {
     return failures == FAILURES_TO_BEGIN;
   }
 
-  /** The instances whose leases to renew. One that registered since the outage can do so itself. */
+  /** The instances whose leases to renew. Those that registered after the outage are left out. */
   synchronized List<Instance> guarded(Services services, Instant now) {
     List<Instance> found = new ArrayList<>();
     guarded

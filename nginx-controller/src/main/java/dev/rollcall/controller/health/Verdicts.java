@@ -87,7 +87,7 @@ final class Verdicts {
     return cutOff.size();
   }
 
-  /** A timeout counts only once another passing instance of the service has answered since. */
+  /** A timeout counts only if another passing instance has answered since the timeouts began. */
   private boolean isAloneInSilence(Target silent) {
     String service = silent.instance().key().service();
     List<CheckState> passing =

@@ -10,7 +10,8 @@ import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfig
 import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.LeaseLock;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,13 +22,15 @@ final class LeaseClaim implements Claim {
   private static final Duration CHECK_INTERVAL = ofSeconds(1);
   private static final int CHECKS_WITHOUT_ETCD = 10;
 
+  /** One elector. Each has its own flag, since an old one can report its loss late. */
+  private record Election(CompletableFuture<?> running, AtomicBoolean won) {}
+
   private final KubernetesClient kubernetes;
   private final String lease;
   private final Owner owner;
   private final String identity;
   private final Catalog catalog;
-  private volatile @Nullable CompletableFuture<?> election;
-  private volatile boolean held;
+  private final AtomicReference<Election> election = new AtomicReference<>();
   private int checksWithoutEtcd;
 
   LeaseClaim(
@@ -43,39 +46,39 @@ final class LeaseClaim implements Claim {
   public Duration renew() {
     boolean reachesEtcd = catalog.isLoaded() && !catalog.snapshot().isDisconnected();
     checksWithoutEtcd = reachesEtcd ? 0 : checksWithoutEtcd + 1;
-    CompletableFuture<?> running = election;
-    if (running != null && running.isDone()) {
+    Election current = election.get();
+    if (current != null && current.running().isDone()) {
       release();
       // Throws if the election failed, so that the loop logs why.
-      running.join();
+      current.running().join();
     } else if (checksWithoutEtcd >= CHECKS_WITHOUT_ETCD) {
       // A leader that has lost etcd would keep a sound standby from acting.
       release();
     }
     // An elector does not compete again once it has lost the Lease.
-    if (election == null && reachesEtcd) {
-      election = startElector();
+    if (election.get() == null && reachesEtcd) {
+      AtomicBoolean won = new AtomicBoolean();
+      election.set(new Election(startElector(won), won));
     }
     return CHECK_INTERVAL;
   }
 
   @Override
   public boolean isHeld() {
-    return held;
+    Election current = election.get();
+    return current != null && current.won().get();
   }
 
   @Override
   public void release() {
-    CompletableFuture<?> running = election;
-    election = null;
     // Leading ends first, since cancelling frees the Lease for the next leader.
-    held = false;
-    if (running != null) {
-      running.cancel(true);
+    Election ended = election.getAndSet(null);
+    if (ended != null) {
+      ended.running().cancel(true);
     }
   }
 
-  private CompletableFuture<?> startElector() {
+  private CompletableFuture<?> startElector(AtomicBoolean won) {
     return kubernetes
         .leaderElector()
         .withConfig(
@@ -88,8 +91,8 @@ final class LeaseClaim implements Claim {
                 .withReleaseOnCancel(true)
                 .withLeaderCallbacks(
                     new LeaderCallbacks(
-                        () -> held = true,
-                        () -> held = false,
+                        () -> won.set(true),
+                        () -> won.set(false),
                         leader -> log.info("The leader is {}", leader)))
                 .build())
         .build()

@@ -79,7 +79,7 @@ final class PublishLoop {
     catalog
         .snapshots()
         .doOnNext(snapshot -> changes.addAndGet(snapshot.changes().size()))
-        // Skips the snapshots that only the controller's own records caused.
+        // Skips snapshots in which only the gateway report or the list of controllers changed.
         .distinctUntilChanged(
             snapshot -> List.of(snapshot.revision(), snapshot.services(), snapshot.freshness()))
         .subscribe(snapshot -> wake());

@@ -68,7 +68,7 @@ public final class InstanceDocument {
     metadata(instance).forEach(metadata::put);
     for (String name : Extras.TEXTS) {
       String value = extras.get(Extras.field(name));
-      // "na" is a client's way of giving no sid.
+      // A client sends "na" for the field sid when it has none, and Eureka leaves that out.
       if (value != null && !(name.equals("sid") && value.equals("na"))) {
         document.put(name, value);
       }

@@ -52,7 +52,18 @@ final class RecentChanges {
   }
 
   /** The same object until its content changes. */
-  record Delta(Snapshot snapshot, List<Entry> entries) {}
+  record Delta(Snapshot snapshot, List<Entry> oldestFirst) {
+
+    /**
+     * Deletions go last. On meeting a new application, Eureka's Java client takes all of its
+     * instances from the delta, which would bring back one that it had just deleted.
+     */
+    List<Entry> entries() {
+      return oldestFirst.stream()
+          .sorted(comparing(entry -> entry.action == Action.DELETED))
+          .toList();
+    }
+  }
 
   private final Clock clock;
   private final Map<InstanceKey, Entry> oldestFirst = new LinkedHashMap<>();
@@ -83,14 +94,7 @@ final class RecentChanges {
   synchronized Optional<Delta> delta() {
     forgetOld();
     if (delta == null && snapshot != null) {
-      // Deletions go last. On meeting a new application, Eureka's Java client takes all of its
-      // instances from the delta, which would bring back one that it had just deleted.
-      delta =
-          new Delta(
-              snapshot,
-              oldestFirst.values().stream()
-                  .sorted(comparing(entry -> entry.action == Action.DELETED))
-                  .toList());
+      delta = new Delta(snapshot, List.copyOf(oldestFirst.values()));
     }
     return Optional.ofNullable(delta);
   }

@@ -49,6 +49,7 @@ final class ChangeJournal implements AutoCloseable {
   @Override
   public void close() {
     subscription.dispose();
+    logAll();
   }
 
   private void note(Change change) {

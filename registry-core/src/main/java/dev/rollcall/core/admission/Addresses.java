@@ -56,7 +56,9 @@ final class Addresses {
                             + " that its DNS knows")));
   }
 
-  /** An unknown name gives no address, since Reactor would log an error that came too late. */
+  /**
+   * An unknown name gives an empty list, since Reactor logs an error that comes after the timeout.
+   */
   private List<InetAddress> lookUp(String host) {
     try {
       return List.of(dns.find(host));

@@ -6,7 +6,8 @@ import java.util.Set;
 /**
  * The catalog at one moment.
  *
- * @param revision moves with instances and barriers, and not with the controller's own records
+ * @param revision moves with instances and barriers, and not with the gateway report or the list of
+ *     controllers
  * @param changes the changes to instances since the snapshot before
  * @param gateways the last report on the gateways, which stays when its controller has gone
  * @param controllers the names of the controllers that are running

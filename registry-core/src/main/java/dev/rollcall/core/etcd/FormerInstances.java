@@ -61,7 +61,7 @@ final class FormerInstances {
           "etcd was wiped or restored; keeping {} instances until they can register again",
           deadlines.size());
     }
-    // Without etcd, no instance can register again.
+    // A disconnected snapshot repeats what was last known, so it drops no instance.
     if (!mirrored.isDisconnected()) {
       for (InstanceKey key : expired()) {
         deadlines.remove(key);

@@ -120,13 +120,14 @@ final class Mirror implements Catalog {
         follower = new Follower(list());
       }
       return PROBE_INTERVAL;
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       stopFollowing();
-      Loop.throwIfFatal(e);
       if (!Thread.currentThread().isInterrupted()) {
         disconnect(e);
       }
-      // A sleep, so that the wake-up from a watch that fails at once cannot make the loop spin.
+      // After the disconnect, so that a mirror that dies leaves its catalog marked stale.
+      Loop.throwIfFatal(e);
+      // A wake-up would cut a returned wait short, and each failed watch sends one.
       Thread.sleep(RETRY_DELAY.toMillis());
       return Duration.ZERO;
     }
@@ -172,7 +173,7 @@ final class Mirror implements Catalog {
     return snapshot;
   }
 
-  private synchronized void disconnect(RuntimeException cause) {
+  private synchronized void disconnect(Throwable cause) {
     if (!outageLogged) {
       log.warn("No contact with etcd at {}: {}", etcd.member().url(), cause.getMessage());
       outageLogged = true;

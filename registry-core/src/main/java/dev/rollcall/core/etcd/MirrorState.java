@@ -47,9 +47,7 @@ final class MirrorState {
     return rows.size();
   }
 
-  /**
-   * The revision of the last event. Unlike a snapshot's, it also moves with controllers' records.
-   */
+  /** The revision of the last event. Unlike a snapshot's, it moves with every key. */
   Revision position() {
     return new Revision(revision.epoch(), position);
   }

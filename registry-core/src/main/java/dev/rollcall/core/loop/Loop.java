@@ -64,8 +64,9 @@ public final class Loop {
     roundTicks.updateAndGet(ticks -> Math.min(ticks, 0));
   }
 
-  /** A library may wrap a lack of heap in an ordinary exception, though no retry will cure it. */
+  /** Throws what no retry will cure: an error, or a lack of heap that a library has wrapped. */
   public static void throwIfFatal(Throwable failure) {
+    Throwables.throwIfInstanceOf(failure, Error.class);
     Throwables.throwIfInstanceOf(Throwables.getRootCause(failure), VirtualMachineError.class);
   }
 
@@ -122,7 +123,7 @@ public final class Loop {
     } finally {
       roundTicks.set(BETWEEN_ROUNDS);
     }
-    // A sleep, so that wake-ups cannot make a failing loop spin.
+    // Wake-ups would cut a returned wait short, and so make a failing loop spin.
     Thread.sleep(RETRY_DELAY.toMillis());
     return Duration.ZERO;
   }

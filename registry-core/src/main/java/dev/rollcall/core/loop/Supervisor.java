@@ -92,7 +92,8 @@ public final class Supervisor implements SmartLifecycle, AutoCloseable {
         tick();
       }
     } catch (Throwable fatal) {
-      // Without the watchdog, as when the heap is full, only the end of the process frees a claim.
+      // Without the watchdog, as when the heap is full, nothing would make a failed leader step
+      // down.
       try {
         log.error("The supervisor cannot go on, so the process ends", fatal);
       } finally {

@@ -50,7 +50,8 @@ final class Bridge {
     this.importer = new Importer(catalog, registry, admission, settings.ttl(), clock);
     this.exporter = new Exporter(eureka, clock);
     Leadership leadership =
-        Leadership.compete("Holding the bridge's lock", new BridgeLock(locks), supervisor, catalog);
+        Leadership.compete(
+            "Holding the bridge's lock", new BridgeLock(locks, catalog), supervisor, catalog);
     this.copying = new Loop("Bridging to Eureka", leadership.only(this::copy));
     this.renewing = new Loop("Renewing imported instances", leadership.only(this::renew));
   }

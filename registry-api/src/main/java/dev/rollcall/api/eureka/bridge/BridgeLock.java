@@ -2,6 +2,7 @@ package dev.rollcall.api.eureka.bridge;
 
 import static java.time.Duration.ofSeconds;
 
+import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Locks;
 import dev.rollcall.core.loop.Claim;
 import java.time.Duration;
@@ -13,16 +14,22 @@ final class BridgeLock implements Claim {
   private static final Duration INTERVAL = ofSeconds(1);
 
   private final Locks locks;
+  private final Catalog catalog;
   private final String holder = UUID.randomUUID().toString();
   private volatile boolean held;
 
-  BridgeLock(Locks locks) {
+  BridgeLock(Locks locks, Catalog catalog) {
+    this.catalog = catalog;
     this.locks = locks;
   }
 
   @Override
   public Duration renew() {
-    held = Boolean.TRUE.equals(locks.hold("eureka-bridge", holder).onErrorReturn(false).block());
+    // A replica with no catalog cannot run the bridge, and would keep the others from it.
+    held =
+        catalog.isLoaded()
+            && Boolean.TRUE.equals(
+                locks.hold("eureka-bridge", holder).onErrorReturn(false).block());
     return INTERVAL;
   }
 
