@@ -106,10 +106,13 @@ class DashboardTest {
   @Test
   @Order(3)
   void staysQuickWithManyInstances() {
-    int count = Scale.of(2000, 10_000);
+    int count = Scale.of(400, 10_000);
+    int perService = Scale.of(2, 10);
+    int last = count - 1;
     IntStream.range(0, count)
         .parallel()
-        .forEach(number -> stack.api.register("fleet-" + number / 10, "node-" + number, 80));
+        .forEach(
+            number -> stack.api.register("fleet-" + number / perService, "node-" + number, 80));
     browser.emulate(1360, 760, "light");
 
     figure(
@@ -124,8 +127,8 @@ class DashboardTest {
         "dashboard search",
         timed(
             () -> {
-              browser.find("#search").sendKeys("NODE-1999");
-              browser.awaitText("main", "fleet-199", "node-1999");
+              browser.find("#search").sendKeys("NODE-" + last);
+              browser.awaitText("main", "fleet-" + last / perService, "node-" + last);
             }));
   }
 

@@ -12,17 +12,11 @@ import dev.rollcall.system.rig.Stack;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 class DeclaredRoutesTest {
-  @AutoClose private static Stack stack;
+  private final Stack stack = Stack.shared();
   @AutoClose private final Backend one = new Backend("one");
-
-  @BeforeAll
-  static void start() {
-    stack = new Stack();
-  }
 
   @Test
   void theLongestPrefixWinsOnSegmentBoundaries() {
@@ -41,12 +35,12 @@ class DeclaredRoutesTest {
         "stripped",
         "{service: options, paths: [/v1.0/**], stripPrefix: true, maxBodySize: 1Ki, timeout:"
             + " 300ms}");
-    declare("hosted", "{service: options, hosts: [Shop.Test]}");
-    eventually(() -> stack.gateway.fresh("/anything", "Host", "shop.test:8000").expect(200));
+    declare("hosted", "{service: options, hosts: [Hosted.Test]}");
+    eventually(() -> stack.gateway.fresh("/anything", "Host", "hosted.test:8000").expect(200));
 
     assertThat(stack.gateway.fresh("/v1.0/a%2Fb?c=%26").body())
         .contains("\"path\":\"/a%2Fb?c=%26\"", "\"x-forwarded-prefix\":\"/v1.0\"");
-    assertThat(stack.gateway.fresh("/v1.0", "Host", "shop.test").json().path("path").asString())
+    assertThat(stack.gateway.fresh("/v1.0", "Host", "hosted.test").json().path("path").asString())
         .isEqualTo("/");
     stack.gateway.fresh("/anything").expect(404);
     eventually(() -> stack.gateway.send("POST", "/v1.0/", "x".repeat(1025)).expect(413));
@@ -114,14 +108,14 @@ class DeclaredRoutesTest {
     assertThat(stack.controller.metric("rollcall_route_problems")).isEqualTo(2);
   }
 
-  private static void declareSplit(int first) {
+  private void declareSplit(int first) {
     declare(
         "split",
         "{service: canary, paths: [/split], split: [{version: 1.10, percent: %d}, {version: v2, percent: '%d'}]}"
             .formatted(first, 100 - first));
   }
 
-  private static void declare(String name, String spec) {
+  private void declare(String name, String spec) {
     Project.write(
         stack.routes.resolve(name + ".yaml"),
         "{apiVersion: rollcall.dev/v1alpha1, kind: ServiceRoute, metadata: {name: %s}, spec: %s}"

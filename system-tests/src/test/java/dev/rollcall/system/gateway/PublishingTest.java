@@ -6,6 +6,7 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.system.rig.Backend;
+import dev.rollcall.system.rig.Scale;
 import dev.rollcall.system.rig.Server;
 import dev.rollcall.system.rig.Stack;
 import java.io.IOException;
@@ -140,7 +141,7 @@ class PublishingTest {
         timed(
             () ->
                 Flux.interval(ofMillis(50))
-                    .take(200)
+                    .take(Scale.of(120, 200))
                     .onBackpressureBuffer()
                     .toIterable()
                     .forEach(

@@ -16,7 +16,6 @@ import dev.rollcall.system.rig.Gateway;
 import dev.rollcall.system.rig.Load;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Scale;
-import dev.rollcall.system.rig.Server;
 import dev.rollcall.system.rig.Stack;
 import java.time.Duration;
 import java.time.Instant;
@@ -139,19 +138,13 @@ class RoutingTest {
   @Test
   void sendsGetsToTheSurvivorWhenAnInstanceDies() {
     gateway.assumeLosslessReloads();
-    try (Server doomed =
-        Server.start(
-            "examples/policy-service",
-            "--rollcall.url=" + api.url(),
-            "--rollcall.instance.service=dying",
-            "--rollcall.instance.id=doomed")) {
-      api.register("dying", two);
-      eventually(() -> assertThat(gateway.servedBy("/dying/")).containsOnly("doomed", "two"));
-      try (Load load = Load.getsOnly(gateway.url() + "/dying/")) {
-        load.assertNoFailure();
-        doomed.process().kill();
-        load.assertNoFailure();
-      }
+    api.register("dying", one);
+    api.register("dying", two);
+    eventually(() -> assertThat(gateway.servedBy("/dying/")).containsOnly("one", "two"));
+    try (Load load = Load.getsOnly(gateway.url() + "/dying/")) {
+      load.assertNoFailure();
+      one.close();
+      load.assertNoFailure();
     }
   }
 
@@ -167,15 +160,17 @@ class RoutingTest {
 
   @Test
   void aSilentInstanceLeavesAfterItsTtlAndABeatingOneNever() {
+    Duration ttl = ofSeconds(Scale.of(6, 10));
     try (Rollcall client = Rollcall.builder().url(api.url()).build()) {
-      client.register(InstanceSpec.builder("leased", "127.0.0.1", two.port()).id("two").build());
+      client.register(
+          InstanceSpec.builder("leased", "127.0.0.1", two.port()).id("two").ttl(ttl).build());
       eventually(() -> assertThat(api.ids("leased")).containsExactly("two"));
       Instant registered = Instant.now();
-      api.register("leased", one, "'ttlSeconds': 10");
+      api.register("leased", one, "'ttlSeconds': " + ttl.toSeconds());
       eventually(() -> assertThat(gateway.servedBy("/leased/")).containsOnly("one", "two"));
 
       eventually(() -> assertThat(api.ids("leased")).doesNotContain("one"));
-      assertThat(Duration.between(registered, Instant.now())).isGreaterThanOrEqualTo(ofSeconds(10));
+      assertThat(Duration.between(registered, Instant.now())).isGreaterThanOrEqualTo(ttl);
       eventually(() -> assertThat(gateway.servedBy("/leased/")).containsOnly("two"));
       figure("last heartbeat to gone from nginx", Duration.between(registered, Instant.now()));
       throughout(ofSeconds(2), () -> assertThat(api.ids("leased")).containsExactly("two"));

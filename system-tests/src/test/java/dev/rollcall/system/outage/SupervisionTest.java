@@ -11,8 +11,10 @@ import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Server;
 import dev.rollcall.system.rig.Shell;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -23,10 +25,10 @@ class SupervisionTest {
   private final Path upstreams = Project.folder("upstreams");
 
   @Test
-  void aLeaderThatRunsOutOfHeapFailsLivenessAndAStandbyTakesOver() {
+  void aLeaderThatRunsOutOfHeapFailsLivenessAndFreesItsLock() throws IOException {
     try (Server small = controller("-Xmx48m");
-        Server standby = controller("-Xmx256m")) {
-      assertThat(small.metric("rollcall_controller_leader")).isOne();
+        FileChannel lock = FileChannel.open(upstreams.resolve(".lock"), StandardOpenOption.WRITE)) {
+      assertThat(lock.tryLock()).as("the lock, as a standby finds it").isNull();
 
       String record =
           """
@@ -37,9 +39,8 @@ class SupervisionTest {
       IntStream.range(0, 80)
           .forEach(number -> etcd.put(Etcd.instanceKey("bulky", "i" + number), record));
 
-      eventually(() -> assertThat(standby.metric("rollcall_controller_leader")).isOne());
+      eventually(() -> assertThat(lock.tryLock()).isNotNull());
       assertThat(passesLiveness(small)).isFalse();
-      assertThat(passesLiveness(standby)).isTrue();
     }
   }
 

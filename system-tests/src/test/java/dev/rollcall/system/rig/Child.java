@@ -25,7 +25,8 @@ public final class Child implements AutoCloseable {
           "-XX:TieredStopAtLevel=1",
           "-XX:MetaspaceSize=128m",
           "-XX:+UnlockDiagnosticVMOptions",
-          "-XX:-BytecodeVerificationRemote");
+          "-XX:-BytecodeVerificationRemote",
+          "-Dspring.backgroundpreinitializer.ignore=true");
 
   private static final Set<String> STARTED_OFTEN =
       Set.of(

@@ -42,7 +42,7 @@ public final class Load implements AutoCloseable {
             .flatMap(
                 caller ->
                     call(client, caller % 2 == 0 ? HttpMethod.GET : second, url)
-                        .then(Mono.delay(ofMillis(20)))
+                        .then(Mono.delay(ofMillis(Scale.of(60, 20))))
                         .repeat())
             .subscribe();
   }

@@ -40,7 +40,7 @@ public final class Stack implements AutoCloseable {
                 .isTrue());
   }
 
-  /** One for all tests that break nothing and use service names of their own. */
+  /** One for all tests that break nothing and use service names and routes of their own. */
   public static synchronized Stack shared() {
     if (shared == null) {
       shared = new Stack();
