@@ -12,6 +12,7 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodySubscribers;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -101,7 +102,8 @@ final class WatchedServices implements AutoCloseable {
         int url = transport.current();
         Set<String> names = Set.copyOf(firstLists.keySet());
         Set<String> unlisted = new HashSet<>(names);
-        EventStream stream = new EventStream(event -> apply(event, names, unlisted));
+        Map<String, List<Instance>> heard = new HashMap<>();
+        EventStream stream = new EventStream(event -> apply(event, names, unlisted, heard));
         Instant opened = Instant.now();
         try {
           open(url, names, stream);
@@ -158,24 +160,33 @@ final class WatchedServices implements AutoCloseable {
     trouble = problem;
   }
 
-  private void apply(WatchEvent event, Set<String> watched, Set<String> unlisted) {
+  private void apply(
+      WatchEvent event,
+      Set<String> watched,
+      Set<String> unlisted,
+      Map<String, List<Instance>> heard) {
     trouble = null;
     staleSince = event.stale() ? requireNonNullElse(staleSince, Instant.now()) : null;
     if (watched.contains(event.service())) {
       unlisted.remove(event.service());
-      store(event.service(), event.instances());
+      heard.put(event.service(), event.instances());
     } else if (event.name().equals(WatchEvent.SYNCED)) {
       // A watch of all services does not mention those that have no instance.
-      unlisted.forEach(absent -> store(absent, List.of()));
+      unlisted.forEach(absent -> heard.put(absent, List.of()));
     }
+    // A list that is not believed yet stays here, as the registry does not send it again when it
+    // ceases to be stale.
+    heard.entrySet().removeIf(list -> storeIfBelieved(list.getKey(), list.getValue()));
   }
 
-  private void store(String name, List<Instance> instances) {
+  private boolean storeIfBelieved(String name, List<Instance> instances) {
     Instant since = staleSince;
-    if (since == null || isOlder(since, STALE_DISTRUST) || !lists.containsKey(name)) {
+    boolean believed = since == null || isOlder(since, STALE_DISTRUST) || !lists.containsKey(name);
+    if (believed) {
       lists.put(name, instances);
       requireNonNull(firstLists.get(name)).complete(instances);
     }
+    return believed;
   }
 
   private static boolean isOlder(Instant moment, Duration age) {

@@ -74,6 +74,25 @@ class WatchTest {
   }
 
   @Test
+  void catchesUpWithWhatChangedWhileItsReplicaWasStale() {
+    first.list("pay", "a", "deleted");
+    assertThat(ids("pay")).containsExactly("a", "deleted");
+
+    // In one write, so that the client has no time to leave the replica and list anew.
+    first.send(
+        """
+        event: instances
+        data: {"service": "pay", "stale": true, "instances": []}
+
+        event: stale
+        data: {"stale": false}
+
+        """);
+
+    awaitIds("pay");
+  }
+
+  @Test
   void keepsItsListsThroughAnOutageAndThenCatchesUp() {
     listOldAtFirstAndNewAtSecond();
     assertThat(client.services()).containsExactly("pay");
@@ -123,7 +142,12 @@ class WatchTest {
     await()
         .atMost(ofSeconds(30))
         .ignoreExceptions()
-        .untilAsserted(() -> assertThat(ids(service)).containsExactly(ids));
+        .untilAsserted(
+            () -> {
+              // Without comments, the client would leave any replica in the end, for its silence.
+              first.send(": still here\n\n");
+              assertThat(ids(service)).containsExactly(ids);
+            });
   }
 
   private List<String> ids(String service) {
