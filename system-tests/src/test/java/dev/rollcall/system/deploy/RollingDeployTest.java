@@ -24,16 +24,17 @@ class RollingDeployTest {
   @Test
   void replacingEveryInstanceFailsNoRequestThroughNginxOrSpringsLoadBalancer() {
     stack.gateway.assumeLosslessReloads();
+    int count = Scale.of(2, 3);
     Deque<Server> instances = new ArrayDeque<>();
     try (Server caller =
         Server.start("examples/quote-service", "--rollcall.url=" + stack.api.url())) {
-      Stream.generate(this::demo).limit(3).forEach(instances::add);
-      eventually(() -> assertThat(stack.gateway.servedBy("/policy-service/")).hasSize(3));
+      Stream.generate(this::demo).limit(count).forEach(instances::add);
+      eventually(() -> assertThat(stack.gateway.servedBy("/policy-service/")).hasSize(count));
       eventually(() -> stack.gateway.fresh("/quote-service/").expect(200));
 
       try (Load nginx = new Load(stack.gateway.url() + "/policy-service/");
           Load balanced = new Load(stack.gateway.url() + "/quote-service/")) {
-        for (int replaced = 0; replaced < Scale.of(3, 9); replaced++) {
+        for (int replaced = 0; replaced < count * Scale.of(1, 3); replaced++) {
           Server next = demo();
           instances.add(next);
           eventually(() -> next.api().get("/ready").expect(200));
