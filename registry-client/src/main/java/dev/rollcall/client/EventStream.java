@@ -11,6 +11,7 @@ final class EventStream implements Flow.Subscriber<String> {
   private volatile Flow.@Nullable Subscription subscription;
   private volatile long lastHeard = System.nanoTime();
   private volatile boolean ended;
+  private volatile boolean spoken;
   private String event = "";
 
   EventStream(Consumer<WatchEvent> onEvent) {
@@ -20,6 +21,10 @@ final class EventStream implements Flow.Subscriber<String> {
   /** Whether it has ended, or has been silent for longer than given. */
   boolean isDead(Duration silence) {
     return ended || System.nanoTime() - lastHeard > silence.toNanos();
+  }
+
+  boolean hasSpoken() {
+    return spoken;
   }
 
   void end() {
@@ -43,6 +48,7 @@ final class EventStream implements Flow.Subscriber<String> {
   @Override
   public synchronized void onNext(String line) {
     lastHeard = System.nanoTime();
+    spoken = true;
     if (line.startsWith("event:")) {
       event = line.substring("event:".length()).strip();
     } else if (line.startsWith("data:") && !ended) {

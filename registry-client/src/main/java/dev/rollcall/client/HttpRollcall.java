@@ -31,8 +31,8 @@ final class HttpRollcall implements Rollcall {
     if (closed) {
       throw new IllegalStateException("This client is closed");
     }
-    KeptRegistration registration =
-        new KeptRegistration(transport, instance, drainTimeout, registrations::remove);
+    HttpRegistration registration =
+        new HttpRegistration(transport, instance, drainTimeout, registrations::remove);
     registrations.add(registration);
     registration.start();
     return registration;

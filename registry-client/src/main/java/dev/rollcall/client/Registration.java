@@ -2,7 +2,7 @@ package dev.rollcall.client;
 
 import java.time.Duration;
 
-/** An instance that is being kept registered. */
+/** An instance for which this client sends heartbeats. */
 public interface Registration extends AutoCloseable {
   /** The instance's id. */
   String id();

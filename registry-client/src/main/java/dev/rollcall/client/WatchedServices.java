@@ -11,7 +11,6 @@ import java.lang.System.Logger.Level;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodySubscribers;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -21,7 +20,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +52,9 @@ final class WatchedServices implements AutoCloseable {
   private final Thread thread = new Thread(this::keepWatching, "rollcall-watch");
   private final AtomicBoolean started = new AtomicBoolean();
   private volatile @Nullable String trouble;
-  private volatile @Nullable Instant staleSince;
+
+  /** As {@link System#nanoTime} gives it. */
+  private volatile @Nullable Long staleSince;
 
   WatchedServices(Transport transport) {
     this.transport = transport;
@@ -97,6 +97,7 @@ final class WatchedServices implements AutoCloseable {
   }
 
   private void keepWatching() {
+    Backoff retries = new Backoff(ofMillis(400), ofSeconds(2));
     try {
       while (true) {
         int url = transport.current();
@@ -104,7 +105,7 @@ final class WatchedServices implements AutoCloseable {
         Set<String> unlisted = new HashSet<>(names);
         Map<String, List<Instance>> heard = new HashMap<>();
         EventStream stream = new EventStream(event -> apply(event, names, unlisted, heard));
-        Instant opened = Instant.now();
+        long opened = System.nanoTime();
         try {
           open(url, names, stream);
           while (!stream.isDead(LONGEST_SILENCE)
@@ -116,7 +117,10 @@ final class WatchedServices implements AutoCloseable {
           }
           if (names.size() == firstLists.size()) {
             transport.failOver(url);
-            Thread.sleep(ThreadLocalRandom.current().nextLong(2 * CHECK_INTERVAL.toMillis()));
+            if (stream.hasSpoken()) {
+              retries.reset();
+            }
+            Thread.sleep(retries.next().toMillis());
           }
         } finally {
           stream.end();
@@ -166,7 +170,7 @@ final class WatchedServices implements AutoCloseable {
       Set<String> unlisted,
       Map<String, List<Instance>> heard) {
     trouble = null;
-    staleSince = event.stale() ? requireNonNullElse(staleSince, Instant.now()) : null;
+    staleSince = event.stale() ? requireNonNullElse(staleSince, System.nanoTime()) : null;
     if (watched.contains(event.service())) {
       unlisted.remove(event.service());
       heard.put(event.service(), event.instances());
@@ -180,7 +184,7 @@ final class WatchedServices implements AutoCloseable {
   }
 
   private boolean storeIfBelieved(String name, List<Instance> instances) {
-    Instant since = staleSince;
+    Long since = staleSince;
     boolean believed = since == null || isOlder(since, STALE_DISTRUST) || !lists.containsKey(name);
     if (believed) {
       lists.put(name, instances);
@@ -189,7 +193,7 @@ final class WatchedServices implements AutoCloseable {
     return believed;
   }
 
-  private static boolean isOlder(Instant moment, Duration age) {
-    return Instant.now().isAfter(moment.plus(age));
+  private static boolean isOlder(long moment, Duration age) {
+    return System.nanoTime() - moment > age.toNanos();
   }
 }

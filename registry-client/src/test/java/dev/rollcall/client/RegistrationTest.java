@@ -1,5 +1,6 @@
 package dev.rollcall.client;
 
+import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AutoClose;
@@ -96,6 +98,37 @@ class RegistrationTest {
     first.status = second.status = request -> status;
 
     assertThat(registration.drain(ofMillis(100))).isFalse();
+  }
+
+  @Test
+  void aHeartbeatThatHangsDoesNotHoldUpADrain() {
+    Registration registration =
+        client.register(InstanceSpec.builder("pay", "127.0.0.1", 80).ttl(ofHours(1)).build());
+    await().until(registration::isRegistered);
+    CompletableFuture<Integer> heartbeat = new CompletableFuture<>();
+    first.status = request -> request.contains("/heartbeat") ? heartbeat.join() : 200;
+    second.status = first.status;
+    registration.setStatus(Status.UP);
+    await().until(() -> heartbeat.getNumberOfDependents() > 0);
+
+    assertThat(registration.drain(ofSeconds(30))).isTrue();
+
+    assertThat(heartbeat.getNumberOfDependents()).as("no second try of it has begun").isOne();
+    heartbeat.complete(204);
+  }
+
+  @Test
+  void aDrainGivesUpWhileItsOwnRequestStillHangs() {
+    Registration registration = register();
+    CompletableFuture<Integer> delete = new CompletableFuture<>();
+    first.status = second.status = request -> request.startsWith("DELETE") ? delete.join() : 204;
+
+    assertThat(registration.drain(ofMillis(100))).isFalse();
+
+    assertThat(delete.getNumberOfDependents())
+        .as("the request has not yet timed out and moved on")
+        .isLessThan(2);
+    delete.complete(200);
   }
 
   private long registrationsAsDown() {

@@ -10,15 +10,25 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Registers and sends heartbeats from one thread, so that no two of its requests overlap. */
-final class KeptRegistration implements Registration {
+/** Registers and sends heartbeats from one thread, so that no two of those requests overlap. */
+final class HttpRegistration implements Registration {
   private static final Logger log = System.getLogger(Rollcall.class.getName());
   private static final Duration RETRY_DELAY = ofMillis(500);
+  private static final Duration LONGEST_RETRY_DELAY = ofMillis(2500);
+
+  /** How long past a drain's timeout to wait for the answer to its last request. */
+  private static final Duration LAST_ANSWER = ofMillis(500);
+
   private static final Duration LONGEST_SINGLE_WAIT = ofSeconds(5);
 
   private final Transport transport;
@@ -30,6 +40,7 @@ final class KeptRegistration implements Registration {
   private final Thread thread;
   private final Semaphore wakeUps = new Semaphore(0);
 
+  private final Lock registering = new ReentrantLock();
   private volatile Status status;
   private volatile boolean registered;
   private volatile boolean stopped;
@@ -40,7 +51,7 @@ final class KeptRegistration implements Registration {
   private boolean registeredOnce;
   private @Nullable String lastFailure;
 
-  KeptRegistration(
+  HttpRegistration(
       Transport transport,
       InstanceSpec spec,
       Duration drainTimeout,
@@ -71,7 +82,7 @@ final class KeptRegistration implements Registration {
 
   @Override
   public boolean isRegistered() {
-    return registered;
+    return registered && !stopped;
   }
 
   @Override
@@ -80,16 +91,21 @@ final class KeptRegistration implements Registration {
     wakeUps.release();
   }
 
+  /** The requests are made on another thread, so that one that hangs cannot overrun the timeout. */
   @Override
   public synchronized boolean drain(Duration timeout) {
     long deadline = System.nanoTime() + timeout.toNanos();
     stopped = true;
     wakeUps.release();
+    FutureTask<Boolean> draining = new FutureTask<>(() -> stopAndDeregister(deadline));
+    Thread drainer = new Thread(draining, "rollcall-drain-" + name);
+    drainer.setDaemon(true);
+    drainer.start();
     try {
-      // A registration still in flight would otherwise land after the delete.
-      thread.join();
-      registered = false;
-      return deregister(deadline);
+      return draining.get(timeout.plus(LAST_ANSWER).toNanos(), TimeUnit.NANOSECONDS);
+    } catch (ExecutionException | TimeoutException e) {
+      log.log(Level.WARNING, "The drain of {0} was not confirmed. {1}", name, e);
+      return false;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return false;
@@ -106,13 +122,24 @@ final class KeptRegistration implements Registration {
   }
 
   private void keepRegistered() {
+    Duration interval = spec.ttl().dividedBy(2);
+    Backoff retries =
+        new Backoff(
+            RETRY_DELAY, Collections.min(List.of(LONGEST_RETRY_DELAY, interval.dividedBy(2))));
     try {
       while (!stopped) {
         long began = System.nanoTime();
-        long wait =
-            renew()
-                ? spec.ttl().toNanos() / 2 - (System.nanoTime() - began)
-                : RETRY_DELAY.toNanos();
+        boolean resuming = lastFailure != null;
+        long wait;
+        if (renew()) {
+          retries.reset();
+          // Clients that resume together would otherwise send every later heartbeat together.
+          wait =
+              (resuming ? Backoff.within(interval) : interval).toNanos()
+                  - (System.nanoTime() - began);
+        } else {
+          wait = retries.next().toNanos();
+        }
         if (wakeUps.tryAcquire(wait, TimeUnit.NANOSECONDS)) {
           wakeUps.drainPermits();
         }
@@ -122,12 +149,19 @@ final class KeptRegistration implements Registration {
     }
   }
 
+  private boolean stopAndDeregister(long deadline) throws InterruptedException {
+    // A registration still in flight would land after the delete. A heartbeat can do no harm.
+    registering.lockInterruptibly();
+    registering.unlock();
+    return deregister(deadline);
+  }
+
   private boolean renew() throws InterruptedException {
     try {
       // The heartbeat comes first, so that the lease lives on even while a new status is refused.
       boolean known = registeredOnce && heartbeat() && stored == status;
-      if (!known && !stopped) {
-        register();
+      if (!known) {
+        registerUnlessStopped();
       }
       if (lastFailure != null) {
         log.log(Level.INFO, "{0} reaches the registry again", name);
@@ -155,6 +189,17 @@ final class KeptRegistration implements Registration {
       throw Transport.refusal(response);
     }
     return response.statusCode() == 204;
+  }
+
+  private void registerUnlessStopped() throws InterruptedException {
+    registering.lockInterruptibly();
+    try {
+      if (!stopped) {
+        register();
+      }
+    } finally {
+      registering.unlock();
+    }
   }
 
   private void register() throws InterruptedException {
@@ -194,7 +239,7 @@ final class KeptRegistration implements Registration {
         }
       } catch (RollcallException e) {
         obstacle = e.getMessage();
-        Thread.sleep(RETRY_DELAY.toMillis());
+        Thread.sleep(Backoff.within(RETRY_DELAY).toMillis());
       }
     } while (deadline - System.nanoTime() > 0);
     log.log(Level.WARNING, "The drain of {0} was not confirmed. {1}", name, obstacle);
