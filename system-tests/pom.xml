@@ -13,7 +13,7 @@
 
   <properties>
     <!-- scripts/test-containers runs these. -->
-    <excludedGroups>containers</excludedGroups>
+    <excludedGroups>containers,faults</excludedGroups>
     <!-- The tests mostly wait, so two run side by side. -->
     <forks>2</forks>
   </properties>

@@ -41,7 +41,7 @@ registry:
   affinity: {}
 
 controller:
-  # One leads and the others stand by. Each guards leases when the registry is down.
+  # One leads and the others stand by. Each keeps instances whose heartbeats cannot get through.
   replicas: 2
   image:
     repository: rollcall.local/nginx-controller
@@ -57,6 +57,10 @@ controller:
   nodeSelector: {}
   tolerations: []
   affinity: {}
+
+guard:
+  # How long to keep instances that fall silent together and still answer. 0 turns that off.
+  maxHold: 15m
 
 gateway:
   replicas: 2

@@ -7,13 +7,25 @@ groups:
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.instance }} cannot reach etcd, or is recovering from its loss. Routes are frozen."
+          summary: "{{ $labels.instance }} cannot reach etcd, or is recovering from its outage. Routes are frozen."
       - alert: RollcallNoController
         expr: rollcall_controllers == 0
         for: 30s
         labels: {severity: critical}
         annotations:
           summary: No controller is running, so changes do not reach the gateways.
+      - alert: RollcallNoLeader
+        expr: rollcall_controllers_leading == 0 and rollcall_controllers > 0
+        for: 30s
+        labels: {severity: critical}
+        annotations:
+          summary: Controllers run but none leads, so changes do not reach the gateways.
+      - alert: RollcallInstancesKept
+        expr: max by (cause) (rollcall_instances_kept) > 0
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} instances are kept without heartbeats. The cause: {{ $labels.cause }}."
       - alert: RollcallRegistryDown
         expr: rollcall_guard_active == 1 and on (job, instance) rate(rollcall_guard_canary_failures_total[1m]) > 0
         for: 1m

@@ -27,12 +27,14 @@ spec:
             - {name: http, containerPort: 8762}
           env:
             {{- include "rollcall.etcdEnv" . | nindent 12 }}
+            - {name: ROLLCALL_GUARD_MAX_HOLD, value: {{ dig "guard" "maxHold" "15m" .Values.AsMap | quote }}}
             - {name: ROLLCALL_CONTROLLER_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
             - {name: ROLLCALL_KUBERNETES_ENABLED, value: "true"}
             - {name: ROLLCALL_KUBERNETES_CONFIG_MAP, value: {{ $name }}-upstreams}
             - {name: ROLLCALL_KUBERNETES_DEPLOYMENT, value: {{ $name }}-controller}
             - name: ROLLCALL_KUBERNETES_GATEWAY_SELECTOR
               value: app.kubernetes.io/name=rollcall,app.kubernetes.io/instance={{ .Release.Name }},app.kubernetes.io/component=gateway
+            - {name: ROLLCALL_KUBERNETES_GATEWAYS_EXPECTED, value: {{ ne (int .Values.gateway.replicas) 0 | quote }}}
             - {name: ROLLCALL_GATEWAY_DOMAIN, value: {{ quote .Values.gateway.domain }}}
             - {name: ROLLCALL_GATEWAY_AUTOMATIC_ROUTES, value: {{ quote .Values.gateway.automaticRoutes }}}
             - {name: ROLLCALL_GATEWAY_EXPORT_SERVICES, value: {{ quote .Values.controller.exportServices }}}

@@ -18,6 +18,7 @@ spec:
             - {name: http, containerPort: 8761}
           env:
             {{- include "rollcall.etcdEnv" . | nindent 12 }}
+            - {name: ROLLCALL_GUARD_MAX_HOLD, value: {{ dig "guard" "maxHold" "15m" .Values.AsMap | quote }}}
             {{- if .Values.auth.enabled }}
             - {name: ROLLCALL_SECURITY_TOKENS, value: /etc/rollcall/tokens}
             {{- end }}

@@ -189,7 +189,9 @@ components:
             id: {type: string}
             address: {type: string, nullable: true, description: The IP address that traffic goes to}
             override: {type: string, nullable: true}
-            health: {type: string, enum: [UNCHECKED, PENDING, PASSING, FAILING, UNKNOWN]}
+            health: {type: string, enum: [UNCHECKED, PENDING, PASSING, TIMING_OUT, FAILING, UNKNOWN]}
+            kept: {type: boolean, description: Its heartbeats are missing and it is listed because it answers}
+            keptFor: {type: string, nullable: true, enum: [REGISTRY, ETCD, FLEET, ZONE, SERVICE, null]}
             routable: {type: boolean}
             reasons:
               type: array
@@ -223,12 +225,15 @@ components:
       properties:
         drained: {type: boolean}
         pending: {type: array, items: {type: string}}
+        problem: {type: string, description: "Why nothing can be confirmed, if that is known"}
     GatewayList:
       type: object
       properties:
         generation: {type: integer, format: int64}
         stale: {type: boolean}
         controllers: {type: array, items: {type: string}}
+        leader: {type: string, nullable: true}
+        problem: {type: string, nullable: true, description: Why changes cannot reach the gateways}
         gateways:
           type: array
           items:

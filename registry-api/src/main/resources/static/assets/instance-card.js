@@ -1,6 +1,6 @@
 // One instance: what it registered, its path to traffic, and what an operator can do to it.
 import { byId, element } from './dom.js';
-import { condition, words } from './model.js';
+import { condition, doubt, words } from './model.js';
 import { overridePath, request } from './registry.js';
 
 /** @typedef {import('./model.js').Instance} Instance */
@@ -42,6 +42,8 @@ export function instanceCard(service, instance, gateways, stale) {
       ...Object.entries(instance.metadata).map(([name, value]) => pair('div.metadata', name, value)),
     ),
     element('ol.path', { ariaLabel: 'Path to traffic' }, ...pathToTraffic(instance, gateways, stale)),
+    instance.kept &&
+      element('p.reason', {}, `It is kept for as long as it answers, because ${doubt(instance.keptFor)}.`),
     ...instance.reasons.map(({ message }) => element('p.reason', {}, message)),
   );
 }
@@ -56,14 +58,15 @@ function pathToTraffic(instance, gateways, stale) {
   /** @param {string} code */
   const blockedBy = (code) => instance.reasons.some((reason) => reason.code.startsWith(code));
   const atGateway = instance.routable ? ['routes to it', 'good'] : ['sends nothing', 'idle'];
+  const lease = instance.kept ? 'kept' : stale ? 'unknown' : `held, ${instance.ttlSeconds} s`;
   return [
-    step('Lease', stale ? 'unknown' : `held, ${instance.ttlSeconds} s`, stale ? 'warn' : 'good'),
+    step('Lease', lease, stale || instance.kept ? 'warn' : 'good'),
     step('Status', words(instance.status), blockedBy('STATUS') ? 'bad' : 'good'),
     step('Override', instance.override ? words(instance.override) : 'none', blockedBy('OVERRIDE') ? 'bad' : 'good'),
     step(
       'Health check',
       instance.health === 'UNCHECKED' ? 'none' : words(instance.health),
-      blockedBy('HEALTH') ? 'bad' : 'good',
+      blockedBy('HEALTH') ? 'bad' : instance.health === 'TIMING_OUT' ? 'warn' : 'good',
     ),
     ...gateways.map(({ name, state }) =>
       state === 'current' ? step(name, atGateway[0], atGateway[1]) : step(name, state, tone(state)),

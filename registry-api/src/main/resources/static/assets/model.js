@@ -15,6 +15,8 @@
  * @property {Record<string, string>} metadata
  * @property {string | null} override
  * @property {string} health
+ * @property {boolean} kept
+ * @property {string | null} keptFor
  * @property {boolean} routable
  * @property {{code: string, message: string}[]} reasons
  *
@@ -28,9 +30,19 @@ const LAG_MILLIS = 3000;
 /** @param {string} status */
 export const words = (status) => status.toLowerCase().replaceAll('_', ' ');
 
+/** Why an instance is kept, by its keptFor. @param {string | null} cause */
+export const doubt = (cause) =>
+  ({
+    REGISTRY: 'the registry was out of reach',
+    ETCD: 'etcd had an outage',
+    FLEET: 'most of the fleet fell silent',
+    ZONE: 'most of a zone fell silent',
+    SERVICE: 'a whole service fell silent',
+  })[cause ?? ''] ?? 'its silence may not be its fault';
+
 /** One word for why an instance is or is not routed. @param {Instance} instance */
 export function condition(instance) {
-  if (instance.routable) return 'up';
+  if (instance.routable) return instance.kept ? 'kept' : instance.health === 'TIMING_OUT' ? 'timing out' : 'up';
   if (instance.status !== 'UP') return words(instance.status);
   if (instance.override && instance.override !== 'UP') return words(instance.override);
   return { FAILING: 'failing', PENDING: 'starting' }[instance.health] ?? 'not routed';
@@ -46,7 +58,8 @@ export class Model {
   loaded = false;
   connected = true;
   stale = false;
-  hasController = true;
+  /** Why changes cannot reach the gateways. @type {string | null} */
+  problem = null;
 
   /** The first set of a stream, which replaces the services only once it is whole. @type {Map<string, Instance[]> | null} */
   #arriving = null;
@@ -73,13 +86,13 @@ export class Model {
     }
   }
 
-  /** A gateway is a moment behind after every change; it lags only if it stays on one file. @param {{controllers: string[], gateways: Gateway[]}} report */
-  applyGateways({ controllers, gateways }) {
-    this.hasController = controllers.length > 0;
+  /** A gateway is a moment behind after every change; it lags only if it stays on one file. @param {{problem: string | null, gateways: Gateway[]}} report */
+  applyGateways({ problem, gateways }) {
+    this.problem = problem;
     const before = this.#behind;
     this.#behind = new Map();
     this.gateways = gateways.map(({ name, reachable, current, generation }) => {
-      if (!this.hasController || this.stale) return { name, state: 'unknown' };
+      if (problem || this.stale) return { name, state: 'unknown' };
       if (!reachable) return { name, state: 'unreachable' };
       if (current) return { name, state: 'current' };
       const known = before.get(name);

@@ -1,7 +1,7 @@
 // Shows the model. Long lists show a page at a time, which keeps 10,000 instances quick.
 import { byId, counted, element, showRows } from './dom.js';
 import { instanceCard, tone } from './instance-card.js';
-import { condition } from './model.js';
+import { condition, doubt } from './model.js';
 
 /** @typedef {import('./model.js').Model} Model */
 /** @typedef {import('./model.js').Instance} Instance */
@@ -21,7 +21,11 @@ export function showPage(model, needsToken) {
   byId('catalog').hidden = needsToken || empty;
   showRows(
     byId('banners'),
-    (needsToken ? [] : banners(model)).map((text) => ({ key: text, state: text, build: () => element('p', {}, text) })),
+    (needsToken ? [] : [...banners(model), ...keptBanners(model)]).map((text) => ({
+      key: text,
+      state: text,
+      build: () => element('p', {}, text),
+    })),
   );
   if (needsToken || !model.loaded) return;
 
@@ -60,15 +64,23 @@ export function showPage(model, needsToken) {
 }
 
 /** @param {Model} model */
-function banners({ connected, stale, hasController, gateways }) {
+function banners({ connected, stale, problem, gateways }) {
   if (!connected) return ['The registry does not answer. This is what it last said.'];
   if (stale)
     return ['The registry is stale: etcd is out of reach, or was just replaced. Gateways keep their last routes.'];
-  if (!hasController)
-    return ['No controller is running. Changes do not reach the gateways, and no drain can be confirmed.'];
+  if (problem) return [`${problem}. Changes do not reach the gateways, and no drain can be confirmed.`];
   return gateways
     .filter(({ state }) => state !== 'current')
     .map(({ name, state }) => `The gateway ${name} is ${state}. It may route by an old list.`);
+}
+
+/** @param {Model} model */
+function keptBanners({ services }) {
+  const causes = [...services.values()].flat().flatMap((each) => (each.kept ? [each.keptFor] : []));
+  return [...new Set(causes)].map(
+    (cause) =>
+      `Keeping ${counted(causes.filter((each) => each === cause).length, 'instance')} without heartbeats, because ${doubt(cause)}.`,
+  );
 }
 
 /** @param {Model} model @param {() => void} redraw */

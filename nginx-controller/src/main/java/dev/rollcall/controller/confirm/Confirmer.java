@@ -13,15 +13,14 @@ import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.time.SteadyClock;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.annotation.PostConstruct;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
@@ -40,9 +39,9 @@ final class Confirmer implements Confirmation, PublicationListener {
   private final ControllerRecords records;
   private final Gateways gateways;
 
-  private final Clock clock;
+  private final SteadyClock clock;
   private final GatewayMetrics metrics;
-  private final GatewayPoller poller = new GatewayPoller();
+  private final GatewayPoller poller;
   private final Progress progress = new Progress();
   private final Queue<Publication> incoming = new ConcurrentLinkedQueue<>();
   private final Map<String, Nudge> nudges = new HashMap<>();
@@ -50,13 +49,14 @@ final class Confirmer implements Confirmation, PublicationListener {
   private final Loop loop;
   private @Nullable Publication newest;
   private volatile long settledGeneration;
+  private volatile @Nullable String publishFailure;
 
   Confirmer(
       Catalog catalog,
       ControllerRecords records,
       Gateways gateways,
       Leadership leadership,
-      Clock clock,
+      SteadyClock clock,
       MeterRegistry meters,
       Supervisor supervisor) {
     this.supervisor = supervisor;
@@ -66,6 +66,7 @@ final class Confirmer implements Confirmation, PublicationListener {
     this.gateways = gateways;
 
     this.clock = clock;
+    this.poller = new GatewayPoller(clock);
     this.metrics = new GatewayMetrics(meters, clock);
   }
 
@@ -77,6 +78,15 @@ final class Confirmer implements Confirmation, PublicationListener {
   @Override
   public void published(Publication publication) {
     incoming.add(publication);
+    publishFailure = null;
+    metrics.failingSince(null);
+    loop.wake();
+  }
+
+  @Override
+  public void failed(String cause, Instant since) {
+    publishFailure = "The controller cannot publish. " + cause;
+    metrics.failingSince(since);
     loop.wake();
   }
 
@@ -88,6 +98,7 @@ final class Confirmer implements Confirmation, PublicationListener {
   private void standBy() {
     incoming.clear();
     newest = null;
+    publishFailure = null;
     metrics.standBy();
   }
 
@@ -98,20 +109,20 @@ final class Confirmer implements Confirmation, PublicationListener {
       newest = next;
     }
     Publication target = newest;
+    String failure = publishFailure;
     if (target == null) {
+      if (failure != null) {
+        record(catalog.snapshot().gateways().withProblem(failure));
+      }
       return IDLE_INTERVAL;
     }
 
-    Instant from = clock.instant();
-    Map<String, Optional<Reading>> readings = poller.poll(gateways.find());
-    GatewayReport report = progress.observe(readings, from, clock.instant());
+    GatewayReport report =
+        progress.observe(poller.poll(gateways.find()), gateways.problemWithNone());
     settledGeneration = progress.settledGeneration();
     metrics.observed(report);
     nudgeLaggards(report);
-    Snapshot snapshot = catalog.snapshot();
-    if (!snapshot.isDisconnected() && !report.equals(snapshot.gateways())) {
-      records.report(report).block();
-    }
+    record(failure == null ? report : report.withProblem(failure));
     boolean busy =
         report.gateways().stream()
             .anyMatch(
@@ -119,7 +130,14 @@ final class Confirmer implements Confirmation, PublicationListener {
                     each.reachable()
                         && (each.generation() != target.generation()
                             || each.reached() < target.revision().number()));
-    return busy ? BUSY_INTERVAL : IDLE_INTERVAL;
+    return busy || poller.awaitsAnswer() ? BUSY_INTERVAL : IDLE_INTERVAL;
+  }
+
+  private void record(GatewayReport report) {
+    Snapshot snapshot = catalog.snapshot();
+    if (!snapshot.isDisconnected() && !report.equals(snapshot.gateways())) {
+      records.report(report).block();
+    }
   }
 
   /** A nudge can reach a gateway before the file does, so it is repeated while the gateway lags. */

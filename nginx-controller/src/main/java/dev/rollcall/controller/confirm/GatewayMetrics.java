@@ -5,27 +5,29 @@ import static java.time.Duration.ofSeconds;
 
 import dev.rollcall.controller.publish.Publication;
 import dev.rollcall.core.catalog.GatewayReport;
+import dev.rollcall.core.time.SteadyClock;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Measures how long files take to reach all gateways. */
 final class GatewayMetrics {
   private static final int MAX_UNSERVED = 1000;
 
-  private final Clock clock;
+  private final SteadyClock clock;
   private final Timer propagation;
   private final NavigableMap<Long, Instant> unserved = new TreeMap<>();
+  private @Nullable Instant unpublishedSince;
   private long newest;
   private long unreachable;
 
-  GatewayMetrics(MeterRegistry meters, Clock clock) {
+  GatewayMetrics(MeterRegistry meters, SteadyClock clock) {
     this.clock = clock;
     this.propagation =
         Timer.builder("rollcall.propagation")
@@ -55,6 +57,11 @@ final class GatewayMetrics {
     }
   }
 
+  /** Takes the time of the oldest change that could not be published, or null if there is none. */
+  synchronized void failingSince(@Nullable Instant since) {
+    unpublishedSince = since;
+  }
+
   synchronized void observed(GatewayReport report) {
     unreachable = report.gateways().stream().filter(each -> !each.reachable()).count();
     long slowest =
@@ -69,13 +76,13 @@ final class GatewayMetrics {
 
   synchronized void standBy() {
     unserved.clear();
+    unpublishedSince = null;
     unreachable = 0;
   }
 
   private synchronized double lagSeconds() {
-    return unserved.isEmpty()
-        ? 0
-        : Duration.between(unserved.firstEntry().getValue(), clock.instant()).toMillis() / 1000.0;
+    Instant oldest = unserved.isEmpty() ? unpublishedSince : unserved.firstEntry().getValue();
+    return oldest == null ? 0 : Duration.between(oldest, clock.instant()).toMillis() / 1000.0;
   }
 
   private synchronized long unreachable() {

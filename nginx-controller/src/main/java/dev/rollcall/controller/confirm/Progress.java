@@ -50,41 +50,57 @@ final class Progress {
   }
 
   /**
-   * Takes readings that were made between two moments, after the last call to {@link #published}.
+   * Takes each gateway's newest poll.
+   *
+   * @param problemWithNone what is wrong if there is no gateway; then no revision is confirmed
    */
-  GatewayReport observe(Map<String, Optional<Reading>> readings, Instant from, Instant to) {
-    tracks.keySet().retainAll(readings.keySet());
+  GatewayReport observe(Map<String, Poll> polls, Optional<String> problemWithNone) {
+    tracks.keySet().retainAll(polls.keySet());
     List<GatewayReport.Gateway> gateways = new ArrayList<>();
-    readings.forEach(
-        (name, reading) -> {
+    polls.forEach(
+        (name, poll) -> {
           Track track = tracks.computeIfAbsent(name, first -> new Track());
-          reading.ifPresent(answer -> track.see(answer, from, to));
+          track.see(poll);
           gateways.add(
-              new GatewayReport.Gateway(name, reading.isPresent(), track.serving, track.reached));
+              new GatewayReport.Gateway(
+                  name, poll.reading() != null, track.serving, track.reached));
         });
     var newest = revisionByGeneration.lastEntry();
+    String problem = polls.isEmpty() ? problemWithNone.orElse(null) : null;
     long all =
-        gateways.stream().mapToLong(GatewayReport.Gateway::reached).min().orElse(newest.getValue());
+        gateways.stream()
+            .mapToLong(GatewayReport.Gateway::reached)
+            .min()
+            .orElse(problem == null ? newest.getValue() : 0);
     // The confirmed revision never falls: a new gateway takes no traffic until it has caught up.
     confirmed = new Revision(confirmed.epoch(), Math.max(confirmed.number(), all));
-    return new GatewayReport(newest.getKey(), confirmed, gateways);
+    return new GatewayReport(newest.getKey(), confirmed, gateways, problem);
   }
 
   private final class Track {
     private final NavigableMap<Long, Instant> settlesAt = new TreeMap<>();
+    private Poll seen = Poll.NONE;
     private long serving;
     private long settled;
     private long reached;
 
-    void see(Reading reading, Instant from, Instant to) {
+    void see(Poll poll) {
+      Reading reading = poll.reading();
+      if (reading == null || poll.equals(seen)) {
+        return;
+      }
+      seen = poll;
       serving = reading.generation();
       // An answer with an older generation means that an old worker still accepts connections, so
       // the wait for the newer ones starts over.
       settlesAt.tailMap(serving, false).clear();
-      settlesAt.putIfAbsent(serving, to.plus(HANDOVER).plusMillis(reading.lingerMillis()));
+      settlesAt.putIfAbsent(
+          serving, poll.ended().plus(HANDOVER).plusMillis(reading.lingerMillis()));
       settled =
           settlesAt.keySet().stream()
-              .filter(generation -> !settlesAt.getOrDefault(generation, Instant.MAX).isAfter(from))
+              .filter(
+                  generation ->
+                      !settlesAt.getOrDefault(generation, Instant.MAX).isAfter(poll.began()))
               .reduce(0L, Math::max);
       settlesAt.headMap(settled, false).clear();
       reached = revisionByGeneration.getOrDefault(settled, 0L);

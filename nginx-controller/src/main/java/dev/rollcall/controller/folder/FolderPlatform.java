@@ -58,8 +58,10 @@ class FolderPlatform {
 
   @Bean
   Gateways gateways(FolderSettings settings) {
-    Map<String, URI> byName =
-        settings.gateways().stream().distinct().collect(toMap(URI::getAuthority, url -> url));
+    Map<String, Gateways.Gateway> byName =
+        settings.gateways().stream()
+            .distinct()
+            .collect(toMap(URI::getAuthority, url -> new Gateways.Gateway(url, false)));
     return () -> byName;
   }
 }

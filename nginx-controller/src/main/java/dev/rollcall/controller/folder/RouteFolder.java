@@ -54,6 +54,7 @@ final class RouteFolder implements RouteSource {
   private volatile Runnable listener = () -> {};
   private volatile List<String> problems = List.of();
   private @Nullable Map<String, ByteString> contents;
+  private Map<String, Saved> lastSaved = Map.of();
   private RouteTable table = RouteTable.EMPTY;
 
   RouteFolder(Path folder, Path savedFile, Clock clock) {
@@ -78,7 +79,7 @@ final class RouteFolder implements RouteSource {
       // A folder that has vanished is being replaced, not emptied.
       Map<String, ByteString> found =
           contents == null || Files.isDirectory(folder) ? readFolder() : contents;
-      if (!found.equals(contents)) {
+      if (!found.equals(contents) || !Files.exists(savedFile)) {
         load(found);
         contents = found;
         listener.run();
@@ -128,7 +129,7 @@ final class RouteFolder implements RouteSource {
     try {
       return Files.exists(savedFile)
           ? JSON.readValue(savedFile, new TypeReference<Map<String, Saved>>() {})
-          : Map.of();
+          : lastSaved;
     } catch (JacksonException e) {
       log.warn("Starting {} anew, as it cannot be read: {}", savedFile, e.getOriginalMessage());
       return Map.of();
@@ -177,6 +178,7 @@ final class RouteFolder implements RouteSource {
         Files.write(savedFile.resolveSibling(".routes-draft"), JSON.writeValueAsBytes(after));
     Files.move(draft, savedFile, StandardCopyOption.ATOMIC_MOVE);
 
+    lastSaved = after;
     table = tableOf(after, found);
     table
         .conflicts()

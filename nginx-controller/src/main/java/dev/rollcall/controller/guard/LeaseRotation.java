@@ -5,7 +5,7 @@ import static java.time.Duration.ofMillis;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
-import dev.rollcall.core.catalog.Registry;
+import dev.rollcall.core.catalog.Leases;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Supervisor;
@@ -30,7 +30,7 @@ final class LeaseRotation {
   private static final int CONCURRENCY = 32;
 
   private final Catalog catalog;
-  private final Registry registry;
+  private final Leases leases;
 
   private final Supervisor supervisor;
   private final Loop loop;
@@ -39,11 +39,11 @@ final class LeaseRotation {
   /** The etcd term for which leases were last replaced. */
   private long term;
 
-  LeaseRotation(Catalog catalog, Registry registry, Leadership leadership, Supervisor supervisor) {
+  LeaseRotation(Catalog catalog, Leases leases, Leadership leadership, Supervisor supervisor) {
     this.supervisor = supervisor;
     this.loop = new Loop("Replacing leases", leadership.only(this::round, this::noteFirstTerm));
     this.catalog = catalog;
-    this.registry = registry;
+    this.leases = leases;
   }
 
   @PostConstruct
@@ -73,8 +73,8 @@ final class LeaseRotation {
     Flux.fromIterable(List.copyOf(remaining))
         .flatMap(
             key ->
-                registry
-                    .replaceLease(key)
+                leases
+                    .replace(key)
                     .doOnSuccess(done -> remaining.remove(key))
                     .doOnTerminate(loop::noteProgress),
             CONCURRENCY)

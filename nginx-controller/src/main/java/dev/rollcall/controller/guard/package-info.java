@@ -1,4 +1,4 @@
-/** Keeps a registry outage from becoming a traffic outage. */
+/** Keeps instances whose silence may not be their fault, for as long as they answer. */
 @NullMarked
 package dev.rollcall.controller.guard;
 

@@ -18,6 +18,7 @@ final class CheckState {
   private Instant due = Instant.MIN;
   private boolean probing;
   private int failures;
+  private int timeouts;
   private @Nullable Outcome last;
   private Instant answeredAt = Instant.MIN;
   private Instant silentSince = Instant.MAX;
@@ -51,6 +52,7 @@ final class CheckState {
       silentSince = began;
     }
     last = outcome;
+    timeouts = outcome == Outcome.TIMED_OUT ? Math.min(timeouts + 1, check.threshold()) : 0;
     failures = outcome == Outcome.PASSED ? 0 : Math.min(failures + 1, check.threshold());
     boolean suspect = failures > 0 && failures < check.threshold();
     due = began.plus(suspect ? interval().dividedBy(2) : interval());
@@ -75,6 +77,10 @@ final class CheckState {
 
   boolean lastTimedOut() {
     return last == Outcome.TIMED_OUT;
+  }
+
+  boolean keepsTimingOut() {
+    return timeouts == check.threshold();
   }
 
   /** One pass is enough to gain traffic; losing it takes the threshold. */

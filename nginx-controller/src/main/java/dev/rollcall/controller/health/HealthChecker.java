@@ -9,10 +9,10 @@ import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.time.SteadyClock;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.annotation.PostConstruct;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -32,7 +32,7 @@ final class HealthChecker {
   private final Registry registry;
 
   private final Prober prober;
-  private final Clock clock;
+  private final SteadyClock clock;
   private final Verdicts verdicts = new Verdicts();
   private final AtomicInteger running = new AtomicInteger();
   private final Supervisor supervisor;
@@ -43,7 +43,7 @@ final class HealthChecker {
       Registry registry,
       Leadership leadership,
       Prober prober,
-      Clock clock,
+      SteadyClock clock,
       MeterRegistry meters,
       Supervisor supervisor) {
     this.supervisor = supervisor;
@@ -56,8 +56,7 @@ final class HealthChecker {
     this.prober = prober;
     this.clock = clock;
     Gauge.builder("rollcall.health.cutoff.services", verdicts::servicesCutOff)
-        .description(
-            "Services whose passing instances all time out, so that their verdicts are kept")
+        .description("Services whose passing instances all time out, so that they stay routable")
         .register(meters);
   }
 
@@ -77,7 +76,6 @@ final class HealthChecker {
     Instant began = clock.instant();
     running.incrementAndGet();
     Mono.defer(() -> prober.get(probed.endpoint(), target.state().path(), target.state().timeout()))
-        .defaultIfEmpty(Outcome.FAILED)
         .onErrorReturn(Outcome.FAILED)
         .flatMap(outcome -> Mono.justOrEmpty(verdicts.record(target, outcome, began)))
         // The verdict is dropped if the instance has changed its address or check during the probe.

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.net.InetAddresses;
 import dev.rollcall.core.catalog.Endpoint;
-import io.netty.channel.ChannelOption;
 import io.netty.channel.ConnectTimeoutException;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
@@ -31,42 +30,58 @@ public final class Prober {
                       .configure(
                           builder -> builder.trustManager(InsecureTrustManagerFactory.INSTANCE)))
           .build();
+  private final TcpClient tcp = TcpClient.newConnection();
   private final HttpClient http =
       HttpClient.newConnection()
           .headers(headers -> headers.set("User-Agent", "rollcall-health-check"));
 
-  Mono<Outcome> get(Endpoint endpoint, String path, Duration timeout) {
-    return call(
-        HttpMethod.GET,
-        endpoint.scheme().lowerCase() + "://" + endpoint.authority() + path,
-        timeout);
+  /** Passes on a status from 200 to 299. */
+  public Mono<Outcome> get(Endpoint endpoint, String path, Duration timeout) {
+    return call(HttpMethod.GET, url(endpoint, path), timeout);
+  }
+
+  /** Passes on any status. */
+  public Mono<Outcome> anyReply(Endpoint endpoint, Duration timeout) {
+    return outcome(status(HttpMethod.HEAD, url(endpoint, "/")).map(status -> true), timeout);
   }
 
   /** Passes on a status from 200 to 299. */
   public Mono<Outcome> call(HttpMethod method, String url, Duration timeout) {
+    return outcome(status(method, url).map(status -> status / 100 == 2), timeout);
+  }
+
+  /** Passes if a connection is accepted. */
+  public Mono<Outcome> connect(Endpoint endpoint, Duration timeout) {
+    InetSocketAddress address =
+        new InetSocketAddress(
+            InetAddresses.forString(requireNonNull(endpoint.address())), endpoint.port());
+    return outcome(
+        tcp.remoteAddress(() -> address)
+            .connect()
+            .doOnNext(connection -> connection.dispose())
+            .hasElement(),
+        timeout);
+  }
+
+  private Mono<Integer> status(HttpMethod method, String url) {
     return (url.startsWith("https:") ? http.secure(tls) : http)
         .request(method)
         .uri(url)
-        .response(
-            (response, body) ->
-                Mono.just(response.status().code() / 100 == 2 ? Outcome.PASSED : Outcome.FAILED))
-        .next()
+        .response((response, body) -> Mono.just(response.status().code()))
+        .next();
+  }
+
+  private static String url(Endpoint endpoint, String path) {
+    return endpoint.scheme().lowerCase() + "://" + endpoint.authority() + path;
+  }
+
+  private static Mono<Outcome> outcome(Mono<Boolean> passed, Duration timeout) {
+    return passed
+        .map(yes -> yes ? Outcome.PASSED : Outcome.FAILED)
+        .defaultIfEmpty(Outcome.FAILED)
         .timeout(timeout)
         .onErrorResume(
             failure -> Mono.just(isSilence(failure) ? Outcome.TIMED_OUT : Outcome.FAILED));
-  }
-
-  public Mono<Boolean> acceptsConnections(Endpoint endpoint, Duration timeout) {
-    return TcpClient.newConnection()
-        .remoteAddress(
-            () ->
-                new InetSocketAddress(
-                    InetAddresses.forString(requireNonNull(endpoint.address())), endpoint.port()))
-        .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) timeout.toMillis())
-        .connect()
-        .doOnNext(connection -> connection.dispose())
-        .hasElement()
-        .onErrorReturn(false);
   }
 
   private static boolean isSilence(Throwable failure) {

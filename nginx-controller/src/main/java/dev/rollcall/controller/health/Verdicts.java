@@ -76,8 +76,13 @@ final class Verdicts {
       if (cutOff.remove(service)) {
         log.info("Instances of {} answer health checks again", service);
       }
-    } else if (target.instance().health() == Health.PASSING && !isAloneInSilence(target)) {
-      return Optional.empty();
+    } else if (hasPassed(target.instance()) && !isAloneInSilence(target)) {
+      return Optional.of(Health.TIMING_OUT)
+          .filter(
+              verdict ->
+                  cutOff.contains(service)
+                      && target.state().keepsTimingOut()
+                      && verdict != target.instance().health());
     }
     Health recorded = target.instance().health();
     return Optional.of(target.state().verdict(recorded)).filter(verdict -> verdict != recorded);
@@ -93,7 +98,7 @@ final class Verdicts {
     List<CheckState> passing =
         services.named(service).stream()
             .flatMap(found -> found.instances().stream())
-            .filter(instance -> instance.health() == Health.PASSING)
+            .filter(Verdicts::hasPassed)
             .flatMap(instance -> Stream.ofNullable(targets.get(instance.key())))
             .map(Target::state)
             .toList();
@@ -105,11 +110,15 @@ final class Verdicts {
       if (cutOff.add(service)) {
         log.warn(
             "Every passing instance of {} timed out together; this controller may be cut off, so"
-                + " the verdicts stay",
+                + " they stay routable",
             service);
       }
     }
     passing.stream().filter(other -> !other.lastTimedOut()).forEach(CheckState::hurry);
     return false;
+  }
+
+  private static boolean hasPassed(Instance instance) {
+    return instance.health() == Health.PASSING || instance.health() == Health.TIMING_OUT;
   }
 }

@@ -12,7 +12,9 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.net.URI;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,23 +25,36 @@ final class GatewayPods implements Gateways, AutoCloseable {
   private static final String CONTAINER = "nginx";
 
   private final KubernetesClient kubernetes;
-  private final int adminPort;
+  private final KubernetesSettings settings;
   private final Clock clock;
   private final Informed<Pod> pods;
 
   GatewayPods(KubernetesClient kubernetes, KubernetesSettings settings, Clock clock) {
     this.kubernetes = kubernetes;
-    this.adminPort = settings.gatewayAdminPort();
+    this.settings = settings;
     this.clock = clock;
     this.pods =
         new Informed<>(kubernetes.pods().withLabelSelector(settings.gatewaySelector()), () -> {});
   }
 
   @Override
-  public Map<String, URI> find() {
+  public Map<String, Gateway> find() {
     return pods.list().stream()
         .filter(GatewayPods::runs)
-        .collect(toMap(pod -> pod.getMetadata().getName(), this::adminUrl));
+        .collect(
+            toMap(
+                pod -> pod.getMetadata().getName(),
+                pod -> new Gateway(adminUrl(pod), isOverdue(pod))));
+  }
+
+  @Override
+  public Optional<String> problemWithNone() {
+    return settings.gatewaysExpected()
+        ? Optional.of(
+            "No running gateway pod has the labels "
+                + settings.gatewaySelector()
+                + " (rollcall.kubernetes.gateway-selector)")
+        : Optional.empty();
   }
 
   /** A kubelet refreshes a mounted ConfigMap once a minute, or at once when its pod changes. */
@@ -73,11 +88,17 @@ final class GatewayPods implements Gateways, AutoCloseable {
                         && container.getState().getRunning() != null);
   }
 
+  /** A pod on a lost node stays listed, as running, long after its time for ending has passed. */
+  private boolean isOverdue(Pod pod) {
+    String deadline = pod.getMetadata().getDeletionTimestamp();
+    return deadline != null && clock.instant().isAfter(Instant.parse(deadline));
+  }
+
   private URI adminUrl(Pod pod) {
     return URI.create(
         "http://"
             + InetAddresses.toUriString(InetAddresses.forString(pod.getStatus().getPodIP()))
             + ":"
-            + adminPort);
+            + settings.gatewayAdminPort());
   }
 }

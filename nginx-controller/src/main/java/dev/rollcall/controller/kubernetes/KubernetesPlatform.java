@@ -5,6 +5,7 @@ import dev.rollcall.controller.platform.Publisher;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.time.SteadyClock;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
@@ -36,7 +37,7 @@ class KubernetesPlatform {
   }
 
   @Bean
-  Owner owner(KubernetesClient kubernetes, KubernetesSettings settings, Clock clock) {
+  Owner owner(KubernetesClient kubernetes, KubernetesSettings settings, SteadyClock clock) {
     return new Owner(kubernetes, settings.deployment(), clock);
   }
 

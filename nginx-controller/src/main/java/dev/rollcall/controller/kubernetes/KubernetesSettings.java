@@ -12,6 +12,7 @@ import org.springframework.boot.convert.DurationUnit;
  * @param deployment the controller's Deployment, which owns what the controller creates; its Lease
  *     has the same name
  * @param gatewaySelector the labels of the gateway's pods
+ * @param gatewaysExpected false if there is no gateway on purpose
  * @param exportRetention how long an exported Service outlives its service
  */
 @ConfigurationProperties("rollcall.kubernetes")
@@ -21,5 +22,6 @@ public record KubernetesSettings(
     @DefaultValue("rollcall-controller") String deployment,
     @DefaultValue("app.kubernetes.io/instance=rollcall,app.kubernetes.io/component=gateway")
         String gatewaySelector,
+    @DefaultValue("true") boolean gatewaysExpected,
     @DefaultValue("8001") int gatewayAdminPort,
     @DefaultValue("5m") @DurationUnit(ChronoUnit.SECONDS) Duration exportRetention) {}

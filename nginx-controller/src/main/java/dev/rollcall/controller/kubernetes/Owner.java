@@ -3,6 +3,7 @@ package dev.rollcall.controller.kubernetes;
 import static java.time.Duration.ofMinutes;
 
 import com.google.common.base.Suppliers;
+import dev.rollcall.core.time.SteadyClock;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -10,7 +11,6 @@ import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -29,11 +29,11 @@ public final class Owner {
 
   private final KubernetesClient kubernetes;
   private final String name;
-  private final Clock clock;
+  private final SteadyClock clock;
   private final Supplier<String> uid;
   private final Map<String, Instant> lastEvents = new HashMap<>();
 
-  Owner(KubernetesClient kubernetes, String name, Clock clock) {
+  Owner(KubernetesClient kubernetes, String name, SteadyClock clock) {
     this.kubernetes = kubernetes;
     this.name = name;
     this.clock = clock;

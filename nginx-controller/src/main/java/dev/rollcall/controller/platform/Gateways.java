@@ -2,11 +2,25 @@ package dev.rollcall.controller.platform;
 
 import java.net.URI;
 import java.util.Map;
+import java.util.Optional;
 
 /** The gateways that could send a request to an instance. */
 public interface Gateways {
-  /** Each gateway's name and the URL of its admin port. Throws if that is not known. */
-  Map<String, URI> find();
+  /**
+   * One gateway.
+   *
+   * @param admin the URL of its admin port
+   * @param overdue whether it should have ended by now, so that it counts only while it answers
+   */
+  record Gateway(URI admin, boolean overdue) {}
+
+  /** Each gateway by name. Throws if they are not known. */
+  Map<String, Gateway> find();
+
+  /** What is wrong if there is no gateway. Empty if that is on purpose. */
+  default Optional<String> problemWithNone() {
+    return Optional.empty();
+  }
 
   /** Asks a gateway that lags to look at the published file now. */
   default void nudge(String name) {}

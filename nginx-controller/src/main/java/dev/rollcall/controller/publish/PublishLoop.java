@@ -8,11 +8,11 @@ import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.time.SteadyClock;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.annotation.PostConstruct;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -36,7 +36,7 @@ final class PublishLoop {
   private final Reconciler reconciler;
 
   private final List<PublicationListener> listeners;
-  private final Clock clock;
+  private final SteadyClock clock;
   private final Counter writes;
   private final Counter failures;
   private final Supervisor supervisor;
@@ -49,7 +49,7 @@ final class PublishLoop {
       Reconciler reconciler,
       Leadership leadership,
       List<PublicationListener> listeners,
-      Clock clock,
+      SteadyClock clock,
       MeterRegistry meters,
       Supervisor supervisor) {
     this.supervisor = supervisor;
@@ -110,6 +110,9 @@ final class PublishLoop {
       result = reconciler.reconcile(since);
     } catch (RuntimeException e) {
       failures.increment();
+      firstChange.set(since);
+      listeners.forEach(
+          listener -> listener.failed(requireNonNullElse(e.getMessage(), e.toString()), since));
       throw e;
     }
     result.ifPresent(done -> listeners.forEach(listener -> listener.published(done.publication())));

@@ -9,12 +9,11 @@ import dev.rollcall.controller.platform.Publisher;
 import dev.rollcall.controller.platform.RouteSource;
 import dev.rollcall.controller.routes.RouteTable;
 import dev.rollcall.core.catalog.Catalog;
-import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Snapshot;
+import dev.rollcall.core.time.SteadyClock;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -39,7 +38,7 @@ final class Reconciler {
   private final RouteSource routes;
   private final NginxRenderer renderer;
   private final Publisher publisher;
-  private final Clock clock;
+  private final SteadyClock clock;
   private final Timer renderTime;
 
   /** The file as this controller last wrote or accepted it. */
@@ -59,7 +58,7 @@ final class Reconciler {
       RouteSource routes,
       NginxRenderer renderer,
       Publisher publisher,
-      Clock clock,
+      SteadyClock clock,
       MeterRegistry meters) {
     this.renderTime =
         Timer.builder("rollcall.render")
@@ -108,7 +107,10 @@ final class Reconciler {
     if (write) {
       // The clock keeps generations rising when the file itself was lost.
       wanted =
-          new ConfigFile(Math.max(generation + 1, clock.millis()), wanted.epoch(), wanted.body());
+          new ConfigFile(
+              Math.max(generation + 1, clock.instant().toEpochMilli()),
+              wanted.epoch(),
+              wanted.body());
       slot.replace(wanted);
       log.info(
           "Published generation {}: {} services, {} instances, {} routes",
@@ -120,7 +122,7 @@ final class Reconciler {
     own = wanted;
     return Optional.of(
         new Result(
-            new Publication(wanted.generation(), confirmable(snapshot), table, since), write));
+            new Publication(wanted.generation(), snapshot.confirmable(), table, since), write));
   }
 
   /**
@@ -154,10 +156,5 @@ final class Reconciler {
       renderedFrom = input;
     }
     return rendered;
-  }
-
-  /** A stale snapshot may lack a removal, so a file made from one confirms no revision. */
-  private static Revision confirmable(Snapshot snapshot) {
-    return snapshot.isStale() ? new Revision(snapshot.revision().epoch(), 0) : snapshot.revision();
   }
 }

@@ -10,6 +10,7 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class ProgressTest {
+  private static final Optional<String> NONE_FOUND = Optional.of("None found");
   private static final long LINGER = 2000;
   private static final long SETTLED = LINGER + Progress.HANDOVER.toMillis();
 
@@ -56,14 +57,35 @@ class ProgressTest {
   @Test
   void aGatewayThatDoesNotAnswerIsPending() {
     progress.published(1, new Revision("e", 10));
-    Map<String, Optional<Reading>> readings =
-        Map.of("up", Optional.of(new Reading(1, 0)), "silent", Optional.empty());
-    progress.observe(readings, Instant.EPOCH, Instant.EPOCH);
+    progress.observe(Map.of("up", pollAt(0, 1), "silent", Poll.NONE), NONE_FOUND);
+
     GatewayReport report =
-        progress.observe(readings, Instant.ofEpochSecond(9), Instant.ofEpochSecond(9));
+        progress.observe(Map.of("up", pollAt(9000, 1), "silent", Poll.NONE), NONE_FOUND);
 
     assertThat(report.confirmed().number()).isZero();
     assertThat(report.pending(new Revision("e", 10))).containsExactly("silent");
+    assertThat(report.problem()).isNull();
+  }
+
+  @Test
+  void withNoGatewayARevisionIsConfirmedOnlyIfThatIsOnPurpose() {
+    progress.published(1, new Revision("e", 10));
+
+    GatewayReport report = progress.observe(Map.of(), NONE_FOUND);
+    assertThat(report.confirmed().number()).isZero();
+    assertThat(report.problem()).isEqualTo("None found");
+
+    assertThat(progress.observe(Map.of(), Optional.empty()).confirmed().number()).isEqualTo(10);
+  }
+
+  @Test
+  void aPollThatHasBeenSeenConfirmsNoLaterRevision() {
+    progress.published(1, new Revision("e", 10));
+    confirmedAt(0, 1);
+    confirmedAt(SETTLED, 1);
+    progress.published(1, new Revision("e", 11));
+
+    assertThat(confirmedAt(SETTLED, 1)).isEqualTo(10);
   }
 
   @Test
@@ -75,10 +97,14 @@ class ProgressTest {
   }
 
   private long confirmedAt(long millis, long serving) {
-    Instant now = Instant.ofEpochMilli(millis);
     return progress
-        .observe(Map.of("gateway", Optional.of(new Reading(serving, LINGER))), now, now)
+        .observe(Map.of("gateway", pollAt(millis, serving)), NONE_FOUND)
         .confirmed()
         .number();
+  }
+
+  private static Poll pollAt(long millis, long serving) {
+    Instant now = Instant.ofEpochMilli(millis);
+    return new Poll(new Reading(serving, LINGER), now, now);
   }
 }

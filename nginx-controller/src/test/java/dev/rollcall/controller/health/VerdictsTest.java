@@ -66,7 +66,8 @@ class VerdictsTest {
     add(Health.PASSING, "a", "b");
 
     IntStream.range(0, 10).forEach(round -> probeAll(Map.of("a", TIMED_OUT, "b", TIMED_OUT)));
-    assertThat(health()).containsExactly(Health.PASSING, Health.PASSING);
+    assertThat(health()).containsExactly(Health.TIMING_OUT, Health.TIMING_OUT);
+    assertThat(catalog.snapshot().services().named("pay").orElseThrow().routable()).hasSize(2);
     assertThat(verdicts.servicesCutOff()).isOne();
 
     IntStream.range(0, 4).forEach(round -> probeAll(Map.of("a", PASSED, "b", TIMED_OUT)));

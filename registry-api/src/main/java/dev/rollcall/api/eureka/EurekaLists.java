@@ -13,7 +13,7 @@ import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.text.Gzip;
-import java.time.Clock;
+import dev.rollcall.core.time.SteadyClock;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -46,7 +46,7 @@ final class EurekaLists implements AutoCloseable {
   private final Latest full = new Latest();
   private final Latest deltas = new Latest();
 
-  EurekaLists(Catalog catalog, Clock clock) {
+  EurekaLists(Catalog catalog, SteadyClock clock) {
     this.changes = new RecentChanges(clock);
     this.subscription = catalog.snapshots().subscribe(changes::accept);
   }

@@ -96,7 +96,7 @@ public final class InstanceDocument {
       case PENDING -> Status.STARTING;
       case FAILING -> Status.DOWN;
       case UNKNOWN -> Status.UNKNOWN;
-      case PASSING, UNCHECKED ->
+      case PASSING, TIMING_OUT, UNCHECKED ->
           instance.traits().weight() == 0 && !Extras.isEureka(instance)
               ? Status.OUT_OF_SERVICE
               : Status.UP;

@@ -8,7 +8,7 @@ import dev.rollcall.core.catalog.Change;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Snapshot;
-import java.time.Clock;
+import dev.rollcall.core.time.SteadyClock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
@@ -65,12 +65,12 @@ final class RecentChanges {
     }
   }
 
-  private final Clock clock;
+  private final SteadyClock clock;
   private final Map<InstanceKey, Entry> oldestFirst = new LinkedHashMap<>();
   private @Nullable Snapshot snapshot;
   private @Nullable Delta delta;
 
-  RecentChanges(Clock clock) {
+  RecentChanges(SteadyClock clock) {
     this.clock = clock;
   }
 

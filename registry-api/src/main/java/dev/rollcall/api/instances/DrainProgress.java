@@ -61,6 +61,11 @@ final class DrainProgress {
         : behind;
   }
 
+  /** Why no change can be confirmed, if that is known. */
+  synchronized @Nullable String problem() {
+    return snapshot == null ? null : snapshot.obstacle().orElse(null);
+  }
+
   private Revision target(Revision atLeast) {
     return lastSwitch == null || atLeast.hasReached(lastSwitch) ? atLeast : lastSwitch;
   }

@@ -28,7 +28,8 @@ final class Drains {
   private static final Duration MAX_WAIT = ofMinutes(10);
 
   @JsonInclude(JsonInclude.Include.NON_NULL)
-  private record Outcome(boolean drained, @Nullable List<String> pending) {}
+  private record Outcome(
+      boolean drained, @Nullable List<String> pending, @Nullable String problem) {}
 
   private final Catalog catalog;
   private final Registry registry;
@@ -68,10 +69,14 @@ final class Drains {
             catalog.snapshots().map(progress::see), registry.barrier().map(progress::after))
         .filter(done)
         .next()
-        .flatMap(finished -> Bodies.json(HttpStatus.OK, new Outcome(finished.isDrained(), null)))
+        .flatMap(
+            finished -> Bodies.json(HttpStatus.OK, new Outcome(finished.isDrained(), null, null)))
         .timeout(
             timeout,
             Mono.defer(
-                () -> Bodies.json(HttpStatus.ACCEPTED, new Outcome(false, progress.pending()))));
+                () ->
+                    Bodies.json(
+                        HttpStatus.ACCEPTED,
+                        new Outcome(false, progress.pending(), progress.problem()))));
   }
 }

@@ -31,7 +31,8 @@ final class RegistrationBody {
           "metadata",
           "healthCheck");
   private static final List<String> ANSWER_ONLY =
-      List.of("id", "address", "override", "health", "routable", "reasons", "stale");
+      List.of(
+          "id", "address", "override", "health", "kept", "keptFor", "routable", "reasons", "stale");
 
   private final Fields fields;
 

@@ -13,18 +13,16 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Which of a service's instances a caller wants. */
-record Filter(
+public record Filter(
     boolean anyStatus,
     @Nullable String zone,
     @Nullable String version,
     Map<String, String> metadata) {
-  static final Filter ROUTABLE = new Filter(false, null, null, Map.of());
-  static final Filter ALL = new Filter(true, null, null, Map.of());
 
   private static final String METADATA = "metadata.";
 
   /** Refuses what it does not know, since a misspelt filter would return too much. */
-  static Filter parse(Map<String, List<String>> query) {
+  public static Filter parse(Map<String, List<String>> query) {
     boolean anyStatus = false;
     String zone = null;
     String version = null;
@@ -48,7 +46,7 @@ record Filter(
     return new Filter(anyStatus, zone, version, metadata);
   }
 
-  List<Instance> select(Service service) {
+  public List<Instance> select(Service service) {
     return (anyStatus ? service.instances() : service.routable())
         .stream().filter(each -> matches(each.traits())).toList();
   }

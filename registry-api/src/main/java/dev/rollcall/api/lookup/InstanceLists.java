@@ -2,23 +2,25 @@ package dev.rollcall.api.lookup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import com.google.common.cache.CacheLoader;
-import com.google.common.cache.LoadingCache;
 import com.google.common.hash.Hashing;
-import com.google.common.primitives.Bytes;
 import dev.rollcall.api.http.Bodies;
 import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.catalog.Snapshot;
+import java.lang.ref.WeakReference;
 import java.util.List;
-import java.util.Map;
 import org.springframework.stereotype.Component;
 
-/** Encodes lookup bodies. The common ones are encoded once for each version of a service. */
+/** Encodes lookup bodies, and caches the newest for each service and filter. */
 @Component
-final class InstanceLists {
+public final class InstanceLists {
+  private static final int MAX_CACHED_BYTES = 32 << 20;
+  private static final int BYTES_FOR_AN_ENTRY = 256;
+  private static final byte[] END = {'}'};
+
   /** A JSON array of instances, and a hash of it that every replica agrees on. */
-  static final class Encoded {
+  public static final class Encoded {
     private final byte[] json;
     private final String hash;
 
@@ -27,11 +29,12 @@ final class InstanceLists {
       this.hash = Hashing.farmHashFingerprint64().hashBytes(json).toString();
     }
 
-    String hash() {
+    public String hash() {
       return hash;
     }
 
-    byte[] body(String service, Snapshot snapshot) {
+    /** The parts of a body. All callers share the large one, so none may change it. */
+    public List<byte[]> body(String service, Snapshot snapshot) {
       String head =
           "{\"service\":"
               + Bodies.JSON.writeValueAsString(service)
@@ -40,32 +43,39 @@ final class InstanceLists {
               + "\",\"stale\":"
               + snapshot.isStale()
               + ",\"instances\":";
-      return Bytes.concat(head.getBytes(UTF_8), json, new byte[] {'}'});
+      return List.of(head.getBytes(UTF_8), json, END);
     }
   }
 
+  private record Key(String service, Filter filter) {}
+
+  /** The reference is weak, so that the cache keeps no old instances in memory. */
+  private record Entry(WeakReference<Service> version, Encoded list) {}
+
   private static final Encoded EMPTY = new Encoded(List.of());
 
-  private final Map<Filter, LoadingCache<Service, Encoded>> caches =
-      Map.of(Filter.ROUTABLE, cache(Filter.ROUTABLE), Filter.ALL, cache(Filter.ALL));
+  private final Cache<Key, Entry> cache =
+      CacheBuilder.newBuilder()
+          .maximumWeight(MAX_CACHED_BYTES)
+          .weigher(
+              (Key key, Entry entry) ->
+                  BYTES_FOR_AN_ENTRY + key.toString().length() + entry.list().json.length)
+          .build();
 
-  Encoded find(Snapshot snapshot, String name, Filter filter) {
-    LoadingCache<Service, Encoded> cache = caches.get(filter);
-    return snapshot
-        .services()
-        .named(name)
-        .map(service -> cache == null ? encode(service, filter) : cache.getUnchecked(service))
-        .orElse(EMPTY);
+  public Encoded find(Snapshot snapshot, String name, Filter filter) {
+    return snapshot.services().named(name).map(service -> find(service, filter)).orElse(EMPTY);
   }
 
-  private static LoadingCache<Service, Encoded> cache(Filter filter) {
-    return CacheBuilder.newBuilder()
-        .weakKeys()
-        .build(CacheLoader.from(service -> encode(service, filter)));
-  }
-
-  private static Encoded encode(Service service, Filter filter) {
-    return new Encoded(
-        filter.select(service).stream().map(each -> InstanceView.of(service, each)).toList());
+  private Encoded find(Service service, Filter filter) {
+    Key key = new Key(service.name(), filter);
+    Entry entry = cache.getIfPresent(key);
+    if (entry == null || !entry.version().refersTo(service)) {
+      Encoded list =
+          new Encoded(
+              filter.select(service).stream().map(each -> InstanceView.of(service, each)).toList());
+      entry = new Entry(new WeakReference<>(service), list);
+      cache.put(key, entry);
+    }
+    return entry.list();
   }
 }

@@ -1,10 +1,12 @@
 package dev.rollcall.api.lookup;
 
+import dev.rollcall.core.catalog.Doubt;
 import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.Exclusion;
 import dev.rollcall.core.catalog.Health;
 import dev.rollcall.core.catalog.HealthCheck;
 import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.Kept;
 import dev.rollcall.core.catalog.Registration;
 import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.catalog.Status;
@@ -29,6 +31,8 @@ public record InstanceView(
     @Nullable Check healthCheck,
     @Nullable Status override,
     Health health,
+    boolean kept,
+    @Nullable Doubt keptFor,
     boolean routable,
     List<Reason> reasons) {
 
@@ -43,6 +47,7 @@ public record InstanceView(
     Endpoint endpoint = instance.endpoint();
     Traits traits = instance.traits();
     HealthCheck check = registration.healthCheck();
+    Kept kept = instance.kept();
     List<Reason> reasons =
         service.exclusions(instance).stream()
             .map(each -> new Reason(each, each.explanation()))
@@ -62,6 +67,8 @@ public record InstanceView(
         check == null ? null : new Check(check.path(), check.intervalSeconds(), check.threshold()),
         instance.override(),
         instance.health(),
+        kept != null,
+        kept == null ? null : kept.cause(),
         reasons.isEmpty(),
         reasons);
   }

@@ -1,5 +1,6 @@
 package dev.rollcall.api.lookup;
 
+import com.google.common.primitives.Bytes;
 import dev.rollcall.api.http.Bodies;
 import dev.rollcall.api.http.Route;
 import dev.rollcall.api.http.RouteGroup;
@@ -69,6 +70,8 @@ final class LookupRoutes implements RouteGroup {
     // The ETag is weak, because the body's revision also moves with other services.
     String tag = "W/\"" + list.hash() + (snapshot.isStale() ? "-stale\"" : "\"");
     return Bodies.send(
-        ServerResponse.ok().eTag(tag), MediaType.APPLICATION_JSON, list.body(name, snapshot));
+        ServerResponse.ok().eTag(tag),
+        MediaType.APPLICATION_JSON,
+        Bytes.concat(list.body(name, snapshot).toArray(byte[][]::new)));
   }
 }

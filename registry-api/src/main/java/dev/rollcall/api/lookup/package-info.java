@@ -1,4 +1,4 @@
-/** Reading the catalog: lists, filters and the watch stream. */
+/** Native reads: lists of services and instances, and their filters. */
 @NullMarked
 package dev.rollcall.api.lookup;
 

@@ -63,16 +63,7 @@ final class AccessRules implements ReactiveAuthorizationManager<ServerWebExchang
     if (isPublic) {
       return Mono.just(GRANTED);
     }
-    Optional<String> needed =
-        ACTUATOR.matches(path)
-            ? Optional.of(Tokens.ADMIN)
-            : match
-                .filter(found -> found.route().access() == Route.Access.WRITE)
-                .map(
-                    found ->
-                        Tokens.WRITE
-                            + ServiceNames.normalize(
-                                requireNonNull(found.variables().get("service"))));
+    Optional<String> needed = neededScope(exchange, match);
     return caller
         .switchIfEmpty(
             Mono.error(() -> unauthorized("Send a token, as Bearer or as the password of Basic")))
@@ -87,5 +78,22 @@ final class AccessRules implements ReactiveAuthorizationManager<ServerWebExchang
               }
               return GRANTED;
             });
+  }
+
+  /** Empty if any valid token will do. */
+  Optional<String> neededScope(ServerWebExchange exchange) {
+    return neededScope(exchange, router.match(exchange.getRequest()));
+  }
+
+  private static Optional<String> neededScope(
+      ServerWebExchange exchange, Optional<Router.Match> match) {
+    return ACTUATOR.matches(exchange.getRequest().getPath().pathWithinApplication())
+        ? Optional.of(Tokens.ADMIN)
+        : match
+            .filter(found -> found.route().access() == Route.Access.WRITE)
+            .map(
+                found ->
+                    Tokens.WRITE
+                        + ServiceNames.normalize(requireNonNull(found.variables().get("service"))));
   }
 }

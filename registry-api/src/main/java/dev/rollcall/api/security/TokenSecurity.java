@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.rollcall.api.http.Router;
 import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.time.SteadyClock;
 import java.io.IOException;
 import java.util.Set;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
@@ -13,6 +14,8 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.HttpStatusCode;
 import org.springframework.security.authentication.ReactiveAuthenticationManager;
 import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
 import org.springframework.security.core.Authentication;
@@ -20,12 +23,14 @@ import org.springframework.security.core.authority.AuthorityUtils;
 import org.springframework.security.web.server.authentication.AuthenticationWebFilter;
 import org.springframework.security.web.server.authentication.ServerHttpBasicAuthenticationConverter;
 import org.springframework.security.web.server.authorization.AuthorizationWebFilter;
+import org.springframework.web.server.ResponseStatusException;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;
 import reactor.core.publisher.Mono;
 
 /**
- * Spring Security's two filters, and no more: there are no sessions, cookies or forms to protect.
+ * Spring Security's two filters and a log of refusals: there are no sessions, cookies or forms to
+ * protect.
  */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnProperty("rollcall.security.tokens")
@@ -43,6 +48,24 @@ class TokenSecurity {
                 .toPath());
     supervisor.supervise(new Loop("Reading tokens", tokens::reread));
     return tokens;
+  }
+
+  @Bean
+  @Order(0)
+  WebFilter refusalLog(Router router, SteadyClock clock) {
+    AccessRules rules = new AccessRules(router);
+    RefusalLog refusals = new RefusalLog(clock);
+    Set<HttpStatusCode> refusing = Set.of(HttpStatus.UNAUTHORIZED, HttpStatus.FORBIDDEN);
+    return (exchange, chain) ->
+        chain
+            .filter(exchange)
+            .doOnError(
+                ResponseStatusException.class,
+                failure -> {
+                  if (refusing.contains(failure.getStatusCode())) {
+                    rules.neededScope(exchange).ifPresent(scope -> refusals.note(scope, failure));
+                  }
+                });
   }
 
   @Bean

@@ -79,12 +79,13 @@ final class ChangeJournal implements AutoCloseable {
       return;
     }
     log.info(
-        "{} {}: {} port {}, {}, health {}",
+        "{} {}: {} port {}, {}, health {}{}",
         change.key(),
         change.before() == null ? "joined" : "changed",
         now.endpoint().host(),
         now.endpoint().port(),
         now.effectiveStatus(),
-        now.health());
+        now.health(),
+        now.kept() == null ? "" : ", kept (" + now.kept().cause() + ")");
   }
 }

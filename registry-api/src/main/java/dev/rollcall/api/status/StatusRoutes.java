@@ -8,8 +8,9 @@ import dev.rollcall.core.catalog.ControllerRecords;
 import dev.rollcall.core.catalog.GatewayReport;
 import dev.rollcall.core.catalog.Snapshot;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
@@ -22,7 +23,12 @@ import reactor.core.publisher.Mono;
 @Component
 final class StatusRoutes implements RouteGroup {
   private record GatewayList(
-      long generation, boolean stale, Set<String> controllers, List<GatewayView> gateways) {}
+      long generation,
+      boolean stale,
+      Set<String> controllers,
+      @Nullable String leader,
+      @Nullable String problem,
+      List<GatewayView> gateways) {}
 
   private record GatewayView(String name, boolean reachable, long generation, boolean current) {}
 
@@ -53,8 +59,9 @@ final class StatusRoutes implements RouteGroup {
   private Mono<ServerResponse> gateways() {
     Snapshot snapshot = catalog.snapshot();
     GatewayReport report = snapshot.gateways();
-    // With no controller running, the last report may be old, so no gateway counts as current.
-    boolean hasController = !snapshot.controllers().isEmpty();
+    // With an obstacle, the last report may be old or lack changes, so no gateway counts as
+    // current.
+    Optional<String> obstacle = snapshot.obstacle();
     List<GatewayView> gateways =
         report.gateways().stream()
             .map(
@@ -63,7 +70,7 @@ final class StatusRoutes implements RouteGroup {
                         each.name(),
                         each.reachable(),
                         each.generation(),
-                        hasController
+                        obstacle.isEmpty()
                             && each.reachable()
                             && each.generation() == report.publishedGeneration()))
             .toList();
@@ -72,7 +79,9 @@ final class StatusRoutes implements RouteGroup {
         new GatewayList(
             report.publishedGeneration(),
             snapshot.isStale(),
-            new TreeSet<>(snapshot.controllers()),
+            snapshot.controllers().names(),
+            snapshot.controllers().leader().orElse(null),
+            obstacle.orElse(null),
             gateways));
   }
 

@@ -1,5 +1,7 @@
 package dev.rollcall.core.catalog;
 
+import java.time.Instant;
+import java.util.Optional;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -26,6 +28,11 @@ public interface Catalog {
    * of one member.
    */
   long electionTerm();
+
+  /**
+   * When etcd was last down, stalled, wiped or restored, or elected a leader; by the steady clock.
+   */
+  Optional<Instant> lastOutage();
 
   /** Reads everything anew, and gives a snapshot at least as new as the store was at the call. */
   Mono<Snapshot> refresh();

@@ -7,7 +7,7 @@ public interface ControllerRecords {
   Mono<Void> report(GatewayReport report);
 
   /** Lists a controller as running for the next few seconds. */
-  Mono<Void> announce(String controller);
+  Mono<Void> announce(String controller, Controllers.Role role);
 
   /** Takes the path of a heartbeat to the store's leader and back, and changes nothing. */
   Mono<Void> canaryHeartbeat();

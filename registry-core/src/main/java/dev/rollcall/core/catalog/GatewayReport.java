@@ -1,10 +1,20 @@
 package dev.rollcall.core.catalog;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** What the controller last found each gateway to serve. */
-public record GatewayReport(long publishedGeneration, Revision confirmed, List<Gateway> gateways) {
-  public static final GatewayReport NONE = new GatewayReport(0, new Revision("", 0), List.of());
+/**
+ * What the controller last found each gateway to serve.
+ *
+ * @param problem why changes cannot reach the gateways, if the controller knows
+ */
+public record GatewayReport(
+    long publishedGeneration,
+    Revision confirmed,
+    List<Gateway> gateways,
+    @Nullable String problem) {
+  public static final GatewayReport NONE =
+      new GatewayReport(0, new Revision("", 0), List.of(), null);
 
   /**
    * One gateway.
@@ -17,6 +27,10 @@ public record GatewayReport(long publishedGeneration, Revision confirmed, List<G
 
   public GatewayReport {
     gateways = List.copyOf(gateways);
+  }
+
+  public GatewayReport withProblem(@Nullable String next) {
+    return new GatewayReport(publishedGeneration, confirmed, gateways, next);
   }
 
   /** The names of the gateways that have yet to reach a revision. */

@@ -6,13 +6,15 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A registration, with what an operator ({@code override}) and the controller ({@code health}) add.
+ * A registration, with what an operator ({@code override}) and the controller ({@code health} and
+ * {@code kept}) add.
  */
 public record Instance(
     InstanceKey key,
     Registration registration,
     @Nullable Status override,
     Health health,
+    @Nullable Kept kept,
     Instant registeredAt,
     Unknowns unknowns) {
 
@@ -21,7 +23,8 @@ public record Instance(
   }
 
   public static Instance of(InstanceKey key, Registration registration, Instant now) {
-    return new Instance(key, registration, null, firstHealth(registration), now, Unknowns.NONE);
+    return new Instance(
+        key, registration, null, firstHealth(registration), null, now, Unknowns.NONE);
   }
 
   /**
@@ -30,19 +33,23 @@ public record Instance(
    */
   public Instance withRegistration(Registration next) {
     Health verdict = next.isProbedLike(registration) ? health : firstHealth(next);
-    return new Instance(key, next, override, verdict, registeredAt, unknowns);
+    return new Instance(key, next, override, verdict, kept, registeredAt, unknowns);
   }
 
   public Instance withOverride(@Nullable Status next) {
-    return new Instance(key, registration, next, health, registeredAt, unknowns);
+    return new Instance(key, registration, next, health, kept, registeredAt, unknowns);
   }
 
   public Instance withHealth(Health next) {
-    return new Instance(key, registration, override, next, registeredAt, unknowns);
+    return new Instance(key, registration, override, next, kept, registeredAt, unknowns);
+  }
+
+  public Instance withKept(@Nullable Kept next) {
+    return new Instance(key, registration, override, health, next, registeredAt, unknowns);
   }
 
   public Instance withUnknowns(Unknowns next) {
-    return new Instance(key, registration, override, health, registeredAt, next);
+    return new Instance(key, registration, override, health, kept, registeredAt, next);
   }
 
   /**
@@ -64,6 +71,10 @@ public record Instance(
 
   public Endpoint endpoint() {
     return registration.endpoint();
+  }
+
+  public Lifetime lifetime() {
+    return registration.lifetime();
   }
 
   public Traits traits() {

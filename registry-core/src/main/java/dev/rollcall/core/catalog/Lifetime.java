@@ -1,5 +1,10 @@
 package dev.rollcall.core.catalog;
 
+import static java.time.Duration.ofSeconds;
+
+import com.google.common.collect.Comparators;
+import java.time.Duration;
+
 /**
  * How long a registration lasts.
  *
@@ -15,5 +20,18 @@ public record Lifetime(int ttlSeconds, int resumeSeconds) {
 
   public static Lifetime ofTtl(int seconds) {
     return new Lifetime(seconds, seconds);
+  }
+
+  public Duration ttl() {
+    return ofSeconds(ttlSeconds);
+  }
+
+  public Duration timeToResume() {
+    return ofSeconds(resumeSeconds);
+  }
+
+  /** The age that only heartbeats can bring an instance to. etcd ends a lease a little late. */
+  public Duration provenAge() {
+    return ttl().plus(Comparators.max(ofSeconds(1), ttl().dividedBy(4)));
   }
 }

@@ -23,11 +23,8 @@ public interface Registry {
   /** Changes an instance without renewing its lease. Empty if it is not registered. */
   Mono<Instance> update(InstanceKey key, UnaryOperator<Instance> change);
 
-  /** Renews an instance's lease. Empty if it is not registered. */
+  /** Renews an instance's lease, and ends its being kept. Empty if it is not registered. */
   Mono<Instance> heartbeat(InstanceKey key);
-
-  /** Moves an instance, if it is registered, to a new lease with its full TTL. */
-  Mono<Void> replaceLease(InstanceKey key);
 
   /** Removes an instance, and tells whether it was there. */
   Mono<Boolean> deregister(InstanceKey key);

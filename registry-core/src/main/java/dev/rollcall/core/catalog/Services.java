@@ -61,6 +61,21 @@ public final class Services {
     return instanceCount;
   }
 
+  /** The names of the services that have come, changed or gone, sorted. */
+  @SuppressWarnings("ReferenceEquality") // An unchanged service is the same object.
+  public List<String> changedSince(Services older) {
+    if (older == this) {
+      return List.of();
+    }
+    return Stream.concat(
+            all().stream()
+                .filter(service -> older.byName.get(service.name()) != service)
+                .map(Service::name),
+            older.byName.keySet().stream().filter(name -> !byName.containsKey(name)))
+        .sorted()
+        .toList();
+  }
+
   public Services with(List<Change> changes) {
     if (changes.isEmpty()) {
       return this;

@@ -5,7 +5,6 @@ import static java.time.Duration.ofMillis;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.rollcall.core.catalog.StoreException;
-import io.etcd.jetcd.ByteSequence;
 import io.etcd.jetcd.Client;
 import io.etcd.jetcd.kv.GetResponse;
 import java.net.URI;
@@ -54,6 +53,10 @@ final class Etcd implements AutoCloseable {
         .doOnNext(answer -> term = answer.getHeader().getRaftTerm());
   }
 
+  long term() {
+    return term;
+  }
+
   long electionTerm() {
     return settings.endpoints().size() > 1 ? term : 0;
   }
@@ -79,10 +82,9 @@ final class Etcd implements AutoCloseable {
         .onErrorMap(Etcd::explain);
   }
 
-  /** Gives the key's new revision, or none if the key or the lease was not as expected. */
-  Mono<OptionalLong> swap(ByteSequence key, long expected, ByteSequence value, long lease) {
-    return Mono.fromFuture(() -> member.swaps().swap(key, expected, value, lease))
-        .onErrorMap(Etcd::explain);
+  /** Gives the new revision, or none if a condition failed or the lease has ended. */
+  Mono<OptionalLong> swap(Swap swap) {
+    return Mono.fromFuture(() -> member.swaps().submit(swap)).onErrorMap(Etcd::explain);
   }
 
   /** Tells whether the lease still exists. The caller sets the deadline. */
@@ -125,8 +127,12 @@ final class Etcd implements AutoCloseable {
     return mentions(failure, "requested lease not found");
   }
 
+  static boolean isFull(Throwable failure) {
+    return mentions(failure, "database space exceeded");
+  }
+
   private static StoreException explain(Throwable failure) {
-    if (mentions(failure, "database space exceeded")) {
+    if (isFull(failure)) {
       return new StoreException(
           StoreException.Kind.FULL,
           "etcd is full: compact and defragment it, then disarm its NOSPACE alarm",

@@ -2,10 +2,11 @@ package dev.rollcall.core.etcd;
 
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.ControllerRecords;
+import dev.rollcall.core.catalog.Leases;
 import dev.rollcall.core.catalog.Locks;
 import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.loop.Supervisor;
-import io.micrometer.core.instrument.Gauge;
+import dev.rollcall.core.time.SteadyClock;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.security.Security;
 import java.time.Clock;
@@ -15,9 +16,12 @@ import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** Supplies the {@link Catalog}, {@link Registry} and {@link ControllerRecords}, backed by etcd. */
+/**
+ * Supplies the {@link Catalog}, {@link Registry}, {@link Leases} and {@link ControllerRecords},
+ * backed by etcd.
+ */
 @Configuration(proxyBeanMethods = false)
-@EnableConfigurationProperties(EtcdSettings.class)
+@EnableConfigurationProperties({EtcdSettings.class, HoldSettings.class})
 public class EtcdConfiguration {
   /**
    * Call it first in {@code main}: the JVM would remember an etcd member's old address for 30 s.
@@ -33,20 +37,30 @@ public class EtcdConfiguration {
   }
 
   @Bean
+  SteadyClock steadyClock() {
+    return SteadyClock.start();
+  }
+
+  @Bean
   Etcd etcd(EtcdSettings settings) {
     return new Etcd(settings);
   }
 
   @Bean
-  Mirror catalog(Etcd etcd, Clock clock, Supervisor supervisor) {
-    Mirror mirror = new Mirror(etcd, clock);
-    supervisor.supervise(mirror.loop());
+  Mirror catalog(Etcd etcd, SteadyClock clock, HoldSettings settings, Supervisor supervisor) {
+    Mirror mirror = new Mirror(etcd, clock, settings);
+    mirror.loops().forEach(supervisor::supervise);
     return mirror;
   }
 
   @Bean
   Registry registry(Etcd etcd, Mirror mirror) {
     return new EtcdRegistry(etcd, mirror);
+  }
+
+  @Bean
+  Leases leases(Etcd etcd, Mirror mirror, Clock clock) {
+    return new EtcdLeases(etcd, mirror, clock);
   }
 
   @Bean
@@ -69,22 +83,6 @@ public class EtcdConfiguration {
 
   @Bean
   MeterBinder catalogMetrics(Catalog catalog) {
-    return meters -> {
-      Gauge.builder(
-              "rollcall.catalog.stale",
-              () -> !catalog.isLoaded() || catalog.snapshot().isStale() ? 1 : 0)
-          .description("1 while this process has no catalog, or a stale one")
-          .register(meters);
-      Gauge.builder(
-              "rollcall.instances",
-              () -> catalog.isLoaded() ? catalog.snapshot().services().instanceCount() : Double.NaN)
-          .description("Registered instances")
-          .register(meters);
-      Gauge.builder(
-              "rollcall.controllers",
-              () -> catalog.isLoaded() ? catalog.snapshot().controllers().size() : Double.NaN)
-          .description("Running controllers")
-          .register(meters);
-    };
+    return new CatalogMetrics(catalog);
   }
 }

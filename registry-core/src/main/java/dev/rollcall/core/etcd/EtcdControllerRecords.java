@@ -1,6 +1,7 @@
 package dev.rollcall.core.etcd;
 
 import dev.rollcall.core.catalog.ControllerRecords;
+import dev.rollcall.core.catalog.Controllers;
 import dev.rollcall.core.catalog.GatewayReport;
 import io.etcd.jetcd.ByteSequence;
 import io.etcd.jetcd.options.PutOption;
@@ -31,18 +32,14 @@ final class EtcdControllerRecords implements ControllerRecords {
   }
 
   @Override
-  public Mono<Void> announce(String controller) {
-    return renew(controller)
+  public Mono<Void> announce(String controller, Controllers.Role role) {
+    ByteSequence key = Keys.controller(controller);
+    ByteSequence value = Values.encode(role);
+    return renew(key, value)
         .filter(renewed -> !renewed)
         .flatMap(absent -> etcd.grant(PRESENCE_TTL_SECONDS))
         .map(lease -> PutOption.builder().withLeaseId(lease).build())
-        .flatMap(
-            leased ->
-                etcd.call(
-                    client ->
-                        client
-                            .getKVClient()
-                            .put(Keys.controller(controller), ByteSequence.EMPTY, leased)))
+        .flatMap(leased -> etcd.call(client -> client.getKVClient().put(key, value, leased)))
         .then();
   }
 
@@ -51,12 +48,12 @@ final class EtcdControllerRecords implements ControllerRecords {
     return Etcd.inTime(etcd.renew(CANARY_LEASE)).then();
   }
 
-  private Mono<Boolean> renew(String controller) {
+  private Mono<Boolean> renew(ByteSequence key, ByteSequence value) {
     return Etcd.inTime(
-        etcd.call(client -> client.getKVClient().get(Keys.controller(controller)))
+        etcd.call(client -> client.getKVClient().get(key))
             .flatMap(
                 found ->
-                    found.getKvs().isEmpty()
+                    found.getKvs().stream().noneMatch(stored -> stored.getValue().equals(value))
                         ? Mono.just(false)
                         : etcd.renew(found.getKvs().get(0).getLease())));
   }

@@ -1,114 +1,72 @@
 package dev.rollcall.core.etcd;
 
+import static java.time.Duration.ofSeconds;
+
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.catalog.Revision;
-import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.catalog.Unknowns;
 import io.etcd.jetcd.ByteSequence;
-import io.etcd.jetcd.options.DeleteOption;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import reactor.core.publisher.Mono;
-import reactor.util.retry.Retry;
 
-/**
- * Keeps each instance under one key with one lease. Writes are compare-and-swap: the first try goes
- * by the mirror, which is nearly always right, and later ones by what etcd says.
- */
+/** Stores each instance under one key with one lease. */
 final class EtcdRegistry implements Registry {
-  /** Someone else changed the key first. */
-  private static final class Conflict extends RuntimeException {
-    Conflict() {
-      super(null, null, false, false);
-    }
-  }
+  private static final Duration UNMARK_DEADLINE = ofSeconds(1);
 
   private final Etcd etcd;
   private final Mirror mirror;
+  private final Rows rows;
 
   EtcdRegistry(Etcd etcd, Mirror mirror) {
     this.etcd = etcd;
     this.mirror = mirror;
+    this.rows = new Rows(etcd, mirror);
   }
 
   @Override
   public Mono<Registered> register(InstanceKey key, Function<Optional<Instance>, Instance> merge) {
-    return attempt(
+    return rows.attempt(
         key,
-        current -> {
-          // A former instance's override and health carry over the wipe.
-          Optional<Instance> existing = current.map(Row::instance).or(() -> formerInstance(key));
-          Instance next =
-              merge
-                  .apply(existing)
-                  .withUnknowns(existing.map(Instance::unknowns).orElse(Unknowns.NONE));
-          return current
-              .filter(row -> row.lease() != 0 && ttl(row.instance()) == ttl(next))
-              .map(row -> swapAndRenew(row, next))
-              .orElseGet(() -> swapToNewLease(current, next))
-              .flatMap(mirror::showing)
-              .thenReturn(new Registered(next, current.isEmpty()));
-        });
+        current ->
+            current
+                .map(row -> Mono.just(Optional.of(row.instance())))
+                // A former instance's override and health carry over.
+                .orElseGet(() -> mirror.without(key).map(shown -> shown.services().instance(key)))
+                .map(
+                    existing ->
+                        merge
+                            .apply(existing)
+                            .withKept(null)
+                            .withUnknowns(existing.map(Instance::unknowns).orElse(Unknowns.NONE)))
+                .delayUntil(next -> store(current, next).flatMap(mirror::showing))
+                .map(stored -> new Registered(stored, current.isEmpty())));
   }
 
   @Override
   public Mono<Instance> update(InstanceKey key, UnaryOperator<Instance> change) {
-    return attempt(
-        key,
-        current -> {
-          if (current.isEmpty()) {
-            return confirmAbsent(key);
-          }
-          Instance next = change.apply(current.get().instance());
-          return swap(current, next, current.get().lease())
-              .flatMap(mirror::showing)
-              .thenReturn(next);
-        });
+    return rows.update(key, change);
   }
 
   @Override
   public Mono<Instance> heartbeat(InstanceKey key) {
     return Etcd.inTime(
-        Mono.defer(() -> renew(mirror.row(key)))
-            .switchIfEmpty(Mono.defer(() -> read(key).flatMap(this::renew))));
-  }
-
-  @Override
-  public Mono<Void> replaceLease(InstanceKey key) {
-    return attempt(
-            key,
-            current ->
-                current.map(row -> swapToNewLease(current, row.instance())).orElse(Mono.empty()))
-        .then();
+            Mono.defer(() -> renew(mirror.row(key)))
+                .switchIfEmpty(Mono.defer(() -> rows.read(key).flatMap(this::renew))))
+        .flatMap(renewed -> renewed.kept() == null ? Mono.just(renewed) : unmark(renewed));
   }
 
   @Override
   public Mono<Boolean> deregister(InstanceKey key) {
-    // A former instance has no key. One is written and then deleted, so that every mirror drops it.
-    Optional<Instance> former =
-        mirror.isLoaded() && mirror.row(key).isEmpty() ? formerInstance(key) : Optional.empty();
-    return Mono.justOrEmpty(former)
-        .flatMap(instance -> register(key, existing -> existing.orElse(instance)))
-        .then(delete(key));
-  }
-
-  private Mono<Boolean> delete(InstanceKey key) {
-    DeleteOption withValue = DeleteOption.builder().withPrevKV(true).build();
-    return Etcd.inTime(
-        etcd.call(client -> client.getKVClient().delete(Keys.instance(key), withValue))
-            .flatMap(
-                deleted -> {
-                  if (deleted.getPrevKvs().isEmpty()) {
-                    return Mono.just(false);
-                  }
-                  return Mono.when(
-                          etcd.release(deleted.getPrevKvs().get(0).getLease()),
-                          mirror.showing(deleted.getHeader().getRevision()))
-                      .thenReturn(true);
-                }));
+    return Mono.defer(
+        () -> {
+          boolean former = mirror.isFormer(key);
+          return Etcd.inTime(rows.delete(key)).map(deleted -> deleted || former);
+        });
   }
 
   @Override
@@ -123,58 +81,13 @@ final class EtcdRegistry implements Registry {
                         .map(shown -> new Revision(shown.revision().epoch(), number))));
   }
 
-  private <T> Mono<T> attempt(InstanceKey key, Function<Optional<Row>, Mono<T>> write) {
-    Mono<T> retries =
-        Mono.defer(() -> read(key).flatMap(write))
-            .retryWhen(Retry.indefinitely().filter(Conflict.class::isInstance));
-    return Etcd.inTime(
-        Mono.defer(() -> write.apply(mirror.row(key)))
-            .onErrorResume(Conflict.class, conflict -> retries));
-  }
-
-  /**
-   * Writes the key and renews its lease side by side. If the lease has ended, the key went with it,
-   * which counts as a conflict.
-   */
-  private Mono<Long> swapAndRenew(Row current, Instance next) {
-    return Mono.zip(etcd.renew(current.lease()), swap(Optional.of(current), next, current.lease()))
-        .flatMap(both -> both.getT1() ? Mono.just(both.getT2()) : Mono.error(new Conflict()));
-  }
-
-  private Mono<Long> swapToNewLease(Optional<Row> current, Instance next) {
-    return etcd.grant(ttl(next))
-        .flatMap(
-            lease ->
-                swap(current, next, lease)
-                    .onErrorResume(
-                        Conflict.class, lost -> etcd.release(lease).then(Mono.error(lost)))
-                    .delayUntil(
-                        revision ->
-                            current.map(old -> etcd.release(old.lease())).orElse(Mono.empty())));
-  }
-
-  /**
-   * Writes an instance and gives its key's revision. An unchanged instance is only read back, so
-   * that registering again writes nothing.
-   */
-  private Mono<Long> swap(Optional<Row> current, Instance next, long lease) {
-    long expected = current.map(Row::modRevision).orElse(0L);
-    if (current.filter(row -> row.lease() == lease && row.instance().equals(next)).isPresent()) {
-      return read(next.key())
-          .flatMap(
-              found -> found.equals(current) ? Mono.just(expected) : Mono.error(new Conflict()));
-    }
-    return etcd.swap(Keys.instance(next.key()), expected, Values.encode(next), lease)
-        .flatMap(
-            revision ->
-                revision.isPresent()
-                    ? Mono.just(revision.getAsLong())
-                    : Mono.error(new Conflict()));
-  }
-
-  private <T> Mono<T> confirmAbsent(InstanceKey key) {
-    return read(key)
-        .flatMap(found -> found.isPresent() ? Mono.error(new Conflict()) : Mono.empty());
+  private Mono<Long> store(Optional<Row> current, Instance next) {
+    return current
+        .filter(
+            row ->
+                row.lease() != 0 && row.instance().lifetime().ttl().equals(next.lifetime().ttl()))
+        .map(row -> rows.rewriteAndRenew(row, next))
+        .orElseGet(() -> rows.moveToNewLease(current, next));
   }
 
   private Mono<Instance> renew(Optional<Row> row) {
@@ -184,19 +97,12 @@ final class EtcdRegistry implements Registry {
         .orElse(Mono.empty());
   }
 
-  private Mono<Optional<Row>> read(InstanceKey key) {
-    return etcd.call(client -> client.getKVClient().get(Keys.instance(key)))
-        .map(answer -> answer.getKvs().stream().findFirst().map(stored -> Row.decode(key, stored)));
-  }
-
-  private Optional<Instance> formerInstance(InstanceKey key) {
-    Snapshot snapshot = mirror.snapshot();
-    return snapshot.freshness() == Snapshot.Freshness.RECOVERING
-        ? snapshot.services().instance(key)
-        : Optional.empty();
-  }
-
-  private static int ttl(Instance instance) {
-    return instance.registration().lifetime().ttlSeconds();
+  /**
+   * The lease has been renewed, so a heartbeat succeeds even if the mark must wait for the next.
+   */
+  private Mono<Instance> unmark(Instance renewed) {
+    return rows.update(renewed.key(), instance -> instance.withKept(null))
+        .timeout(UNMARK_DEADLINE)
+        .onErrorReturn(renewed);
   }
 }

@@ -1,103 +1,194 @@
 package dev.rollcall.core.etcd;
 
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Maps;
 import dev.rollcall.core.catalog.Change;
+import dev.rollcall.core.catalog.Doubt;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
+import dev.rollcall.core.catalog.Kept;
+import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Snapshot;
-import java.time.Clock;
+import dev.rollcall.core.time.SteadyClock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.HashTreePMap;
+import org.pcollections.PMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The policy for a wiped or restored etcd. An instance that etcd lost with its epoch is a former
- * instance, and stays in the catalog until it registers again or has had time to.
+ * Holds instances in the catalog after etcd has lost them other than by a delete. After an outage
+ * of etcd they stay until they have had time to return. At other times they stay just long enough
+ * for the guard to decide whether to write them back.
  */
 final class FormerInstances {
+  static final Duration TIME_TO_DECIDE = ofMillis(1400);
 
   private static final Logger log = LoggerFactory.getLogger(FormerInstances.class);
 
-  private final Clock clock;
-  private final Map<InstanceKey, Instant> deadlines = new HashMap<>();
-  private String epoch = "";
+  /**
+   * The outage may have been this process's alone, and then no guard ends the hold on an expired
+   * instance. This is still longer than the 30 s between a default Eureka client's heartbeats.
+   */
+  private static final Duration LONGEST_AFTER_EXPIRY = ofSeconds(35);
+
+  private static final Revision UNKNOWN_HISTORY = new Revision("", 0);
+
+  /** A former instance stays until a time, which the guard can put off up to the cap. */
+  private record Hold(Instance instance, Instant until, Instant cap, boolean inDoubt) {}
+
+  private final SteadyClock clock;
+  private final Contact contact;
+  private final Duration cap;
+  private final Map<InstanceKey, Hold> holds = new HashMap<>();
+
+  /** When each instance that this process saw arrive will have shown that it sends heartbeats. */
+  private final Map<InstanceKey, Instant> provenAt = new HashMap<>();
+
+  private PMap<InstanceKey, Revision> lastStored = HashTreePMap.empty();
   private Services shown = Services.NONE;
+  private @Nullable Snapshot inEtcd;
 
-  FormerInstances(Clock clock) {
+  FormerInstances(SteadyClock clock, Contact contact, Duration cap) {
     this.clock = clock;
-  }
-
-  /** Whether the next snapshot will drop a former instance, even if etcd has not changed. */
-  boolean hasExpired() {
-    return !expired().isEmpty();
+    this.contact = contact;
+    this.cap = cap;
   }
 
   /** Takes each snapshot of etcd in turn, and gives it with the former instances added. */
-  Snapshot addTo(Snapshot mirrored) {
-    boolean lostHistory = !epoch.isEmpty() && !epoch.equals(mirrored.revision().epoch());
-    epoch = mirrored.revision().epoch();
-    if (!lostHistory && deadlines.isEmpty()) {
-      shown = mirrored.services();
-      return mirrored;
+  Snapshot addTo(Mirrored mirrored) {
+    Snapshot before = inEtcd;
+    Snapshot next = mirrored.snapshot();
+    inEtcd = next;
+    if (before == null) {
+      return show(next.changes());
     }
+    if (mirrored.missedEvents()) {
+      lastStored = HashTreePMap.from(Maps.transformValues(lastStored, known -> UNKNOWN_HISTORY));
+    }
+    boolean wiped = !before.revision().epoch().equals(next.revision().epoch());
     List<Change> changes = new ArrayList<>();
-    for (Change change : mirrored.changes()) {
-      if (lostHistory && change.after() == null) {
-        hold(requireNonNull(change.before()));
-      } else {
-        asShown(change).ifPresent(changes::add);
+    for (Change change : next.changes()) {
+      InstanceKey key = change.key();
+      Instance was = release(key).orElse(change.before());
+      Instance is = change.after();
+      if (is != null) {
+        noteArrival(was, is);
+      } else if (wiped || mirrored.expired().containsKey(key)) {
+        is = hold(requireNonNull(was), wiped ? null : mirrored.expired().get(key));
+      }
+      if (!Objects.equals(was, is)) {
+        changes.add(new Change(key, was, is));
       }
     }
-    if (lostHistory) {
+    mirrored
+        .deleted()
+        .forEach(key -> release(key).ifPresent(was -> changes.add(new Change(key, was, null))));
+    if (wiped) {
       log.warn(
           "etcd was wiped or restored; keeping {} instances until they can register again",
-          deadlines.size());
+          holds.size());
     }
-    // A disconnected snapshot repeats what was last known, so it drops no instance.
-    if (!mirrored.isDisconnected()) {
-      for (InstanceKey key : expired()) {
-        deadlines.remove(key);
-        changes.add(new Change(key, shown.instance(key).orElseThrow(), null));
-      }
+    return show(changes);
+  }
+
+  /** Gives a former instance another TTL, and a snapshot if that changes what the catalog shows. */
+  Optional<Snapshot> prolong(InstanceKey key, Doubt cause) {
+    Hold old = holds.get(key);
+    if (old == null) {
+      return Optional.empty();
     }
-    shown = deadlines.isEmpty() ? mirrored.services() : shown.with(changes);
+    Instance kept = marked(old.instance(), cause);
+    Instant until = Comparators.max(old.until(), clock.instant().plus(kept.lifetime().ttl()));
+    holds.put(key, new Hold(kept, Comparators.min(until, old.cap()), old.cap(), true));
+    return kept.equals(old.instance())
+        ? Optional.empty()
+        : Optional.of(show(List.of(new Change(key, old.instance(), kept))));
+  }
+
+  /** Lets go of those whose time is up. None leaves while etcd is out of reach. */
+  Optional<Snapshot> endOverdue() {
+    if (inEtcd == null || inEtcd.isDisconnected()) {
+      return Optional.empty();
+    }
+    Instant now = clock.instant();
+    List<Change> changes =
+        holds.values().stream()
+            .filter(hold -> now.isAfter(hold.until()))
+            .map(hold -> new Change(hold.instance().key(), hold.instance(), null))
+            .toList();
+    changes.forEach(change -> release(change.key()));
+    return changes.isEmpty() ? Optional.empty() : Optional.of(show(changes));
+  }
+
+  private void noteArrival(@Nullable Instance was, Instance is) {
+    if (was == null || !was.lifetime().equals(is.lifetime())) {
+      provenAt.put(is.key(), clock.instant().plus(is.lifetime().provenAge()));
+    }
+  }
+
+  /**
+   * Gives the instance as the catalog will show it, or null if it leaves at once.
+   *
+   * @param expiredAfter null if the instance went in a wipe or a restore
+   */
+  private @Nullable Instance hold(Instance lost, @Nullable Revision expiredAfter) {
+    Instant now = clock.instant();
+    Duration toResume =
+        Comparators.min(
+            lost.lifetime().timeToResume(), expiredAfter == null ? cap : LONGEST_AFTER_EXPIRY);
+    boolean inDoubt =
+        expiredAfter == null
+            || contact.lastOutage().filter(at -> now.isBefore(at.plus(toResume))).isPresent();
+    if (!inDoubt && now.isBefore(provenAt.getOrDefault(lost.key(), Instant.MIN))) {
+      return null;
+    }
+    Instance held = inDoubt ? marked(lost, Doubt.ETCD) : lost;
+    holds.put(
+        lost.key(),
+        new Hold(held, now.plus(inDoubt ? toResume : TIME_TO_DECIDE), now.plus(cap), inDoubt));
+    lastStored = lastStored.plus(lost.key(), requireNonNullElse(expiredAfter, UNKNOWN_HISTORY));
+    return held;
+  }
+
+  private Optional<Instance> release(InstanceKey key) {
+    lastStored = lastStored.minus(key);
+    return Optional.ofNullable(holds.remove(key)).map(Hold::instance);
+  }
+
+  private Instance marked(Instance instance, Doubt cause) {
+    return instance.kept() != null ? instance : instance.withKept(new Kept(cause, clock.instant()));
+  }
+
+  private Snapshot show(List<Change> changes) {
+    Snapshot base = requireNonNull(inEtcd);
+    changes.stream()
+        .filter(change -> change.after() == null)
+        .map(Change::key)
+        .forEach(provenAt::remove);
+    shown = holds.isEmpty() ? base.services() : shown.with(changes);
+    boolean recovering = !base.isDisconnected() && holds.values().stream().anyMatch(Hold::inDoubt);
     return new Snapshot(
-        mirrored.revision(),
-        deadlines.isEmpty() || mirrored.isDisconnected()
-            ? mirrored.freshness()
-            : Snapshot.Freshness.RECOVERING,
+        base.revision(),
+        recovering ? Snapshot.Freshness.RECOVERING : base.freshness(),
         shown,
         List.copyOf(changes),
-        mirrored.gateways(),
-        mirrored.controllers());
-  }
-
-  private void hold(Instance lost) {
-    deadlines.put(
-        lost.key(), clock.instant().plusSeconds(lost.registration().lifetime().resumeSeconds()));
-  }
-
-  /** A former instance that registers again is new to etcd, but not to the catalog's readers. */
-  private Optional<Change> asShown(Change change) {
-    if (deadlines.remove(change.key()) == null) {
-      return Optional.of(change);
-    }
-    return shown
-        .instance(change.key())
-        .filter(before -> !before.equals(change.after()))
-        .map(before -> new Change(change.key(), before, change.after()));
-  }
-
-  private List<InstanceKey> expired() {
-    Instant now = clock.instant();
-    return List.copyOf(Maps.filterValues(deadlines, now::isAfter).keySet());
+        lastStored,
+        base.gateways(),
+        base.controllers());
   }
 }

@@ -14,18 +14,24 @@ import java.util.Optional;
 final class Keys {
   private static final String ROOT = "/rollcall/v1/";
   private static final String INSTANCES = ROOT + "instances/";
+  private static final String WITNESSES = ROOT + "witnesses/";
   private static final String CONTROLLERS = ROOT + "controllers/";
   private static final PercentEscaper ESCAPER = new PercentEscaper("-_.:", false);
 
   static final ByteSequence PREFIX = bytes(ROOT);
   static final ByteSequence EPOCH = bytes(ROOT + "epoch");
   static final ByteSequence BARRIER = bytes(ROOT + "barrier");
+  static final ByteSequence TOMBSTONE = bytes(ROOT + "tombstone");
   static final ByteSequence GATEWAYS = bytes(ROOT + "gateways");
 
   private Keys() {}
 
   static ByteSequence instance(InstanceKey key) {
-    return bytes(INSTANCES + ESCAPER.escape(key.service()) + "/" + ESCAPER.escape(key.id()));
+    return naming(INSTANCES, key);
+  }
+
+  static ByteSequence witness(InstanceKey key) {
+    return naming(WITNESSES, key);
   }
 
   static ByteSequence lock(String name) {
@@ -37,13 +43,11 @@ final class Keys {
   }
 
   static Optional<InstanceKey> asInstance(ByteSequence key) {
-    return below(INSTANCES, key)
-        .map(rest -> rest.split("/", -1))
-        .filter(parts -> parts.length == 2)
-        .map(
-            parts ->
-                new InstanceKey(
-                    URLDecoder.decode(parts[0], UTF_8), URLDecoder.decode(parts[1], UTF_8)));
+    return named(INSTANCES, key);
+  }
+
+  static Optional<InstanceKey> asWitness(ByteSequence key) {
+    return named(WITNESSES, key);
   }
 
   static Optional<String> asController(ByteSequence key) {
@@ -52,6 +56,20 @@ final class Keys {
 
   static ByteSequence bytes(String text) {
     return ByteSequence.from(text, UTF_8);
+  }
+
+  private static ByteSequence naming(String prefix, InstanceKey key) {
+    return bytes(prefix + ESCAPER.escape(key.service()) + "/" + ESCAPER.escape(key.id()));
+  }
+
+  private static Optional<InstanceKey> named(String prefix, ByteSequence key) {
+    return below(prefix, key)
+        .map(rest -> rest.split("/", -1))
+        .filter(parts -> parts.length == 2)
+        .map(
+            parts ->
+                new InstanceKey(
+                    URLDecoder.decode(parts[0], UTF_8), URLDecoder.decode(parts[1], UTF_8)));
   }
 
   private static Optional<String> below(String prefix, ByteSequence key) {

@@ -6,22 +6,21 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.catalog.Doubt;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.catalog.StoreException;
 import dev.rollcall.core.loop.Loop;
-import io.etcd.jetcd.Watch;
-import io.etcd.jetcd.options.WatchOption;
+import dev.rollcall.core.time.SteadyClock;
 import io.etcd.jetcd.watch.WatchEvent;
-import io.etcd.jetcd.watch.WatchResponse;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,35 +28,37 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
 
-/**
- * Follows etcd: lists at one revision, watches from the next, and starts over on any doubt. jetcd's
- * own resumption of a watch can skip events, so it is never relied on.
- */
+/** Follows etcd: lists at one revision, watches from the next, and starts over on any doubt. */
 final class Mirror implements Catalog {
   private static final Logger log = LoggerFactory.getLogger(Mirror.class);
   private static final Duration PROBE_INTERVAL = ofSeconds(1);
   private static final Duration RETRY_DELAY = ofMillis(300);
+  private static final Duration HOLD_INTERVAL = ofMillis(50);
   private static final Duration RELIST_INTERVAL = ofMinutes(10);
 
   private final Etcd etcd;
-  private final Clock clock;
+  private final SteadyClock clock;
+  private final Contact contact;
   private final MirrorState state = new MirrorState();
   private final FormerInstances former;
   private final Feed feed = new Feed();
   private final Queue<MonoSink<Snapshot>> refreshes = new ConcurrentLinkedQueue<>();
 
   private final Loop loop = new Loop("Mirroring etcd", this::round);
+  private final Loop holdLoop = new Loop("Ending holds", this::endHolds);
   private @Nullable Follower follower;
+  private Instant relistAt = Instant.MIN;
   private boolean outageLogged;
 
-  Mirror(Etcd etcd, Clock clock) {
+  Mirror(Etcd etcd, SteadyClock clock, HoldSettings settings) {
     this.etcd = etcd;
     this.clock = clock;
-    this.former = new FormerInstances(clock);
+    this.contact = new Contact(clock);
+    this.former = new FormerInstances(clock, contact, settings.capOnFormer());
   }
 
-  Loop loop() {
-    return loop;
+  List<Loop> loops() {
+    return List.of(loop, holdLoop);
   }
 
   @Override
@@ -87,6 +88,11 @@ final class Mirror implements Catalog {
   }
 
   @Override
+  public Optional<Instant> lastOutage() {
+    return contact.lastOutage();
+  }
+
+  @Override
   public Mono<Snapshot> refresh() {
     return Mono.create(
         answer -> {
@@ -102,7 +108,29 @@ final class Mirror implements Catalog {
     return state.row(key);
   }
 
-  /** Gives the first snapshot that shows a write to an instance or the barrier. */
+  synchronized List<Row> withoutWitness() {
+    return state.withoutWitness();
+  }
+
+  boolean isFormer(InstanceKey key) {
+    return feed.latest().filter(snapshot -> snapshot.former().containsKey(key)).isPresent();
+  }
+
+  /** Gives a former instance another TTL in this process's catalog. */
+  synchronized void prolong(InstanceKey key, Doubt cause) {
+    former.prolong(key, cause).ifPresent(feed::publish);
+  }
+
+  /** Gives the first snapshot that agrees that etcd has no key for an instance. */
+  Mono<Snapshot> without(InstanceKey key) {
+    Predicate<Snapshot> agrees =
+        snapshot ->
+            snapshot.former().containsKey(key) || snapshot.services().instance(key).isEmpty();
+    Snapshot latest = snapshot();
+    return agrees.test(latest) ? Mono.just(latest) : feed.first(agrees);
+  }
+
+  /** Gives the first snapshot that shows a write to an instance, the tombstone or the barrier. */
   Mono<Snapshot> showing(long revision) {
     return feed.first(
         snapshot -> snapshot.revision().number() >= revision && !snapshot.isDisconnected());
@@ -112,12 +140,13 @@ final class Mirror implements Catalog {
   private Duration round() throws InterruptedException {
     try {
       Follower current = follower;
-      if (current == null || !refreshes.isEmpty() || !current.isSound() || !probe()) {
+      if (current == null || !refreshes.isEmpty() || !isSound(current)) {
         stopFollowing();
         if (current != null) {
           current.throwIfFailed();
         }
-        follower = new Follower(list());
+        follower = new Follower(etcd, list().number(), this::apply, loop::wake);
+        relistAt = clock.instant().plus(RELIST_INTERVAL);
       }
       return PROBE_INTERVAL;
     } catch (RuntimeException | Error e) {
@@ -141,10 +170,16 @@ final class Mirror implements Catalog {
     }
   }
 
-  private synchronized Revision list() {
+  private Revision list() {
     List<MonoSink<Snapshot>> waiting = List.copyOf(refreshes);
     Listing listing = Listing.open(etcd, state.position());
-    state.load(listing.revision(), listing.keys().peek(key -> loop.noteProgress()));
+    contact.noteAnswer(listing.revision().epoch(), etcd.term());
+    MirrorState.Listed listed =
+        state.read(listing.revision(), listing.keys().peek(key -> loop.noteProgress()));
+    new Replay(etcd, state, listed).run();
+    synchronized (this) {
+      state.load(listed);
+    }
     if (outageLogged || !isLoaded()) {
       log.info("Following etcd at {}: {} instances", etcd.member().url(), state.instanceCount());
       outageLogged = false;
@@ -156,19 +191,34 @@ final class Mirror implements Catalog {
   }
 
   /** A watch on a frozen member stays silent, so only a read shows that etcd is still there. */
-  private boolean probe() {
+  private boolean isSound(Follower current) {
+    if (current.hasEnded() || clock.instant().isAfter(relistAt)) {
+      return false;
+    }
     Revision known;
     synchronized (this) {
-      if (former.hasExpired()) {
-        publish(true);
-      }
       known = state.position();
     }
-    return requireNonNull(Listing.head(etcd).block()).hasReached(known);
+    Revision head = requireNonNull(Listing.head(etcd).block());
+    contact.noteAnswer(head.epoch(), etcd.term());
+    current.checkAgainst(head);
+    return head.hasReached(known);
   }
 
-  private Snapshot publish(boolean connected) {
-    Snapshot snapshot = former.addTo(state.snapshot(connected));
+  private synchronized void apply(List<WatchEvent> events) {
+    events.forEach(state::apply);
+    publish(true);
+  }
+
+  private synchronized Duration endHolds() {
+    former.endOverdue().ifPresent(feed::publish);
+    return feed.latest().filter(snapshot -> !snapshot.former().isEmpty()).isPresent()
+        ? HOLD_INTERVAL
+        : PROBE_INTERVAL;
+  }
+
+  private synchronized Snapshot publish(boolean connected) {
+    Snapshot snapshot = former.addTo(state.take(connected));
     feed.publish(snapshot);
     return snapshot;
   }
@@ -188,84 +238,6 @@ final class Mirror implements Catalog {
       etcd.reconnect();
     } catch (RuntimeException e) {
       log.warn("Cannot connect to etcd: {}", e.toString());
-    }
-  }
-
-  /** Applies one watch's events, and none after that watch has given cause for doubt. */
-  private final class Follower implements Watch.Listener {
-    private final Instant until = clock.instant().plus(RELIST_INTERVAL);
-    private final Watch.Watcher watcher;
-    private volatile boolean stopped;
-    private volatile @Nullable Throwable failure;
-
-    Follower(Revision listed) {
-      WatchOption option =
-          WatchOption.builder()
-              .isPrefix(true)
-              .withRevision(listed.number() + 1)
-              .withRequireLeader(true)
-              .build();
-      this.watcher = etcd.member().client().getWatchClient().watch(Keys.PREFIX, option, this);
-    }
-
-    boolean isSound() {
-      return !stopped && clock.instant().isBefore(until);
-    }
-
-    @Override
-    public void onNext(WatchResponse response) {
-      if (stopped) {
-        return;
-      }
-      try {
-        apply(response.getEvents());
-      } catch (RuntimeException | Error e) {
-        // This is jetcd's thread, which the supervisor does not see, so the loop takes the failure.
-        onError(e);
-      }
-    }
-
-    private void apply(List<WatchEvent> events) {
-      synchronized (Mirror.this) {
-        if (events.stream().anyMatch(event -> event.getKeyValue().getKey().equals(Keys.EPOCH))) {
-          onCompleted();
-        } else if (!stopped && !events.isEmpty()) {
-          events.forEach(state::apply);
-          publish(true);
-        }
-      }
-    }
-
-    @Override
-    public void onError(Throwable cause) {
-      if (!stopped) {
-        failure = cause;
-      }
-      onCompleted();
-    }
-
-    @Override
-    public void onCompleted() {
-      if (!stopped) {
-        stopped = true;
-        loop.wake();
-      }
-    }
-
-    void stop() {
-      synchronized (Mirror.this) {
-        stopped = true;
-      }
-      watcher.close();
-    }
-
-    void throwIfFailed() {
-      Throwable cause = failure;
-      if (cause != null) {
-
-        throw new StoreException(
-            StoreException.Kind.UNAVAILABLE, "The watch failed: " + cause.getMessage(), cause);
-      }
     }
   }
 }

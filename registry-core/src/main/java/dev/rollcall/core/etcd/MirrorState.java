@@ -3,6 +3,7 @@ package dev.rollcall.core.etcd;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rollcall.core.catalog.Change;
+import dev.rollcall.core.catalog.Controllers;
 import dev.rollcall.core.catalog.GatewayReport;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
@@ -10,6 +11,7 @@ import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.catalog.Snapshot.Freshness;
+import io.etcd.jetcd.ByteSequence;
 import io.etcd.jetcd.KeyValue;
 import io.etcd.jetcd.watch.WatchEvent;
 import java.util.ArrayList;
@@ -25,15 +27,30 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Turns what etcd says into snapshots. Only {@link #row} may be called without the mirror's lock.
+ * Turns what etcd says into snapshots. Only {@link #row} may be called while another thread writes.
  */
 final class MirrorState {
   private static final Logger log = LoggerFactory.getLogger(MirrorState.class);
 
-  private final Map<InstanceKey, Row> rows = new ConcurrentHashMap<>();
+  /** A listing, decoded. */
+  record Listed(Revision revision, Map<InstanceKey, Row> rows, List<KeyValue> others) {
+    /** When a key that is not an instance's was last written; 0 if there is none. */
+    long revisionOf(ByteSequence key) {
+      return others.stream()
+          .filter(stored -> stored.getKey().equals(key))
+          .mapToLong(KeyValue::getModRevision)
+          .sum();
+    }
+  }
 
+  private final Map<InstanceKey, Row> rows = new ConcurrentHashMap<>();
+  private final Set<InstanceKey> unwitnessed = ConcurrentHashMap.newKeySet();
   private final List<Change> changes = new ArrayList<>();
-  private final Set<String> controllers = new HashSet<>();
+  private final Map<InstanceKey, Long> departures = new HashMap<>();
+  private final Map<InstanceKey, Revision> expired = new HashMap<>();
+  private final Set<InstanceKey> deleted = new HashSet<>();
+  private final Map<String, Controllers.Role> controllers = new HashMap<>();
+  private boolean missedEvents;
   private Services services = Services.NONE;
   private GatewayReport gateways = GatewayReport.NONE;
   private Revision revision = new Revision("", 0);
@@ -41,6 +58,13 @@ final class MirrorState {
 
   Optional<Row> row(InstanceKey key) {
     return Optional.ofNullable(rows.get(key));
+  }
+
+  List<Row> withoutWitness() {
+    return unwitnessed.stream()
+        .flatMap(key -> row(key).stream())
+        .filter(row -> row.lease() != 0)
+        .toList();
   }
 
   int instanceCount() {
@@ -52,11 +76,10 @@ final class MirrorState {
     return new Revision(revision.epoch(), position);
   }
 
-  /** Replaces the state with a listing. Changes nothing if the listing fails midway. */
-  void load(Revision listedAt, Stream<KeyValue> keys) {
+  /** Decodes a listing, and changes nothing. */
+  Listed read(Revision listedAt, Stream<KeyValue> keys) {
     boolean sameEpoch = listedAt.epoch().equals(revision.epoch());
-    Map<InstanceKey, Row> listed = new HashMap<>();
-    List<KeyValue> others = new ArrayList<>();
+    Listed listed = new Listed(listedAt, new HashMap<>(), new ArrayList<>());
     keys.forEach(
         stored ->
             skippingUnreadable(
@@ -64,19 +87,32 @@ final class MirrorState {
                 () ->
                     Keys.asInstance(stored.getKey())
                         .ifPresentOrElse(
-                            key -> listed.put(key, reuseOrDecode(key, stored, sameEpoch)),
-                            () -> others.add(stored))));
+                            key -> listed.rows().put(key, reuseOrDecode(key, stored, sameEpoch)),
+                            () -> listed.others().add(stored))));
+    return listed;
+  }
+
+  /** Whether the events so far account for every departure and delete that a listing shows. */
+  boolean explains(Listed listed) {
+    return listed.rows().keySet().containsAll(rows.keySet())
+        && listed.revisionOf(Keys.TOMBSTONE) <= position;
+  }
+
+  /** Replaces the state with a listing. */
+  void load(Listed listed) {
+    missedEvents |= !explains(listed);
     for (InstanceKey key : List.copyOf(rows.keySet())) {
-      if (!listed.containsKey(key)) {
+      if (!listed.rows().containsKey(key)) {
         remove(key);
       }
     }
-    listed.values().forEach(this::put);
-    revision = listedAt;
-    position = revision.number();
+    listed.rows().values().forEach(this::put);
+    unwitnessed.addAll(rows.keySet());
     controllers.clear();
     gateways = GatewayReport.NONE;
-    others.forEach(stored -> skippingUnreadable(stored, () -> applyOther(stored, true)));
+    revision = listed.revision();
+    position = revision.number();
+    listed.others().forEach(stored -> skippingUnreadable(stored, () -> applyOther(stored, true)));
   }
 
   void apply(WatchEvent event) {
@@ -87,10 +123,13 @@ final class MirrorState {
         stored,
         () -> {
           Optional<InstanceKey> key = Keys.asInstance(stored.getKey());
-          if (key.isPresent() || stored.getKey().equals(Keys.BARRIER)) {
+          boolean tombstone = stored.getKey().equals(Keys.TOMBSTONE);
+          if (key.isPresent() || tombstone || stored.getKey().equals(Keys.BARRIER)) {
             revision = position();
           }
-          if (key.isEmpty()) {
+          if (tombstone) {
+            Keys.asInstance(stored.getValue()).ifPresent(deleted::add);
+          } else if (key.isEmpty()) {
             applyOther(stored, present);
           } else if (present) {
             put(Row.decode(key.get(), stored));
@@ -100,13 +139,27 @@ final class MirrorState {
         });
   }
 
-  /** Gives a snapshot that holds the changes since the last one. */
-  Snapshot snapshot(boolean connected) {
+  /** Gives what has changed since the last call. */
+  Mirrored take(boolean connected) {
     List<Change> recent = List.copyOf(changes);
-    changes.clear();
     services = services.with(recent);
     Freshness freshness = connected ? Freshness.CURRENT : Freshness.DISCONNECTED;
-    return new Snapshot(revision, freshness, services, recent, gateways, Set.copyOf(controllers));
+    Snapshot snapshot =
+        new Snapshot(
+            revision,
+            freshness,
+            services,
+            recent,
+            Map.of(),
+            gateways,
+            new Controllers(controllers));
+    Mirrored taken = new Mirrored(snapshot, Map.copyOf(expired), Set.copyOf(deleted), missedEvents);
+    changes.clear();
+    expired.clear();
+    deleted.clear();
+    departures.clear();
+    missedEvents = false;
+    return taken;
   }
 
   /** Revisions start over with each epoch, so only within one does an equal one mean no change. */
@@ -119,6 +172,11 @@ final class MirrorState {
   private void put(Row row) {
     InstanceKey key = row.instance().key();
     Row old = rows.put(key, row);
+    if (old == null || old.lease() != row.lease()) {
+      unwitnessed.add(key);
+    }
+    expired.remove(key);
+    deleted.remove(key);
     Instance before = old == null ? null : old.instance();
     if (!row.instance().equals(before)) {
       changes.add(new Change(key, before, row.instance()));
@@ -127,8 +185,10 @@ final class MirrorState {
 
   private void remove(InstanceKey key) {
     Row old = rows.remove(key);
+    unwitnessed.remove(key);
     if (old != null) {
       changes.add(new Change(key, old.instance(), null));
+      departures.put(key, position);
     }
   }
 
@@ -136,7 +196,24 @@ final class MirrorState {
     if (stored.getKey().equals(Keys.GATEWAYS)) {
       gateways = present ? Values.decodeReport(stored.getValue()) : GatewayReport.NONE;
     }
-    Keys.asController(stored.getKey()).ifPresent(present ? controllers::add : controllers::remove);
+    Keys.asWitness(stored.getKey()).ifPresent(present ? unwitnessed::remove : this::loseWitness);
+    Keys.asController(stored.getKey())
+        .ifPresent(
+            name ->
+                controllers.compute(
+                    name, (same, old) -> present ? Values.decodeRole(stored.getValue()) : null));
+  }
+
+  /**
+   * A lease that ends takes an instance's key and then its witness, in one revision. A delete takes
+   * the key alone, also when release 0.1.0 makes it.
+   */
+  private void loseWitness(InstanceKey key) {
+    if (rows.containsKey(key)) {
+      unwitnessed.add(key);
+    } else if (departures.getOrDefault(key, 0L) == position) {
+      expired.put(key, new Revision(revision.epoch(), position - 1));
+    }
   }
 
   /** One key that someone edited by hand must not stop the registry. */

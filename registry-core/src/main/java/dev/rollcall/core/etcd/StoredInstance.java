@@ -8,11 +8,13 @@ import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.base.Enums;
 import com.google.common.collect.Maps;
+import dev.rollcall.core.catalog.Doubt;
 import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.Health;
 import dev.rollcall.core.catalog.HealthCheck;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
+import dev.rollcall.core.catalog.Kept;
 import dev.rollcall.core.catalog.Lifetime;
 import dev.rollcall.core.catalog.Registration;
 import dev.rollcall.core.catalog.Scheme;
@@ -48,6 +50,9 @@ record StoredInstance(
         @Nullable Map<String, String> extras,
     @Nullable String override,
     String health,
+    @Nullable Boolean probesTimeOut,
+    @Nullable String keptFor,
+    @Nullable Long keptSinceMillis,
     long registeredAtMillis,
     @JsonAnySetter @JsonAnyGetter Map<String, JsonNode> unknown) {
 
@@ -62,6 +67,10 @@ record StoredInstance(
     Endpoint endpoint = instance.endpoint();
     Traits traits = instance.traits();
     HealthCheck check = registration.healthCheck();
+    Kept kept = instance.kept();
+    // Release 0.1.0 drops an instance whose health it does not know, so that value is a field
+    // apart.
+    boolean timingOut = instance.health() == Health.TIMING_OUT;
     Unknowns unknowns = instance.unknowns();
     Map<String, String> values = unknowns.values();
     return new StoredInstance(
@@ -87,7 +96,10 @@ record StoredInstance(
         instance.override() == null
             ? null
             : values.getOrDefault("override", instance.override().name()),
-        values.getOrDefault("health", instance.health().name()),
+        values.getOrDefault("health", (timingOut ? Health.PASSING : instance.health()).name()),
+        timingOut ? true : null,
+        kept == null ? null : kept.cause().name(),
+        kept == null ? null : kept.since().toEpochMilli(),
         instance.registeredAt().toEpochMilli(),
         toJson(unknowns.fields()));
   }
@@ -116,10 +128,22 @@ record StoredInstance(
         key,
         registration,
         knownOverride,
-        knownHealth,
+        knownHealth == Health.PASSING && Boolean.TRUE.equals(probesTimeOut)
+            ? Health.TIMING_OUT
+            : knownHealth,
+        kept(),
         Instant.ofEpochMilli(registeredAtMillis),
         new Unknowns(
             toText(unknown), healthCheck == null ? Map.of() : toText(healthCheck.unknown), values));
+  }
+
+  /** A cause from a later release must not take a kept instance out of traffic. */
+  private @Nullable Kept kept() {
+    return keptFor == null
+        ? null
+        : new Kept(
+            Enums.getIfPresent(Doubt.class, keptFor).or(Doubt.FLEET),
+            Instant.ofEpochMilli(requireNonNullElse(keptSinceMillis, 0L)));
   }
 
   /** Gives the constant that a text names, or else {@code unknown} and notes the text. */

@@ -4,10 +4,12 @@ import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.rollcall.core.catalog.GatewayReport;
 import dev.rollcall.core.catalog.Revision;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** The gateway report as etcd holds it. It is a storage format: see docs/storage.md. */
@@ -16,6 +18,7 @@ record StoredReport(
     long confirmed,
     long publishedGeneration,
     List<Gateway> gateways,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String problem,
     @JsonAnySetter @JsonAnyGetter Map<String, JsonNode> unknown) {
 
   record Gateway(
@@ -36,6 +39,7 @@ record StoredReport(
                     new Gateway(
                         each.name(), each.reachable(), each.generation(), each.reached(), Map.of()))
             .toList(),
+        report.problem(),
         Map.of());
   }
 
@@ -56,6 +60,7 @@ record StoredReport(
                         each.reached,
                         byGateway.getOrDefault(each.name, Map.of())))
             .toList(),
+        problem,
         old.unknown);
   }
 
@@ -68,6 +73,7 @@ record StoredReport(
                 each ->
                     new GatewayReport.Gateway(
                         each.name, each.reachable, each.generation, each.reached))
-            .toList());
+            .toList(),
+        problem);
   }
 }

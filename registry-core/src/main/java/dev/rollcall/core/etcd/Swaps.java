@@ -1,12 +1,9 @@
 package dev.rollcall.core.etcd;
 
-import io.etcd.jetcd.ByteSequence;
+import dev.rollcall.core.catalog.InstanceKey;
 import io.etcd.jetcd.Client;
 import io.etcd.jetcd.kv.TxnResponse;
-import io.etcd.jetcd.op.Cmp;
-import io.etcd.jetcd.op.CmpTarget;
 import io.etcd.jetcd.op.Op;
-import io.etcd.jetcd.options.PutOption;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
@@ -27,22 +24,10 @@ final class Swaps {
 
   private static final int MAX_BATCH_BYTES = 1 << 20;
 
-  private record Swap(
-      ByteSequence key,
-      long expected,
-      ByteSequence value,
-      long lease,
-      CompletableFuture<OptionalLong> outcome) {
-    Op toOp() {
-      return Op.txn(
-          new Cmp[] {new Cmp(key, Cmp.Op.EQUAL, CmpTarget.modRevision(expected))},
-          new Op[] {Op.put(key, value, PutOption.builder().withLeaseId(lease).build())},
-          new Op[0]);
-    }
-  }
+  private record Pending(Swap swap, CompletableFuture<OptionalLong> outcome) {}
 
   private final Client client;
-  private final Deque<Swap> waiting = new ArrayDeque<>();
+  private final Deque<Pending> waiting = new ArrayDeque<>();
   private boolean sending;
 
   Swaps(Client client) {
@@ -50,39 +35,38 @@ final class Swaps {
   }
 
   /**
-   * Writes a key if its revision is the one expected, and gives the new revision if it was.
-   * Cancelling withdraws a write that has not been sent.
+   * Gives the new revision, or none if a condition failed. Cancelling withdraws a write that has
+   * not been sent.
    */
-  CompletableFuture<OptionalLong> swap(
-      ByteSequence key, long expected, ByteSequence value, long lease) {
-    Swap swap = new Swap(key, expected, value, lease, new CompletableFuture<>());
+  CompletableFuture<OptionalLong> submit(Swap swap) {
+    Pending pending = new Pending(swap, new CompletableFuture<>());
     synchronized (this) {
-      waiting.add(swap);
+      waiting.add(pending);
       if (sending) {
-        return swap.outcome();
+        return pending.outcome();
       }
       sending = true;
     }
     sendWaiting();
-    return swap.outcome();
+    return pending.outcome();
   }
 
   private void sendWaiting() {
-    List<Swap> batch = takeBatch();
+    List<Pending> batch = takeBatch();
     if (!batch.isEmpty()) {
       send(batch).doFinally(signal -> sendWaiting()).subscribe();
     }
   }
 
-  private synchronized List<Swap> takeBatch() {
+  private synchronized List<Pending> takeBatch() {
     // A transaction may not write a key twice.
-    Map<ByteSequence, Swap> batch = new LinkedHashMap<>();
+    Map<InstanceKey, Pending> batch = new LinkedHashMap<>();
     int bytes = 0;
     for (var each = waiting.iterator();
         each.hasNext() && batch.size() < MAX_BATCH && bytes < MAX_BATCH_BYTES; ) {
-      Swap swap = each.next();
-      if (swap.outcome().isDone() || batch.putIfAbsent(swap.key(), swap) == null) {
-        bytes += swap.value().size();
+      Pending next = each.next();
+      if (next.outcome().isDone() || batch.putIfAbsent(next.swap().key(), next) == null) {
+        bytes += next.swap().bytes();
         each.remove();
       }
     }
@@ -90,13 +74,13 @@ final class Swaps {
     return List.copyOf(batch.values());
   }
 
-  private Mono<Void> send(List<Swap> batch) {
+  private Mono<Void> send(List<Pending> batch) {
     return Mono.fromFuture(
             () ->
                 client
                     .getKVClient()
                     .txn()
-                    .Then(batch.stream().map(Swap::toOp).toArray(Op[]::new))
+                    .Then(batch.stream().map(Pending::swap).map(Swap::toOp).toArray(Op[]::new))
                     .commit())
         .doOnNext(
             answer -> {

@@ -1,5 +1,9 @@
 package dev.rollcall.core.etcd;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Enums;
+import dev.rollcall.core.catalog.Controllers;
 import dev.rollcall.core.catalog.GatewayReport;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
@@ -44,6 +48,15 @@ final class Values {
 
   static GatewayReport decodeReport(ByteSequence value) {
     return JSON.readValue(value.getBytes(), StoredReport.class).toReport();
+  }
+
+  static ByteSequence encode(Controllers.Role role) {
+    return Keys.bytes(role.name());
+  }
+
+  static Controllers.Role decodeRole(ByteSequence value) {
+    return Enums.getIfPresent(Controllers.Role.class, value.toString(UTF_8))
+        .or(Controllers.Role.UNKNOWN);
   }
 
   private static ByteSequence json(Object stored) {

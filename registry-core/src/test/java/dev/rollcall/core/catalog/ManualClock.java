@@ -1,5 +1,6 @@
 package dev.rollcall.core.catalog;
 
+import dev.rollcall.core.time.SteadyClock;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -7,7 +8,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 
 /** A clock that moves only when a test moves it. */
-public final class ManualClock extends Clock {
+public final class ManualClock extends Clock implements SteadyClock {
 
   private volatile Instant now = Instant.EPOCH;
 

@@ -1,8 +1,9 @@
 package dev.rollcall.core.catalog;
 
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import reactor.core.publisher.Flux;
@@ -48,6 +49,11 @@ public final class MemoryCatalog implements Catalog, Registry {
   }
 
   @Override
+  public Optional<Instant> lastOutage() {
+    return Optional.empty();
+  }
+
+  @Override
   public Mono<Snapshot> refresh() {
     return Mono.fromSupplier(this::snapshot);
   }
@@ -71,11 +77,6 @@ public final class MemoryCatalog implements Catalog, Registry {
   @Override
   public Mono<Instance> heartbeat(InstanceKey key) {
     return Mono.fromSupplier(() -> find(key).orElse(null));
-  }
-
-  @Override
-  public Mono<Void> replaceLease(InstanceKey key) {
-    return Mono.empty();
   }
 
   @Override
@@ -104,8 +105,9 @@ public final class MemoryCatalog implements Catalog, Registry {
             Snapshot.Freshness.CURRENT,
             services,
             changes,
+            Map.of(),
             GatewayReport.NONE,
-            Set.of());
+            Controllers.NONE);
     feed.tryEmitNext(snapshot).orThrow();
   }
 }

@@ -1,121 +1,207 @@
 package dev.rollcall.core.etcd;
 
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.core.catalog.Change;
+import dev.rollcall.core.catalog.Controllers;
+import dev.rollcall.core.catalog.Doubt;
 import dev.rollcall.core.catalog.GatewayReport;
 import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Instances;
+import dev.rollcall.core.catalog.Lifetime;
 import dev.rollcall.core.catalog.ManualClock;
 import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.catalog.Snapshot.Freshness;
-import dev.rollcall.core.catalog.Status;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class FormerInstancesTest {
-
   private static final Instance A = Instances.at("pay", "a");
   private static final Instance B = Instances.at("pay", "b");
   private static final Duration TTL = ofSeconds(10);
+  private static final Duration CAP = ofMinutes(1);
 
   private final ManualClock clock = new ManualClock();
-  private final FormerInstances former = new FormerInstances(clock);
+  private final Contact contact = new Contact(clock);
+  private final FormerInstances former = new FormerInstances(clock, contact, CAP);
   private Services inEtcd = Services.NONE;
+  private String epoch = "old";
+  private Snapshot shown;
 
   @BeforeEach
   void registerTwo() {
-    assertThat(see("old", arrival(A), arrival(B)).isStale()).isFalse();
+    assertThat(see(arrival(A), arrival(B)).isStale()).isFalse();
+    pass(Duration.ZERO);
   }
 
   @Test
-  void aDepartureWithinAnEpochIsFinal() {
-    assertThat(see("old", departure(A)).services().instances()).containsExactly(B);
+  void aDeleteIsFinalEvenInAnOutage() {
+    clock.advance(TTL);
+
+    assertThat(see(departure(A)).services().instances()).containsExactly(B);
+  }
+
+  @Test
+  void anExpiredInstanceStaysUnmarkedWhileTheGuardDecides() {
+    Snapshot deciding = expire(A);
+    assertThat(deciding.changes()).isEmpty();
+    assertThat(deciding.isStale()).isFalse();
+    assertThat(deciding.confirmable().number()).as("before it expired").isEqualTo(4);
+
+    assertThat(pass(FormerInstances.TIME_TO_DECIDE)).containsExactly("a", "b");
+    assertThat(pass(ofMillis(1))).containsExactly("b");
+    assertThat(shown.confirmable()).isEqualTo(shown.revision());
+  }
+
+  @Test
+  void oneThatNeverSentAHeartbeatLeavesAtItsTtl() {
+    Instance young = Instances.at("pay", "young");
+    see(arrival(young));
+    pass(TTL.plusMillis(500));
+
+    assertThat(expire(young).changes()).containsExactly(departure(young));
+  }
+
+  @Test
+  void anInstanceThatExpiresAfterAStallIsKeptUntilItHasHadTimeToReturn() {
+    clock.advance(ofSeconds(15));
+    Snapshot thawed = expire(A);
+    assertThat(thawed.freshness()).isEqualTo(Freshness.RECOVERING);
+    assertThat(thawed.services().instance(A.key()).orElseThrow().kept().cause())
+        .isEqualTo(Doubt.ETCD);
+
+    assertThat(pass(TTL)).containsExactly("a", "b");
+    assertThat(pass(ofMillis(1))).containsExactly("b");
   }
 
   @Test
   void instancesLostInAWipeStayUntilTheyHaveHadTimeToReturn() {
-    Snapshot wiped = wipe();
-    assertThat(wiped.services().instances()).containsExactly(A, B);
-    assertThat(wiped.changes()).isEmpty();
+    Snapshot wiped = wipe(A, B);
     assertThat(wiped.freshness()).isEqualTo(Freshness.RECOVERING);
+    assertThat(wiped.services().instances().map(each -> each.withKept(null))).containsExactly(A, B);
+    assertThat(wiped.revision().hasReached(wiped.former().get(A.key())))
+        .as("may be written back")
+        .isFalse();
 
-    clock.advance(TTL);
-    assertThat(former.hasExpired()).isFalse();
-    clock.advance(ofMillis(1));
-    assertThat(former.hasExpired()).isTrue();
-
-    Snapshot after = see("new");
-    assertThat(after.changes()).containsExactlyInAnyOrder(departure(A), departure(B));
-    assertThat(after.services().instances()).isEmpty();
-    assertThat(after.isStale()).isFalse();
+    assertThat(pass(TTL)).containsExactly("a", "b");
+    assertThat(pass(ofMillis(1))).isEmpty();
+    assertThat(shown.isStale()).isFalse();
   }
 
   @Test
-  void aReturnIsNewsOnlyIfTheInstanceHasChanged() {
-    wipe();
-    Instance changed = B.withOverride(Status.DOWN);
+  void theHoldAfterAWipeEndsAtTheCapHoweverLongTheTtlAndHoweverOftenItIsProlonged() {
+    Instance lasting = A.withRegistration(A.registration().withLifetime(Lifetime.ofTtl(3600)));
+    see(new Change(A.key(), A, lasting));
+    wipe(lasting, B);
 
-    assertThat(see("new", arrival(A)).changes()).isEmpty();
-    Snapshot all = see("new", arrival(changed));
-
-    assertThat(all.changes()).containsExactly(new Change(B.key(), B, changed));
-    assertThat(all.isStale()).isFalse();
+    for (int round = 0; round < 12; round++) {
+      former.prolong(B.key(), Doubt.REGISTRY);
+      assertThat(pass(CAP.dividedBy(12))).containsExactly("a", "b");
+    }
+    assertThat(pass(ofMillis(1))).isEmpty();
   }
 
   @Test
-  void oneThatIsWrittenAndDeletedLeavesAtOnce() {
-    wipe();
+  void aReturnEndsTheHoldAndIsNoArrival() {
+    Instance held = wipe(A, B).services().instance(A.key()).orElseThrow();
 
-    assertThat(see("new", arrival(A), departure(A)).services().instances()).containsExactly(B);
+    assertThat(see(arrival(A)).changes()).containsExactly(new Change(A.key(), held, A));
+    assertThat(see(arrival(B)).isStale()).isFalse();
+  }
+
+  @Test
+  void aTombstoneEndsTheHoldAtOnce() {
+    wipe(A, B);
+
+    assertThat(see(Freshness.CURRENT, Map.of(), Set.of(A.key()), false).former())
+        .containsOnlyKeys(B.key());
+    assertThat(pass(Duration.ZERO)).containsExactly("b");
+  }
+
+  @Test
+  void afterMissedEventsNoFormerInstanceMayBeWrittenBack() {
+    Snapshot before = expire(A);
+    Snapshot after = see(Freshness.CURRENT, Map.of(), Set.of(), true);
+
+    assertThat(before.revision().hasReached(before.former().get(A.key()))).isTrue();
+    assertThat(after.revision().hasReached(after.former().get(A.key()))).isFalse();
   }
 
   @Test
   void aSecondWipeGivesNoMoreTime() {
+    wipe(A, B);
+    pass(TTL);
     wipe();
-    clock.advance(TTL);
-    see("newer");
-    clock.advance(ofMillis(1));
 
-    assertThat(see("newer").services().instances()).isEmpty();
+    assertThat(pass(ofMillis(1))).isEmpty();
   }
 
   @Test
   void noneLeavesWhileEtcdIsOutOfReach() {
-    wipe();
-    clock.advance(TTL.multipliedBy(2));
+    wipe(A, B);
+    see(Freshness.DISCONNECTED, Map.of(), Set.of(), false);
 
-    Snapshot snapshot = see(Freshness.DISCONNECTED, "new");
-
-    assertThat(snapshot.services().instances()).containsExactly(A, B);
-    assertThat(snapshot.isDisconnected()).isTrue();
+    assertThat(pass(TTL.multipliedBy(2))).containsExactly("a", "b");
+    assertThat(shown.isDisconnected()).isTrue();
   }
 
-  private Snapshot wipe() {
-    return see("new", departure(A), departure(B));
+  /** Lets time pass with etcd answering, and gives the ids that the catalog then has. */
+  private List<String> pass(Duration time) {
+    for (int step = 0; step < 100; step++) {
+      clock.advance(time.dividedBy(100));
+      contact.noteAnswer("any", 1);
+    }
+    former.endOverdue().ifPresent(snapshot -> shown = snapshot);
+    return shown.services().instances().map(each -> each.key().id()).toList();
   }
 
-  private Snapshot see(String epoch, Change... changes) {
-    return see(Freshness.CURRENT, epoch, changes);
+  private Snapshot wipe(Instance... lost) {
+    epoch += "+";
+    return see(Stream.of(lost).map(FormerInstancesTest::departure).toArray(Change[]::new));
   }
 
-  private Snapshot see(Freshness freshness, String epoch, Change... changes) {
+  private Snapshot expire(Instance instance) {
+    return see(
+        Freshness.CURRENT,
+        Map.of(instance.key(), new Revision(epoch, 4)),
+        Set.of(),
+        false,
+        departure(instance));
+  }
+
+  private Snapshot see(Change... changes) {
+    return see(Freshness.CURRENT, Map.of(), Set.of(), false, changes);
+  }
+
+  private Snapshot see(
+      Freshness freshness,
+      Map<InstanceKey, Revision> expired,
+      Set<InstanceKey> deleted,
+      boolean missedEvents,
+      Change... changes) {
     inEtcd = inEtcd.with(List.of(changes));
-    return former.addTo(
+    Snapshot snapshot =
         new Snapshot(
-            new Revision(epoch, 1),
+            new Revision(epoch, 5),
             freshness,
             inEtcd,
             List.of(changes),
+            Map.of(),
             GatewayReport.NONE,
-            Set.of()));
+            Controllers.NONE);
+    shown = former.addTo(new Mirrored(snapshot, expired, deleted, missedEvents));
+    return shown;
   }
 
   private static Change arrival(Instance instance) {

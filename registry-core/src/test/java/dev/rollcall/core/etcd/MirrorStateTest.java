@@ -3,6 +3,7 @@ package dev.rollcall.core.etcd;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
 
 import com.google.protobuf.ByteString;
 import dev.rollcall.core.catalog.Change;
@@ -27,8 +28,10 @@ class MirrorStateTest {
 
   @BeforeEach
   void loadOneInstance() {
-    state.load(new Revision("e", 10), Stream.of(stored(A, 5)));
-    assertThat(state.snapshot(true).changes()).containsExactly(new Change(A.key(), null, A));
+    load(
+        new Revision("e", 10),
+        Stream.of(stored(A, 5), stored(Keys.witness(A.key()), ByteSequence.EMPTY, 5)));
+    assertThat(state.take(true).snapshot().changes()).containsExactly(new Change(A.key(), null, A));
   }
 
   @Test
@@ -36,20 +39,20 @@ class MirrorStateTest {
     put(stored(B, 11));
     state.apply(new WatchEvent(stored(A, 12), null, WatchEvent.EventType.DELETE));
 
-    Snapshot snapshot = state.snapshot(true);
+    Snapshot snapshot = state.take(true).snapshot();
 
     assertThat(snapshot.changes())
         .containsExactly(new Change(B.key(), null, B), new Change(A.key(), A, null));
     assertThat(snapshot.services().instances()).containsExactly(B);
     assertThat(snapshot.revision()).isEqualTo(new Revision("e", 12));
-    assertThat(state.snapshot(true).changes()).isEmpty();
+    assertThat(state.take(true).snapshot().changes()).isEmpty();
   }
 
   @Test
   void aListingGivesWhatTheWatchMissed() {
-    state.load(new Revision("e", 20), Stream.of(stored(B, 15)));
+    load(new Revision("e", 20), Stream.of(stored(B, 15)));
 
-    assertThat(state.snapshot(true).changes())
+    assertThat(state.take(true).snapshot().changes())
         .containsExactly(new Change(A.key(), A, null), new Change(B.key(), null, B));
   }
 
@@ -57,7 +60,7 @@ class MirrorStateTest {
   void rewritingAnInstanceAsItWasIsNoChange() {
     put(stored(A, 11));
 
-    assertThat(state.snapshot(true).changes()).isEmpty();
+    assertThat(state.take(true).snapshot().changes()).isEmpty();
     assertThat(state.row(A.key()).orElseThrow().modRevision()).isEqualTo(11);
   }
 
@@ -66,10 +69,9 @@ class MirrorStateTest {
     Stream<KeyValue> failing =
         Stream.of(stored(B, 15), null).map(page -> requireNonNull(page, "etcd has gone"));
 
-    assertThatThrownBy(() -> state.load(new Revision("e", 20), failing))
-        .hasMessage("etcd has gone");
+    assertThatThrownBy(() -> load(new Revision("e", 20), failing)).hasMessage("etcd has gone");
 
-    Snapshot snapshot = state.snapshot(false);
+    Snapshot snapshot = state.take(false).snapshot();
     assertThat(snapshot.services().instances()).containsExactly(A);
     assertThat(snapshot.revision().number()).isEqualTo(10);
     assertThat(snapshot.isDisconnected()).isTrue();
@@ -79,9 +81,9 @@ class MirrorStateTest {
   void anEqualRevisionInAnotherEpochIsReadAnew() {
     Instance other = A.withOverride(Status.DOWN);
 
-    state.load(new Revision("f", 6), Stream.of(stored(other, 5)));
+    load(new Revision("f", 6), Stream.of(stored(other, 5)));
 
-    assertThat(state.snapshot(true).services().instances()).containsExactly(other);
+    assertThat(state.take(true).snapshot().services().instances()).containsExactly(other);
   }
 
   @Test
@@ -89,16 +91,16 @@ class MirrorStateTest {
     put(stored(Keys.BARRIER, ByteSequence.EMPTY, 11));
     put(stored(Keys.controller("one"), ByteSequence.EMPTY, 12));
 
-    Snapshot snapshot = state.snapshot(true);
+    Snapshot snapshot = state.take(true).snapshot();
 
     assertThat(snapshot.revision().number()).isEqualTo(11);
-    assertThat(snapshot.controllers()).containsExactly("one");
+    assertThat(snapshot.controllers().names()).containsExactly("one");
     assertThat(state.position().number()).isEqualTo(12);
   }
 
   @Test
   void unreadableAndUnknownKeysAreSkipped() {
-    state.load(
+    load(
         new Revision("e", 20),
         Stream.of(
             stored(Keys.GATEWAYS, Keys.bytes("not JSON"), 11),
@@ -106,7 +108,68 @@ class MirrorStateTest {
             stored(Keys.instance(B.key()), Keys.bytes("{}"), 12),
             stored(Keys.bytes("/rollcall/v1/later"), Keys.bytes("x"), 13)));
 
-    assertThat(state.snapshot(true).services().instances()).containsExactly(A);
+    assertThat(state.take(true).snapshot().services().instances()).containsExactly(A);
+  }
+
+  @Test
+  void anInstanceHasExpiredIfItsWitnessWentInTheSameRevision() {
+    delete(Keys.instance(A.key()), 11);
+    delete(Keys.witness(A.key()), 11);
+
+    assertThat(state.take(true).expired()).containsExactly(entry(A.key(), new Revision("e", 10)));
+  }
+
+  @Test
+  void anInstanceThatWentBeforeItsWitnessWasDeletedThoughNoTombstoneSaysSo() {
+    delete(Keys.instance(A.key()), 11);
+    delete(Keys.witness(A.key()), 12);
+
+    assertThat(state.take(true).expired()).isEmpty();
+  }
+
+  @Test
+  void aTombstoneNamesAnInstanceWhetherOrNotItIsStored() {
+    put(stored(Keys.TOMBSTONE, Keys.instance(B.key()), 11));
+    Mirrored taken = state.take(true);
+
+    assertThat(taken.deleted()).containsExactly(B.key());
+    assertThat(taken.snapshot().revision().number()).isEqualTo(11);
+  }
+
+  @Test
+  void anInstanceLacksAWitnessUntilOneIsStoredAndAgainOnceThatHasGone() {
+    put(stored(B, 11));
+    assertThat(state.withoutWitness()).extracting(Row::instance).containsExactly(B);
+
+    put(stored(Keys.witness(B.key()), ByteSequence.EMPTY, 12));
+    assertThat(state.withoutWitness()).isEmpty();
+
+    delete(Keys.witness(B.key()), 13);
+    assertThat(state.withoutWitness()).extracting(Row::instance).containsExactly(B);
+  }
+
+  @Test
+  void aListingIsExplainedOnceItsDeparturesAndItsTombstoneHaveBeenSeen() {
+    KeyValue tombstone = stored(Keys.TOMBSTONE, Keys.instance(B.key()), 12);
+    MirrorState.Listed listed = state.read(new Revision("e", 20), Stream.of(tombstone));
+    assertThat(state.explains(listed)).isFalse();
+
+    delete(Keys.instance(A.key()), 11);
+    assertThat(state.explains(listed)).isFalse();
+
+    put(tombstone);
+    state.load(listed);
+    assertThat(state.take(true).missedEvents()).isFalse();
+  }
+
+  private void load(Revision revision, Stream<KeyValue> keys) {
+    state.load(state.read(revision, keys));
+  }
+
+  private void delete(ByteSequence key, long revision) {
+    state.apply(
+        new WatchEvent(
+            stored(key, ByteSequence.EMPTY, revision), null, WatchEvent.EventType.DELETE));
   }
 
   private void put(KeyValue stored) {
@@ -123,6 +186,7 @@ class MirrorStateTest {
             .setKey(ByteString.copyFrom(key.getBytes()))
             .setValue(ByteString.copyFrom(value.getBytes()))
             .setModRevision(revision)
+            .setLease(7)
             .build(),
         ByteSequence.EMPTY);
   }

@@ -3,6 +3,7 @@ package dev.rollcall.core.etcd;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.core.catalog.Doubt;
 import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.Exclusion;
 import dev.rollcall.core.catalog.GatewayReport;
@@ -10,6 +11,7 @@ import dev.rollcall.core.catalog.Health;
 import dev.rollcall.core.catalog.HealthCheck;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
+import dev.rollcall.core.catalog.Kept;
 import dev.rollcall.core.catalog.Lifetime;
 import dev.rollcall.core.catalog.Registration;
 import dev.rollcall.core.catalog.Revision;
@@ -54,6 +56,7 @@ class StorageFormatTest {
               Map.of("eureka.ipAddr", "10.0.0.1")),
           Status.OUT_OF_SERVICE,
           Health.FAILING,
+          null,
           Instant.ofEpochSecond(1),
           Unknowns.NONE);
 
@@ -66,10 +69,28 @@ class StorageFormatTest {
   }
 
   @Test
+  void aKeptInstanceAndProbesThatTimeOutAddOnlyFields() {
+    Instance marked =
+        instance
+            .withHealth(Health.TIMING_OUT)
+            .withKept(new Kept(Doubt.ZONE, Instant.ofEpochSecond(2)));
+    String stored =
+        INSTANCE.replace(
+            "\"FAILING\"",
+            "\"PASSING\",\"probesTimeOut\":true,\"keptFor\":\"ZONE\",\"keptSinceMillis\":2000");
+
+    assertThat(Values.encode(marked).toString(UTF_8)).isEqualTo(stored);
+    assertThat(Values.decodeInstance(key, Keys.bytes(stored))).isEqualTo(marked);
+    assertThat(
+            Values.decodeInstance(key, Keys.bytes(stored.replace("ZONE", "LATER"))).kept().cause())
+        .isEqualTo(Doubt.FLEET);
+  }
+
+  @Test
   void theGatewayReportIsStoredAndReadWhole() {
     GatewayReport report =
         new GatewayReport(
-            9, new Revision("e1", 7), List.of(new GatewayReport.Gateway("g", true, 8, 7)));
+            9, new Revision("e1", 7), List.of(new GatewayReport.Gateway("g", true, 8, 7)), null);
 
     assertThat(Values.encode(report, ByteSequence.EMPTY).toString(UTF_8)).isEqualTo(REPORT);
     assertThat(Values.decodeReport(Keys.bytes(REPORT))).isEqualTo(report);

@@ -8,26 +8,20 @@ import static dev.rollcall.system.rig.Waits.timed;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
-import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Child;
-import dev.rollcall.system.rig.Etcd;
 import dev.rollcall.system.rig.Gateway;
 import dev.rollcall.system.rig.Load;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Server;
 import dev.rollcall.system.rig.Shell;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -38,19 +32,14 @@ import reactor.netty.http.client.HttpClient;
 
 /** The whole of Rollcall under a fleet's load. */
 class EnduranceBenchmark {
-  private static final int INSTANCES = 10_000;
-  private static final int SERVICES = 1000;
+  private static final int INSTANCES = Deployment.INSTANCES;
+  private static final int SERVICES = Deployment.SERVICES;
 
-  private final Path upstreams = Project.folder("upstreams");
-  @AutoClose private final Etcd etcd = new Etcd();
-  @AutoClose private final Server registry = Contenders.registry(etcd).awaitReady();
-  @AutoClose private final Gateway gateway = new Gateway(upstreams, Map.of());
-
-  @AutoClose
-  private final Server controller =
-      Contenders.controller(etcd, registry, upstreams, gateway).awaitReady();
-
-  private final Api api = registry.api();
+  @AutoClose private final Deployment site = new Deployment();
+  private final Server registry = site.registry;
+  private final Server controller = site.controller;
+  private final Gateway gateway = site.gateway;
+  private final Api api = site.api;
 
   @Test
   void soak() {
@@ -105,7 +94,7 @@ class EnduranceBenchmark {
       figure("the same with 20 changes a second and 1,000 watchers", delays);
       System.out.printf(
           "FIGURE false expiries: %d; leases renewed by the guard: %.0f%n",
-          missing(0, INSTANCES), controller.metric("rollcall_guard_renewals_total"));
+          site.missing(0, INSTANCES), controller.metric("rollcall_guard_renewals_total"));
       assertHeartbeatsAloneKept(0, INSTANCES);
       heartbeats.signal("INT");
       heartbeats.awaitExit();
@@ -116,7 +105,7 @@ class EnduranceBenchmark {
   @Test
   void massDeath() {
     int half = INSTANCES / 2;
-    Wrk dying = new Wrk(api.url(), "native-heartbeat", half, half, SERVICES);
+    Wrk dying = site.heartbeats(half, half);
     try (Child living = beating(0, half)) {
       beating(half, half).close();
       // Renewing all in a rush makes their leases end together.
@@ -132,10 +121,10 @@ class EnduranceBenchmark {
       System.out.printf(
           "FIGURE of 5,000 that died, %d are gone; of the other 5,000, %d; leases renewed by the"
               + " guard: %.0f%n",
-          missing(half, INSTANCES),
-          missing(0, half),
+          site.missing(half, INSTANCES),
+          site.missing(0, half),
           controller.metric("rollcall_guard_renewals_total"));
-      assertThat(missing(half, INSTANCES)).isEqualTo(half);
+      assertThat(site.missing(half, INSTANCES)).isEqualTo(half);
       assertHeartbeatsAloneKept(0, half);
     }
   }
@@ -161,7 +150,10 @@ class EnduranceBenchmark {
               / (controller.metric("rollcall_render_seconds_count") - renders);
       String packed =
           Shell.run(
-                  "sh", "-c", "sed 's/ # .*//' \"$0\" | gzip | wc -c", upstreams + "/rollcall.conf")
+                  "sh",
+                  "-c",
+                  "sed 's/ # .*//' \"$0\" | gzip | wc -c",
+                  site.upstreams + "/rollcall.conf")
               .strip();
       System.out.printf(
           "FIGURE %d instances: live heap %.0f MB in the registry, %.0f MB in the controller;"
@@ -170,30 +162,16 @@ class EnduranceBenchmark {
           Contenders.liveMegabytes(registry),
           Contenders.liveMegabytes(controller),
           render * 1000,
-          upstreams.resolve("rollcall.conf").toFile().length(),
+          site.upstreams.resolve("rollcall.conf").toFile().length(),
           packed);
       figure("  deregistration to nginx", delays);
     }
   }
 
-  /** Registers instances with 10 s leases, and sends each a heartbeat every 5 s. */
+  /** Nothing listens where these instances say, so the guard can keep none. */
   private Child beating(int first, int count) {
-    // Warm first, with long leases: a cold JVM on a shared core is no fleet's steady state.
-    Contenders.forEach(
-        first,
-        first + count,
-        number -> api.register("service-" + number % SERVICES, "i" + number, 80));
-    Wrk heartbeats = new Wrk(api.url(), "native-heartbeat", first, count, SERVICES);
-    if (first == 0) {
-      heartbeats.rate(10);
-    }
-    Child running = heartbeats.inBackground(count / 5);
-    Contenders.forEach(
-        first,
-        first + count,
-        number ->
-            api.register("service-" + number % SERVICES, "i" + number, 80, "'ttlSeconds': 10"));
-    return running;
+    int closed = Project.freePort();
+    return site.beating(first, count, number -> closed);
   }
 
   private void change(long tick) {
@@ -213,19 +191,9 @@ class EnduranceBenchmark {
   }
 
   private void assertHeartbeatsAloneKept(int from, int to) {
-    assertThat(missing(from, to)).as("false expiries").isZero();
+    assertThat(site.missing(from, to)).as("false expiries").isZero();
     assertThat(controller.metric("rollcall_guard_renewals_total"))
         .as("renewals by the guard, which would hide a false expiry")
         .isZero();
-  }
-
-  /** Nothing registers these again, so one that ever expired is still missing. */
-  private long missing(int from, int to) {
-    Set<String> listed =
-        IntStream.range(0, SERVICES)
-            .mapToObj(number -> api.ids("service-" + number))
-            .flatMap(List::stream)
-            .collect(toSet());
-    return IntStream.range(from, to).filter(number -> !listed.contains("i" + number)).count();
   }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Stack;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,6 +42,25 @@ class HealthCheckTest {
 
     sick.answerHealthWith(200);
     eventually(() -> assertThat(stack.gateway.servedBy("/" + service + "/")).hasSize(2));
+  }
+
+  @Test
+  void whenEveryInstanceHangsTheyStayRoutedAndTheApiSaysThatProbesTimeOut() {
+    List<Backend> both = List.of(sound, sick);
+    both.forEach(each -> api.register("hanging", each, CHECK));
+    eventually(() -> assertThat(api.ids("hanging")).hasSize(2));
+
+    both.forEach(each -> each.answerHealthWith(0));
+    eventually(
+        () ->
+            assertThat(api.lookup("hanging").findValuesAsString("health"))
+                .containsExactly("TIMING_OUT", "TIMING_OUT"));
+
+    both.forEach(each -> each.answerHealthWith(200));
+    eventually(
+        () ->
+            assertThat(api.lookup("hanging").findValuesAsString("health"))
+                .containsExactly("PASSING", "PASSING"));
   }
 
   @Test

@@ -9,10 +9,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Backend;
+import dev.rollcall.system.rig.Beating;
 import dev.rollcall.system.rig.Child;
+import dev.rollcall.system.rig.Etcd;
+import dev.rollcall.system.rig.Load;
+import dev.rollcall.system.rig.Lookups;
+import dev.rollcall.system.rig.Scale;
 import dev.rollcall.system.rig.Server;
 import dev.rollcall.system.rig.Stack;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -27,7 +33,7 @@ class EtcdOutageTest {
   static void start() {
     stack = new Stack();
     backend = new Backend("a");
-    stack.api.register("kept", backend);
+    stack.api.register("steady", backend);
     stack.api.settle();
   }
 
@@ -35,7 +41,7 @@ class EtcdOutageTest {
   @ValueSource(booleans = {false, true})
   void readsGoStaleAndWritesAreRefusedUntilEtcdReturns(boolean frozen) {
     Child etcd = stack.etcd.process();
-    List<String> events = stack.api.lines("/v1/watch?service=kept");
+    List<String> events = stack.api.lines("/v1/watch?service=steady");
     String label = frozen ? "etcd frozen" : "etcd killed";
     (frozen ? (Runnable) etcd::freeze : (Runnable) etcd::kill).run();
     try {
@@ -53,11 +59,11 @@ class EtcdOutageTest {
                               .expect(503)
                               .header("Retry-After"))
                       .isNotNull()));
-      stack.api.heartbeat("kept", "a").expect(503);
-      stack.api.get(Api.path("kept", "unknown")).expect(503);
-      assertThat(stack.api.ids("kept")).containsExactly("a");
+      stack.api.heartbeat("steady", "a").expect(503);
+      stack.api.get(Api.path("steady", "unknown")).expect(503);
+      assertThat(stack.api.ids("steady")).containsExactly("a");
       stack.api.get("/actuator/health/readiness").expect(200);
-      stack.gateway.fresh("/kept/").expect(200);
+      stack.gateway.fresh("/steady/").expect(200);
     } finally {
       (frozen ? (Runnable) etcd::thaw : (Runnable) etcd::start).run();
     }
@@ -65,10 +71,48 @@ class EtcdOutageTest {
     eventually(() -> stack.etcd.ctl("get", "anything"));
     figure(
         label + ", its return to a heartbeat",
-        eventually(() -> stack.api.heartbeat("kept", "a").expect(204)));
+        eventually(() -> stack.api.heartbeat("steady", "a").expect(204)));
     eventually(() -> stack.api.register("after-" + frozen, backend));
     eventually(() -> stack.gateway.fresh("/after-" + frozen + "/").expect(200));
     assertThat(events).containsSubsequence("event: synced", "event: stale", "event: stale");
+  }
+
+  @Test
+  void aStallThatEndsEveryLeaseLeavesNoGapAndBringsNoDeletedInstanceBack() {
+    try (Beating beating = new Beating("stalled", "beating", List.of(stack.api.url()), "")) {
+      Backend dying = new Backend("dying");
+      Stream.of("overridden", "deleted")
+          .forEach(id -> stack.api.register("stalled", id, backend.port(), "'ttlSeconds': 10"));
+      stack.api.register("stalled-dying", dying, "'ttlSeconds': 10");
+      stack
+          .api
+          .put(Api.path("stalled", "overridden") + "/override", "{\"status\": \"DOWN\"}")
+          .expect(200);
+      eventually(() -> assertThat(beating.registration.isRegistered()).isTrue());
+      // As release 0.1.0 deletes: with no tombstone.
+      stack.etcd.ctl("del", Etcd.instanceKey("stalled", "deleted"));
+      stack.api.settle();
+      try (Load load = stack.gateway.load("/stalled/");
+          Lookups lookups = new Lookups(stack.api, "stalled", 1)) {
+        stack.etcd.process().freeze();
+        dying.close();
+        throughout(
+            ofSeconds(Scale.of(11, 15)), () -> assertThat(stack.file()).contains("# beating"));
+        stack.etcd.process().thaw();
+
+        eventually(
+            () ->
+                assertThat(stack.etcd.instance("stalled", "overridden").path("keptFor").asString())
+                    .isEqualTo("ETCD"));
+        assertThat(stack.etcd.instance("stalled", "overridden").path("override").asString())
+            .isEqualTo("DOWN");
+        eventually(() -> assertThat(stack.api.ids("stalled-dying")).isEmpty());
+        eventually(
+            () -> assertThat(stack.api.ids("stalled", "status=any")).containsExactly("beating"));
+        load.assertNoFailure();
+        lookups.assertNoGap();
+      }
+    }
   }
 
   @Test
@@ -83,14 +127,14 @@ class EtcdOutageTest {
           eventually(() -> server.api().get("/actuator/health/liveness").expect(200));
           server.api().get("/actuator/health/readiness").expect(503);
         }
-        late.api().get("/v1/services/kept/instances").expect(503);
+        late.api().get("/v1/services/steady/instances").expect(503);
         late.api().get("/v1/watch").expect(503);
         throughout(ofSeconds(2), () -> assertThat(stack.file()).isEqualTo(file));
-        stack.gateway.fresh("/kept/").expect(200);
+        stack.gateway.fresh("/steady/").expect(200);
       } finally {
         stack.etcd.process().start();
       }
-      assertThat(late.awaitReady().api().ids("kept")).containsExactly("a");
+      assertThat(late.awaitReady().api().ids("steady")).containsExactly("a");
       eventually(stack.api::settle);
     }
   }

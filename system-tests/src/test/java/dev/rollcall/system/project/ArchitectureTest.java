@@ -169,6 +169,46 @@ class ArchitectureTest {
   }
 
   @Test
+  void noWaitIsMeasuredOnTheWallClock() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "..controller.confirm",
+            "..controller.guard",
+            "..controller.health",
+            "..controller.publish",
+            "..api.watch",
+            "..core.etcd",
+            "..core.loop",
+            "dev.rollcall.client")
+        // It stamps the mark on a kept instance.
+        .and()
+        .doNotHaveSimpleName("EtcdLeases")
+        .should()
+        .accessTargetWhere(
+            describe(
+                "the time of day",
+                access ->
+                    access
+                        .getTarget()
+                        .getFullName()
+                        .matches(
+                            "java\\.time\\.(Clock\\.(instant|millis)|\\w+\\.now)\\(.*|.*currentTimeMillis.*")))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void theRuleForDoubtDoesNoInputOrOutput() {
+    noClasses()
+        .that()
+        .haveNameMatching(".*guard\\.(Doubts|Cases?|Group|Answers|LastHeartbeat)(\\$.*)?")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("reactor..", "org.slf4j..", "..core.time")
+        .check(PRODUCT);
+  }
+
+  @Test
   void theClientNeedsOnlyJackson() {
     classes()
         .that()

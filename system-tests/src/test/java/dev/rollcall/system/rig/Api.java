@@ -55,6 +55,18 @@ public final class Api extends Http {
         .toList();
   }
 
+  /** The ids of a service's instances that are kept, routable or not. */
+  public List<String> kept(String service) {
+    return get("/v1/services/" + service + "/instances?status=any")
+        .expect(200)
+        .json()
+        .path("instances")
+        .valueStream()
+        .filter(each -> each.path("kept").asBoolean())
+        .map(each -> each.path("id").asString())
+        .toList();
+  }
+
   public boolean isStale() {
     return lookup("any").path("stale").asBoolean();
   }

@@ -5,6 +5,7 @@ import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.util.concurrent.GlobalEventExecutor;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -21,6 +22,8 @@ public final class Backend implements AutoCloseable {
   private final ChannelGroup connections = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
   private final AtomicInteger requests = new AtomicInteger();
   private volatile int healthStatus = 200;
+  private volatile boolean frozen;
+  private volatile Consumer<String> listener = uri -> {};
 
   public Backend(String id) {
     this(id, "127.0.0.1");
@@ -45,7 +48,7 @@ public final class Backend implements AutoCloseable {
     return server.port();
   }
 
-  /** Health probes are not counted. */
+  /** Probes are not counted. */
   public int requests() {
     return requests.get();
   }
@@ -53,6 +56,16 @@ public final class Backend implements AutoCloseable {
   /** With 0, /ready never answers. */
   public void answerHealthWith(int status) {
     healthStatus = status;
+  }
+
+  /** Like a frozen process, it goes on accepting connections and answers nothing. */
+  public void freeze() {
+    frozen = true;
+  }
+
+  /** Tells of each request's URI, except for probes. */
+  public void onRequest(Consumer<String> next) {
+    listener = next;
   }
 
   /** Ends like a killed process, with no wait for requests in flight. */
@@ -64,11 +77,17 @@ public final class Backend implements AutoCloseable {
 
   private Publisher<Void> handle(HttpServerRequest request, HttpServerResponse response) {
     if (request.uri().equals("/ready")) {
-      return healthStatus == 0
+      return frozen || healthStatus == 0
           ? Mono.never()
           : response.status(healthStatus).header("Location", "/").send();
     }
-    requests.incrementAndGet();
+    if (!"rollcall-health-check".equals(request.requestHeaders().get("User-Agent"))) {
+      requests.incrementAndGet();
+      listener.accept(request.uri());
+    }
+    if (frozen) {
+      return Mono.never();
+    }
     return switch (request.uri()) {
       case "/socket" ->
           response.sendWebsocket((in, out) -> out.sendString(in.receive().asString()));

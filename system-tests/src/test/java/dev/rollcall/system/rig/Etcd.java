@@ -4,6 +4,7 @@ import static dev.rollcall.system.rig.Project.unchecked;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Lists;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,12 +50,13 @@ public final class Etcd implements AutoCloseable {
     process = new Child("etcd", Map.of(), command);
   }
 
-  public static List<Etcd> cluster(int size) {
+  public static List<Etcd> cluster(int size, String... options) {
     List<Integer> peers = Stream.generate(Project::freePort).limit(size).toList();
     String members =
         peers.stream().map(peer -> "m" + peer + "=http://127.0.0.1:" + peer).collect(joining(","));
     return peers.stream()
-        .map(peer -> new Etcd("m" + peer, peer, List.of("--initial-cluster", members)))
+        .map(
+            peer -> new Etcd("m" + peer, peer, Lists.asList("--initial-cluster", members, options)))
         .toList();
   }
 

@@ -27,10 +27,18 @@ public final class Stack implements AutoCloseable {
   }
 
   public Stack(List<Etcd> members, String... controllerOptions) {
+    this(members, List.of(), controllerOptions);
+  }
+
+  public Stack(TokenFile tokens) {
+    this(List.of(new Etcd()), List.of(tokens.option()));
+  }
+
+  private Stack(List<Etcd> members, List<String> registryOptions, String... controllerOptions) {
     this.members = members;
     etcd = members.get(0);
-    registry = Server.registry(etcdUrls());
-    api = registry.api();
+    registry = Server.registry(etcdUrls(), registryOptions.toArray(String[]::new));
+    api = registryOptions.isEmpty() ? registry.api() : TokenFile.asAdmin(registry.url());
     gateway = new Gateway(upstreams, Map.of());
     controller = newController(controllerOptions);
     registry.awaitReady();

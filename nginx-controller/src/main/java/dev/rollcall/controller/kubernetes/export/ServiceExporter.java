@@ -12,12 +12,12 @@ import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.time.SteadyClock;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import jakarta.annotation.PostConstruct;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -43,7 +43,7 @@ final class ServiceExporter implements AutoCloseable {
   private final Owner owner;
   private final Catalog catalog;
 
-  private final Clock clock;
+  private final SteadyClock clock;
   private final Informed<Service> services;
   private final Map<String, Instant> goneSince = new HashMap<>();
   private final Supervisor supervisor;
@@ -55,7 +55,7 @@ final class ServiceExporter implements AutoCloseable {
       Owner owner,
       Catalog catalog,
       Leadership leadership,
-      Clock clock,
+      SteadyClock clock,
       Supervisor supervisor) {
     this.supervisor = supervisor;
     this.loop = new Loop("Exporting services", leadership.only(this::round, goneSince::clear));

@@ -10,6 +10,7 @@ import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.time.SteadyClock;
 import jakarta.annotation.PostConstruct;
 import java.time.Clock;
 import java.time.Duration;
@@ -42,13 +43,14 @@ final class Bridge {
       Admission admission,
       BridgeSettings settings,
       Clock clock,
+      SteadyClock steady,
       Supervisor supervisor) {
     this.catalog = catalog;
     this.supervisor = supervisor;
     this.settings = settings;
     this.eureka = new OldEureka(requireNonNull(settings.url()));
-    this.importer = new Importer(catalog, registry, admission, settings.ttl(), clock);
-    this.exporter = new Exporter(eureka, clock);
+    this.importer = new Importer(catalog, registry, admission, settings.ttl(), clock, steady);
+    this.exporter = new Exporter(eureka, steady);
     Leadership leadership =
         Leadership.compete(
             "Holding the bridge's lock", new BridgeLock(locks, catalog), supervisor, catalog);

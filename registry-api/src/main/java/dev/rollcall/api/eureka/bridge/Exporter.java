@@ -10,7 +10,7 @@ import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Status;
-import java.time.Clock;
+import dev.rollcall.core.time.SteadyClock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -34,10 +34,10 @@ final class Exporter {
   private record Sent(Instance instance, Instant at) {}
 
   private final OldEureka eureka;
-  private final Clock clock;
+  private final SteadyClock clock;
   private final Map<InstanceKey, Sent> sent = new HashMap<>();
 
-  Exporter(OldEureka eureka, Clock clock) {
+  Exporter(OldEureka eureka, SteadyClock clock) {
     this.eureka = eureka;
     this.clock = clock;
   }

@@ -14,6 +14,7 @@ import dev.rollcall.core.catalog.Lifetime;
 import dev.rollcall.core.catalog.Registration;
 import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.catalog.Snapshot;
+import dev.rollcall.core.time.SteadyClock;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -39,14 +40,22 @@ final class Importer {
   private final Admission admission;
   private final Lifetime lifetime;
   private final Clock clock;
+  private final SteadyClock steady;
   private Instant keepMissingUntil = Instant.MIN;
 
-  Importer(Catalog catalog, Registry registry, Admission admission, Duration ttl, Clock clock) {
+  Importer(
+      Catalog catalog,
+      Registry registry,
+      Admission admission,
+      Duration ttl,
+      Clock clock,
+      SteadyClock steady) {
     this.lifetime = Lifetime.ofTtl((int) ttl.toSeconds());
     this.catalog = catalog;
     this.registry = registry;
     this.admission = admission;
     this.clock = clock;
+    this.steady = steady;
   }
 
   void follow(List<Submission> remote, Runnable onProgress) {
@@ -56,7 +65,7 @@ final class Importer {
         .flatMap(each -> copy(each).doOnTerminate(onProgress), CONCURRENCY)
         .blockLast();
 
-    if (clock.instant().isAfter(keepMissingUntil)) {
+    if (steady.instant().isAfter(keepMissingUntil)) {
       Set<InstanceKey> listed = originals.stream().map(Submission::key).collect(toSet());
       imported()
           .filter(key -> !listed.contains(key))
@@ -66,7 +75,7 @@ final class Importer {
   }
 
   void noteOutage() {
-    keepMissingUntil = clock.instant().plus(REFILL_TIME);
+    keepMissingUntil = steady.instant().plus(REFILL_TIME);
   }
 
   void renewAll(Runnable onProgress) {

@@ -20,7 +20,7 @@ class ImporterTest {
   private final MemoryCatalog catalog = new MemoryCatalog();
   private final ManualClock clock = new ManualClock();
   private final Importer importer =
-      new Importer(catalog, catalog, Admissions.to(catalog), ofSeconds(60), clock);
+      new Importer(catalog, catalog, Admissions.to(catalog), ofSeconds(60), clock, clock);
 
   @Test
   void copiesEurekasOwnInstancesAndRemovesOnlyItsCopies() {

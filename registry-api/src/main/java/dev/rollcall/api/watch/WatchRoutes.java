@@ -1,17 +1,21 @@
-package dev.rollcall.api.lookup;
+package dev.rollcall.api.watch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.rollcall.api.http.Route;
 import dev.rollcall.api.http.RouteGroup;
+import dev.rollcall.api.lookup.Filter;
+import dev.rollcall.api.lookup.InstanceLists;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.ServiceNames;
+import dev.rollcall.core.loop.Loop;
+import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.time.SteadyClock;
+import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.time.Duration;
+import io.netty.channel.Channel;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,34 +26,49 @@ import org.springframework.context.event.EventListener;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
+import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
 import org.springframework.stereotype.Component;
 import org.springframework.web.reactive.function.server.ServerRequest;
 import org.springframework.web.reactive.function.server.ServerResponse;
 import org.springframework.web.server.ResponseStatusException;
-import reactor.core.publisher.Flux;
+import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
-import reactor.core.scheduler.Schedulers;
+import reactor.netty.http.server.HttpServerResponse;
 
 /** Streams changes as server-sent events. */
 @Component
 final class WatchRoutes implements RouteGroup {
-  private static final Duration COMMENT_INTERVAL = ofSeconds(10);
-  private static final byte[] COMMENT = ": still here\n\n".getBytes(UTF_8);
 
   private final Catalog catalog;
   private final InstanceLists lists;
+  private final SteadyClock clock;
+  private final Backlog backlog;
+  private final Differences differences = new Differences();
   private final int maxWatchers;
   private final AtomicInteger watchers = new AtomicInteger();
   private final Sinks.Empty<Void> closing = Sinks.empty();
 
-  WatchRoutes(Catalog catalog, InstanceLists lists, WatchSettings settings, MeterRegistry meters) {
+  WatchRoutes(
+      Catalog catalog,
+      InstanceLists lists,
+      WatchSettings settings,
+      SteadyClock clock,
+      MeterRegistry meters,
+      Supervisor supervisor) {
     this.catalog = catalog;
     this.lists = lists;
+    this.clock = clock;
+    this.backlog = new Backlog(clock);
     this.maxWatchers = settings.maxWatchers();
     Gauge.builder("rollcall.watchers", watchers::get)
         .description("Open watch streams")
         .register(meters);
+    FunctionCounter.builder("rollcall.watchers.dropped", backlog, Backlog::dropped)
+        .description("Watch streams closed because they were not being read")
+        .register(meters);
+    supervisor.supervise(new Loop("Dropping stalled watchers", backlog::dropStalled));
   }
 
   @Override
@@ -70,7 +89,7 @@ final class WatchRoutes implements RouteGroup {
             .filter(name -> name != null && !name.isBlank())
             .map(ServiceNames::normalize)
             .collect(toSet());
-    WatchStream stream = new WatchStream(lists, services, Filter.parse(query));
+    WatchStream stream = new WatchStream(lists, differences, services, Filter.parse(query));
     if (!catalog.isLoaded()) {
       throw new ResponseStatusException(
           HttpStatus.SERVICE_UNAVAILABLE,
@@ -86,24 +105,37 @@ final class WatchRoutes implements RouteGroup {
     return ServerResponse.ok()
         .contentType(MediaType.TEXT_EVENT_STREAM)
         .header(HttpHeaders.CACHE_CONTROL, "no-store")
-        .body(
-            (response, context) ->
-                response.writeWith(events(stream).map(response.bufferFactory()::wrap)));
+        .body((response, context) -> send(stream, response));
   }
 
-  private Flux<byte[]> events(WatchStream stream) {
-    Flux<byte[]> news =
+  /** Completing Spring's response only hands over its headers. The watcher writes the body. */
+  private Mono<Void> send(WatchStream stream, ServerHttpResponse response) {
+    HttpServerResponse exchange = ServerHttpResponseDecorator.getNativeResponse(response);
+    return response
+        .setComplete()
+        .then(Mono.defer(() -> exchange.sendHeaders().then()))
+        .then(
+            Mono.<Channel>create(
+                found ->
+                    exchange.withConnection(connection -> found.success(connection.channel()))))
+        .flatMap(channel -> feed(new Watcher(stream, backlog, channel, clock)));
+  }
+
+  private Mono<Void> feed(Watcher watcher) {
+    Disposable feeding =
         catalog
             .snapshots()
-            .filter(stream::note)
-            .onBackpressureLatest()
-            .publishOn(Schedulers.parallel(), 1)
-            .concatMap(snapshot -> stream.catchUp(), 0);
-    Flux<byte[]> comments =
-        Flux.interval(COMMENT_INTERVAL).onBackpressureDrop().map(tick -> COMMENT);
-    return Flux.merge(1, news, comments)
-        .takeUntilOther(closing.asMono())
-        .doFirst(watchers::incrementAndGet)
-        .doFinally(signal -> watchers.decrementAndGet());
+            .takeUntilOther(closing.asMono())
+            .doOnComplete(watcher::end)
+            .subscribe(watcher::see);
+    watchers.incrementAndGet();
+    return watcher
+        .run()
+        .doFinally(
+            signal -> {
+              feeding.dispose();
+              watcher.end();
+              watchers.decrementAndGet();
+            });
   }
 }

@@ -1,4 +1,4 @@
-package dev.rollcall.api.lookup;
+package dev.rollcall.api.watch;
 
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;

@@ -1,0 +1,146 @@
+package dev.rollcall.core.etcd;
+
+import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.InstanceKey;
+import dev.rollcall.core.catalog.Revision;
+import dev.rollcall.core.catalog.Snapshot;
+import io.etcd.jetcd.KeyValue;
+import io.etcd.jetcd.kv.TxnResponse;
+import io.etcd.jetcd.op.Cmp;
+import io.etcd.jetcd.op.Op;
+import io.etcd.jetcd.options.DeleteOption;
+import io.etcd.jetcd.options.PutOption;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import reactor.core.publisher.Mono;
+import reactor.util.retry.Retry;
+
+/**
+ * Reads and writes instances' keys. Writes are compare-and-swap: the first try goes by the mirror,
+ * which is nearly always right, and later ones by what etcd says.
+ */
+final class Rows {
+  /** Someone else changed the key first. */
+  private static final class Conflict extends RuntimeException {
+    Conflict() {
+      super(null, null, false, false);
+    }
+  }
+
+  private final Etcd etcd;
+  private final Mirror mirror;
+
+  Rows(Etcd etcd, Mirror mirror) {
+    this.etcd = etcd;
+    this.mirror = mirror;
+  }
+
+  /** Runs a write with an instance's row, and again whenever that turns out to have changed. */
+  <T> Mono<T> attempt(InstanceKey key, Function<Optional<Row>, Mono<T>> write) {
+    Mono<T> retries =
+        Mono.defer(() -> read(key).flatMap(write))
+            .retryWhen(Retry.indefinitely().filter(Conflict.class::isInstance));
+    return Etcd.inTime(
+        Mono.defer(() -> write.apply(mirror.row(key)))
+            .onErrorResume(Conflict.class, conflict -> retries));
+  }
+
+  Mono<Optional<Row>> read(InstanceKey key) {
+    return etcd.call(client -> client.getKVClient().get(Keys.instance(key)))
+        .map(answer -> answer.getKvs().stream().findFirst().map(stored -> Row.decode(key, stored)));
+  }
+
+  /** Changes an instance on the lease that it has. Empty if it is not registered. */
+  Mono<Instance> update(InstanceKey key, UnaryOperator<Instance> change) {
+    return attempt(
+        key,
+        current -> {
+          if (current.isEmpty()) {
+            return confirm(key, current).then(Mono.empty());
+          }
+          Instance next = change.apply(current.get().instance());
+          return rewrite(current.get(), next).flatMap(mirror::showing).thenReturn(next);
+        });
+  }
+
+  /**
+   * Writes the key and renews its lease side by side. If the lease has ended, the key went with it,
+   * which counts as a conflict.
+   */
+  Mono<Long> rewriteAndRenew(Row current, Instance next) {
+    return Mono.zip(etcd.renew(current.lease()), rewrite(current, next))
+        .flatMap(both -> both.getT1() ? Mono.just(both.getT2()) : Mono.error(new Conflict()));
+  }
+
+  Mono<Long> moveToNewLease(Optional<Row> current, Instance next) {
+    return onNewLease(next, lease -> Swap.of(current, next, lease))
+        .delayUntil(revision -> current.map(old -> etcd.release(old.lease())).orElse(Mono.empty()));
+  }
+
+  /** Writes back an instance that had expired by a revision, unless a delete has come since. */
+  Mono<Long> restore(Instance expired, Revision known) {
+    return onNewLease(
+        expired, lease -> Swap.of(Optional.empty(), expired, lease).unlessDeletedSince(known));
+  }
+
+  /** Deletes an instance's key, and tells whether there was one. */
+  Mono<Boolean> delete(InstanceKey key, Cmp... conditions) {
+    Op delete = Op.delete(Keys.instance(key), DeleteOption.builder().withPrevKV(true).build());
+    Op tombstone = Op.put(Keys.TOMBSTONE, Keys.instance(key), PutOption.DEFAULT);
+    return commit(conditions, delete, tombstone)
+        // A full etcd takes no tombstone, which only a former instance cannot go without.
+        .onErrorResume(
+            failure -> Etcd.isFull(failure) && !mirror.isFormer(key),
+            full -> commit(conditions, delete))
+        .flatMap(
+            answer -> answer.isSucceeded() ? afterDelete(key, answer) : Mono.error(new Conflict()));
+  }
+
+  private Mono<Boolean> afterDelete(InstanceKey key, TxnResponse answer) {
+    Mono<Snapshot> shown = mirror.showing(answer.getHeader().getRevision());
+    List<KeyValue> deleted = answer.getDeleteResponses().get(0).getPrevKvs();
+    if (deleted.isEmpty()) {
+      return mirror.isFormer(key) ? shown.thenReturn(false) : Mono.just(false);
+    }
+    return Mono.when(etcd.release(deleted.get(0).getLease()), shown).thenReturn(true);
+  }
+
+  private Mono<TxnResponse> commit(Cmp[] conditions, Op... operations) {
+    return etcd.call(client -> client.getKVClient().txn().If(conditions).Then(operations).commit());
+  }
+
+  private Mono<Long> onNewLease(Instance instance, Function<Long, Swap> swap) {
+    return etcd.grant(instance.lifetime().ttlSeconds())
+        .flatMap(
+            lease ->
+                send(swap.apply(lease))
+                    .onErrorResume(
+                        Conflict.class, lost -> etcd.release(lease).then(Mono.error(lost))));
+  }
+
+  /**
+   * Gives the key's revision. An unchanged instance is only read back, so that registering again
+   * writes nothing.
+   */
+  private Mono<Long> rewrite(Row current, Instance next) {
+    return current.instance().equals(next)
+        ? confirm(next.key(), Optional.of(current)).thenReturn(current.modRevision())
+        : send(Swap.of(Optional.of(current), next, current.lease()));
+  }
+
+  private Mono<Void> confirm(InstanceKey key, Optional<Row> expected) {
+    return read(key)
+        .flatMap(found -> found.equals(expected) ? Mono.empty() : Mono.error(new Conflict()));
+  }
+
+  private Mono<Long> send(Swap swap) {
+    return etcd.swap(swap)
+        .flatMap(
+            revision ->
+                revision.isPresent()
+                    ? Mono.just(revision.getAsLong())
+                    : Mono.error(new Conflict()));
+  }
+}
