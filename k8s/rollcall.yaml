@@ -657,12 +657,14 @@ spec:
             - {name: http, containerPort: 8762}
           env:
             - {name: ROLLCALL_ETCD_ENDPOINTS, value: "http://rollcall-etcd:2379"}
+            - {name: ROLLCALL_GUARD_MAX_HOLD, value: "15m"}
             - {name: ROLLCALL_CONTROLLER_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
             - {name: ROLLCALL_KUBERNETES_ENABLED, value: "true"}
             - {name: ROLLCALL_KUBERNETES_CONFIG_MAP, value: rollcall-upstreams}
             - {name: ROLLCALL_KUBERNETES_DEPLOYMENT, value: rollcall-controller}
             - name: ROLLCALL_KUBERNETES_GATEWAY_SELECTOR
               value: app.kubernetes.io/name=rollcall,app.kubernetes.io/instance=rollcall,app.kubernetes.io/component=gateway
+            - {name: ROLLCALL_KUBERNETES_GATEWAYS_EXPECTED, value: "true"}
             - {name: ROLLCALL_GATEWAY_DOMAIN, value: "localhost"}
             - {name: ROLLCALL_GATEWAY_AUTOMATIC_ROUTES, value: "true"}
             - {name: ROLLCALL_GATEWAY_EXPORT_SERVICES, value: "false"}
@@ -831,6 +833,7 @@ spec:
             - {name: http, containerPort: 8761}
           env:
             - {name: ROLLCALL_ETCD_ENDPOINTS, value: "http://rollcall-etcd:2379"}
+            - {name: ROLLCALL_GUARD_MAX_HOLD, value: "15m"}
             - {name: ROLLCALL_SECURITY_TOKENS, value: /etc/rollcall/tokens}
           startupProbe:
             httpGet: {path: /actuator/health/liveness, port: http, scheme: HTTP}

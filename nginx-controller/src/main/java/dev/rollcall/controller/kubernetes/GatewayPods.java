@@ -44,7 +44,7 @@ final class GatewayPods implements Gateways, AutoCloseable {
         .collect(
             toMap(
                 pod -> pod.getMetadata().getName(),
-                pod -> new Gateway(adminUrl(pod), isOverdue(pod))));
+                pod -> new Gateway(adminUrl(pod), isOverdue(pod, clock.instant()))));
   }
 
   @Override
@@ -89,9 +89,9 @@ final class GatewayPods implements Gateways, AutoCloseable {
   }
 
   /** A pod on a lost node stays listed, as running, long after its time for ending has passed. */
-  private boolean isOverdue(Pod pod) {
+  static boolean isOverdue(Pod pod, Instant now) {
     String deadline = pod.getMetadata().getDeletionTimestamp();
-    return deadline != null && clock.instant().isAfter(Instant.parse(deadline));
+    return deadline != null && now.isAfter(Instant.parse(deadline));
   }
 
   private URI adminUrl(Pod pod) {

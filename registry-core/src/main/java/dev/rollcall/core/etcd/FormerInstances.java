@@ -48,8 +48,16 @@ final class FormerInstances {
 
   private static final Revision UNKNOWN_HISTORY = new Revision("", 0);
 
-  /** A former instance stays until a time, which the guard can put off up to the cap. */
-  private record Hold(Instance instance, Instant until, Instant cap, boolean inDoubt) {}
+  /**
+   * A former instance stays until a time, which the guard can put off. A further outage of etcd
+   * gives it its whole span again. Neither goes beyond the cap.
+   */
+  private record Hold(
+      Instance instance, Instant until, Duration span, Instant cap, boolean inDoubt) {
+    Instant end(Instant lastOutage) {
+      return Comparators.min(Comparators.max(until, lastOutage.plus(span)), cap);
+    }
+  }
 
   private final SteadyClock clock;
   private final Contact contact;
@@ -114,7 +122,7 @@ final class FormerInstances {
     }
     Instance kept = marked(old.instance(), cause);
     Instant until = Comparators.max(old.until(), clock.instant().plus(kept.lifetime().ttl()));
-    holds.put(key, new Hold(kept, Comparators.min(until, old.cap()), old.cap(), true));
+    holds.put(key, new Hold(kept, until, old.span(), old.cap(), true));
     return kept.equals(old.instance())
         ? Optional.empty()
         : Optional.of(show(List.of(new Change(key, old.instance(), kept))));
@@ -126,9 +134,10 @@ final class FormerInstances {
       return Optional.empty();
     }
     Instant now = clock.instant();
+    Instant lastOutage = contact.lastOutage().orElse(Instant.MIN);
     List<Change> changes =
         holds.values().stream()
-            .filter(hold -> now.isAfter(hold.until()))
+            .filter(hold -> now.isAfter(hold.end(lastOutage)))
             .map(hold -> new Change(hold.instance().key(), hold.instance(), null))
             .toList();
     changes.forEach(change -> release(change.key()));
@@ -158,9 +167,8 @@ final class FormerInstances {
       return null;
     }
     Instance held = inDoubt ? marked(lost, Doubt.ETCD) : lost;
-    holds.put(
-        lost.key(),
-        new Hold(held, now.plus(inDoubt ? toResume : TIME_TO_DECIDE), now.plus(cap), inDoubt));
+    Duration span = inDoubt ? toResume : TIME_TO_DECIDE;
+    holds.put(lost.key(), new Hold(held, now.plus(span), span, now.plus(cap), inDoubt));
     lastStored = lastStored.plus(lost.key(), requireNonNullElse(expiredAfter, UNKNOWN_HISTORY));
     return held;
   }

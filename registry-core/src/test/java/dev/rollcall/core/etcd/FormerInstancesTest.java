@@ -76,6 +76,7 @@ class FormerInstancesTest {
   @Test
   void anInstanceThatExpiresAfterAStallIsKeptUntilItHasHadTimeToReturn() {
     clock.advance(ofSeconds(15));
+    contact.noteAnswer("any", 1);
     Snapshot thawed = expire(A);
     assertThat(thawed.freshness()).isEqualTo(Freshness.RECOVERING);
     assertThat(thawed.services().instance(A.key()).orElseThrow().kept().cause())
@@ -139,11 +140,13 @@ class FormerInstancesTest {
   }
 
   @Test
-  void aSecondWipeGivesNoMoreTime() {
+  void aSecondOutageGivesAFormerInstanceItsTimeToReturnAgain() {
     wipe(A, B);
-    pass(TTL);
-    wipe();
+    pass(ofSeconds(2));
+    clock.advance(ofSeconds(15));
+    contact.noteAnswer("any", 1);
 
+    assertThat(pass(TTL)).containsExactly("a", "b");
     assertThat(pass(ofMillis(1))).isEmpty();
   }
 

@@ -279,6 +279,25 @@ class KubernetesTest {
   }
 
   @Test
+  @Order(Integer.MAX_VALUE - 1)
+  void withNoGatewayPodADrainIsNotConfirmedAndSaysWhy() {
+    cluster.kubectl("scale", "deployment/" + NAME + "-gateway", "--replicas=0");
+
+    eventually(
+        () ->
+            assertThat(
+                    release
+                        .api
+                        .delete(Api.path("nothing", "nobody") + "?wait=1s")
+                        .expect(202)
+                        .body())
+                .contains("No running gateway pod has the labels"));
+
+    assertThat(cluster.helm("template", "prod", "helm/rollcall", "--set", "gateway.replicas=0"))
+        .contains("ROLLCALL_KUBERNETES_GATEWAYS_EXPECTED, value: \"false\"");
+  }
+
+  @Test
   @Order(Integer.MAX_VALUE)
   void uninstallingLeavesOnlyEtcdsVolumeClaims() {
     cluster.helm("uninstall", "prod", "--wait");

@@ -6,6 +6,7 @@ import static dev.rollcall.system.rig.Waits.timed;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.system.rig.Api;
+import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Child;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Scale;
@@ -101,6 +102,22 @@ class DashboardTest {
     whileFrozen(stack.gateway.process(), "is unreachable");
     whileFrozen(stack.controller.process(), "No controller is running");
     whileFrozen(stack.etcd.process(), "The registry is stale");
+  }
+
+  @Test
+  @Order(2)
+  void aBannerSaysHowManyAreKeptAndWhy() {
+    try (Backend backend = new Backend("silent")) {
+      stack.api.register("quiet", backend);
+      stack.etcd.edit("quiet", "silent", stored -> stored.put("keptFor", "ZONE"));
+      browser.open(stack.api.url() + "/?kept#service=quiet");
+
+      browser.awaitText(
+          "#banners", "Keeping 1 instance without heartbeats", "most of a zone fell silent");
+      browser.awaitText(".instance", "kept for as long as it answers");
+      browser.screenshot("kept");
+      stack.api.delete(Api.path("quiet", "silent")).expect(204);
+    }
   }
 
   @Test

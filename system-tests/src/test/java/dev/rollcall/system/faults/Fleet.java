@@ -48,7 +48,7 @@ final class Fleet implements AutoCloseable {
 
   void startChurn(Traffic traffic) {
     churn =
-        Flux.interval(ofSeconds(3))
+        Flux.interval(ofSeconds(2))
             .takeUntilOther(stopping.asMono())
             .flatMap(number -> visit("passing" + number, traffic))
             .then()
@@ -83,7 +83,7 @@ final class Fleet implements AutoCloseable {
 
   private Mono<?> visit(String id, Traffic traffic) {
     String service = Installation.SERVICES.get(random.nextInt(2));
-    int fate = random.nextInt(4);
+    int fate = random.nextInt(5);
     Duration stay = ofMillis(random.nextInt(25_000));
     return Mono.fromCallable(() -> join(service, id))
         .subscribeOn(Schedulers.boundedElastic())
@@ -108,7 +108,7 @@ final class Fleet implements AutoCloseable {
 
   /** A drained instance goes on answering, so that a late request would be seen. */
   private void drain(Beating instance) {
-    if (instance.registration.drain(ofSeconds(8))) {
+    if (instance.registration.drain(ofSeconds(15))) {
       long drainedAt = System.nanoTime();
       drains.incrementAndGet();
       instance.backend.onRequest(

@@ -26,7 +26,9 @@ final class Ledger implements AutoCloseable {
   private final Set<String> stored = ConcurrentHashMap.newKeySet();
   private final Set<String> deleted = ConcurrentHashMap.newKeySet();
 
-  /** Those that a wipe may have taken. Each is deleted, as its owner would register it again. */
+  /**
+   * Those still to be deleted, such as any that a wipe may have taken: held, it would block drains.
+   */
   private final Set<String> unsure = ConcurrentHashMap.newKeySet();
 
   private final Sinks.Empty<Void> stopping = Sinks.empty();
@@ -57,8 +59,7 @@ final class Ledger implements AutoCloseable {
   void finish() {
     stopping.tryEmitEmpty();
     running.join();
-    unsure.forEach(id -> eventually(() -> apis.get(0).delete(Api.path(SERVICE, id)).expect(204)));
-    deleted.addAll(unsure);
+    eventually(() -> assertThat(deleteUnsure(apis.get(0))).isTrue());
   }
 
   void assertNothingLostOrBroughtBack() {
@@ -88,9 +89,21 @@ final class Ledger implements AutoCloseable {
     } else if (number % 3 != 0) {
       noteStored(id, wipesBefore);
     } else {
-      boolean done = catchThrowable(() -> api.delete(Api.path(SERVICE, id)).expect(204)) == null;
-      (done ? deleted : unsure).add(id);
+      unsure.add(id);
+      deleteUnsure(api);
     }
+  }
+
+  /** Tells whether all have been deleted. */
+  private boolean deleteUnsure(Api api) {
+    for (String id : unsure) {
+      if (catchThrowable(() -> api.delete(Api.path(SERVICE, id)).expect(204)) != null) {
+        return false;
+      }
+      unsure.remove(id);
+      deleted.add(id);
+    }
+    return true;
   }
 
   private synchronized int wipes() {

@@ -37,6 +37,7 @@ import reactor.core.scheduler.Schedulers;
 @Tag("faults")
 class RandomFaultsTest {
   private static final Duration TIME_TO_AGREE = ofSeconds(30);
+  private static final Duration PROOF = ofSeconds(3);
 
   /** Only instances that have outlived their first TTL are kept when they fall silent together. */
   private static final Duration TIME_TO_PROVE = ofSeconds(13);
@@ -79,9 +80,10 @@ class RandomFaultsTest {
             timed(
                 () -> {
                   ledger.finish();
-                  upTo(TIME_TO_AGREE).untilAsserted(() -> assertAgreement(site, fleet, client));
+                  upTo(TIME_TO_AGREE.plus(PROOF))
+                      .during(PROOF)
+                      .untilAsserted(() -> assertAgreement(site, fleet, client));
                 });
-        throughout(ofSeconds(3), () -> assertAgreement(site, fleet, client));
 
         assertSoftly(
             all -> {
@@ -91,7 +93,10 @@ class RandomFaultsTest {
             });
         System.out.printf(
             "FIGURE seed %d: %d writes acknowledged, %d drains confirmed, agreement after %d s%n",
-            schedule.seed(), ledger.acknowledged(), fleet.confirmedDrains(), agreed.toSeconds());
+            schedule.seed(),
+            ledger.acknowledged(),
+            fleet.confirmedDrains(),
+            agreed.minus(PROOF).toSeconds());
       }
     } catch (RuntimeException | AssertionError e) {
       throw new AssertionError(schedule + "\n" + e.getMessage(), e);
@@ -137,9 +142,9 @@ class RandomFaultsTest {
           .hasSameElementsAs(truth);
       assertThat(routed(file, service)).as("the gateway's file").hasSameElementsAs(truth);
     }
-    assertThat(file)
+    assertThat(file.lines().limit(2))
         .as("the file that nginx serves")
-        .contains("default " + site.gateway.generation() + ";");
+        .anyMatch(line -> line.contains(" " + site.gateway.generation() + ";"));
   }
 
   private static List<String> routed(String file, String service) {

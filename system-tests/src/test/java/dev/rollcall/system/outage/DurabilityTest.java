@@ -79,7 +79,7 @@ class DurabilityTest {
   }
 
   @Test
-  void aFullEtcdSaysSoAndHeartbeatsGoOn() {
+  void aFullEtcdSaysSoAndHeartbeatsAndDeletesGoOn() {
     api.register("full", "first", 80);
     AtomicInteger number = new AtomicInteger();
     String body =
@@ -96,5 +96,7 @@ class DurabilityTest {
 
     assertThat(refusal.expect(507).body()).contains("etcd is full");
     api.heartbeat("full", "first").expect(204);
+    api.delete(Api.path("full", "first")).expect(204);
+    assertThat(api.ids("full")).doesNotContain("first");
   }
 }

@@ -1,6 +1,8 @@
 package dev.rollcall.system.upgrade;
 
 import static dev.rollcall.system.rig.Waits.eventually;
+import static dev.rollcall.system.rig.Waits.throughout;
+import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -76,6 +78,7 @@ class UpgradeTest {
             () -> replaceRegistry(0),
             () -> replaceGateway(gateways.get(0)),
             this::replaceController,
+            this::deleteAKeptInstanceAtTheOldReplica,
             () -> replaceGateway(gateways.get(1)),
             () -> replaceRegistry(1));
     for (Runnable step : steps) {
@@ -142,6 +145,21 @@ class UpgradeTest {
             .put("homePageUrl", "http://pay.test/");
     instance.putObject("leaseInfo").put("durationInSecs", 3600);
     new Eureka(api.url()).register(instance).expect(204);
+  }
+
+  /** The release writes no tombstone, and registers with no witness. */
+  private void deleteAKeptInstanceAtTheOldReplica() {
+    Api old = registries.get(1).api();
+    Api upgraded = registries.get(0).api();
+    old.register("doubted", backend);
+    eventually(() -> assertThat(etcd.ctl("get", "/rollcall/v1/witnesses/doubted/a")).isNotBlank());
+    etcd.edit("doubted", "a", stored -> stored.put("keptFor", "REGISTRY"));
+    eventually(() -> assertThat(upgraded.kept("doubted")).containsExactly("a"));
+
+    old.delete(Api.path("doubted", "a")).expect(204);
+
+    eventually(() -> assertThat(upgraded.ids("doubted")).isEmpty());
+    throughout(ofSeconds(2), () -> assertThat(etcd.births("doubted")).isEmpty());
   }
 
   private void replaceRegistry(int index) {
