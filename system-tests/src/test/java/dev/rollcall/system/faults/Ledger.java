@@ -96,7 +96,7 @@ final class Ledger implements AutoCloseable {
 
   /** Tells whether all have been deleted. */
   private boolean deleteUnsure(Api api) {
-    for (String id : unsure) {
+    for (String id : List.copyOf(unsure)) {
       if (catchThrowable(() -> api.delete(Api.path(SERVICE, id)).expect(204)) != null) {
         return false;
       }
