@@ -45,8 +45,12 @@ final class Answers {
     return last == Outcome.PASSED;
   }
 
+  boolean keepsFailing() {
+    return failures >= FAILURES_TO_STOP;
+  }
+
   /** Timeouts alone may be this controller's own network, while another's probes get through. */
   boolean hasStopped() {
-    return failures >= FAILURES_TO_STOP && (everAnswered || last == Outcome.FAILED);
+    return keepsFailing() && (everAnswered || last == Outcome.FAILED);
   }
 }

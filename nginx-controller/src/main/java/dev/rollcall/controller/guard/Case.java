@@ -1,5 +1,6 @@
 package dev.rollcall.controller.guard;
 
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
@@ -29,6 +30,7 @@ final class Case {
   /** A lease that lasts until then has been renewed by a heartbeat. */
   private Instant provenAt;
 
+  private Instant lastTurn = Instant.MIN;
   private @Nullable LastHeartbeat heartbeat;
   private @Nullable Silence silence;
 
@@ -82,6 +84,26 @@ final class Case {
 
   boolean isSilent() {
     return silence != null;
+  }
+
+  boolean isUnread() {
+    return heartbeat == null;
+  }
+
+  boolean isAnswering() {
+    return silence != null && silence.answers.isAnswering();
+  }
+
+  /** The earliest that its lease can end, if anything is known about that. */
+  Optional<Instant> leaseEnd() {
+    return silence != null
+        ? Optional.of(silence.leaseEnd)
+        : Optional.ofNullable(heartbeat).map(last -> last.earliest().plus(ttl()));
+  }
+
+  /** When the guard last began a step for it. */
+  Instant lastTurn() {
+    return lastTurn;
   }
 
   /** When its first missing heartbeat was due. */
@@ -138,6 +160,10 @@ final class Case {
     }
   }
 
+  void noteTurn(Instant now) {
+    lastTurn = now;
+  }
+
   void noteReading(LastHeartbeat reading) {
     if (former || keeping().isPresent()) {
       return;
@@ -165,6 +191,26 @@ final class Case {
       silence.leaseEnd = now.plus(ttl());
       noteKeeping(cause, now);
     }
+  }
+
+  /** A reprieve looks like a heartbeat to later readings, so a silence is held without them. */
+  void noteReprieve(@Nullable Doubt cause, Instant askedAt, Instant now) {
+    if (silence == null || cause == null) {
+      heartbeat = new LastHeartbeat(askedAt, now, now);
+    } else {
+      silence.leaseEnd = askedAt.plus(ttl());
+      noteKeeping(cause, now);
+    }
+  }
+
+  /** Whether it could be in doubt, with a lease that may be about to end. */
+  boolean needsReprieve(Doubts doubts, Instant now) {
+    if (former || !leaseEnd().map(end -> isNear(end, now)).orElse(true)) {
+      return false;
+    }
+    return silence == null
+        ? doubts.couldBeInDoubt(this)
+        : !silence.answers.keepsFailing() && doubts.about(this).isPresent();
   }
 
   /** Decides what to do next, if anything. */
@@ -229,6 +275,12 @@ final class Case {
     }
   }
 
+  /** A reprieve must leave time for a reading, which shows nothing before half of the TTL. */
+  private boolean isNear(Instant leaseEnd, Instant now) {
+    int percent = silence == null ? 30 : 40;
+    return leaseEnd.isBefore(now.plusMillis(ttl().toMillis() * percent / 100));
+  }
+
   private void forgetSilence() {
     heartbeat = null;
     silence = null;
@@ -239,6 +291,6 @@ final class Case {
   }
 
   private Duration halfTtl() {
-    return ttl().dividedBy(2);
+    return ofMillis(ttl().toMillis() / 2);
   }
 }

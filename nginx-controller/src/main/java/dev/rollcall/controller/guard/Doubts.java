@@ -1,6 +1,5 @@
 package dev.rollcall.controller.guard;
 
-import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The rule for which instances are in doubt, at one moment. A new cause of silence is a new entry
@@ -35,7 +35,7 @@ final class Doubts {
     URGENT
   }
 
-  private final Map<Doubt, Instant> outages;
+  private final Optional<Map.Entry<Doubt, Instant>> lastOutage;
   private final Duration maxHold;
   private final Instant now;
   private final Map<Case, Attention> sampled = new HashMap<>();
@@ -53,7 +53,7 @@ final class Doubts {
       Map<Doubt, Instant> outages,
       Duration maxHold,
       Instant now) {
-    this.outages = outages;
+    this.lastOutage = outages.entrySet().stream().max(Map.Entry.comparingByValue());
     this.maxHold = maxHold;
     this.now = now;
     this.newcomersByAddress = newcomers(cases, services);
@@ -78,9 +78,19 @@ final class Doubts {
         .or(() -> together);
   }
 
+  @Nullable Doubt causeFor(Case subject) {
+    return about(subject).map(Finding::cause).orElse(null);
+  }
+
+  /** Whether an instance would be in doubt if it were found silent. */
+  boolean couldBeInDoubt(Case subject) {
+    return outage(subject).isPresent() || silentGroupOf(subject).isPresent();
+  }
+
   Attention attentionFor(Case subject) {
-    boolean couldBeInDoubt = outage(subject).isPresent() || silentGroupOf(subject).isPresent();
-    return couldBeInDoubt ? Attention.ROUTINE : sampled.getOrDefault(subject, Attention.NONE);
+    return couldBeInDoubt(subject)
+        ? Attention.ROUTINE
+        : sampled.getOrDefault(subject, Attention.NONE);
   }
 
   /** Whether another service's routable instance has taken a silent one's address and port. */
@@ -95,10 +105,9 @@ final class Doubts {
   }
 
   private Optional<Finding> outage(Case subject) {
-    return outages.entrySet().stream()
+    return lastOutage
         .filter(outage -> !subject.placedAt().isAfter(outage.getValue()))
-        .flatMap(outage -> untilResumed(subject, outage.getKey(), outage.getValue()).stream())
-        .max(comparing(Finding::until));
+        .flatMap(outage -> untilResumed(subject, outage.getKey(), outage.getValue()));
   }
 
   /**
@@ -111,7 +120,9 @@ final class Doubts {
         .filter(kept -> kept.cause().isOutage())
         .filter(
             kept ->
-                outages.values().stream().allMatch(at -> at.plus(toResume).isBefore(kept.since())))
+                lastOutage
+                    .map(outage -> outage.getValue().plus(toResume).isBefore(kept.since()))
+                    .orElse(true))
         .flatMap(kept -> untilResumed(subject, kept.cause(), kept.since()));
   }
 

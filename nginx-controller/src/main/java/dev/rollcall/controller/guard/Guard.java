@@ -1,11 +1,10 @@
 package dev.rollcall.controller.guard;
 
 import static java.time.Duration.ofMillis;
-import static java.util.Comparator.comparing;
 
+import com.google.common.collect.Comparators;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Doubt;
-import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.etcd.HoldSettings;
 import dev.rollcall.core.loop.Loop;
@@ -16,19 +15,13 @@ import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.annotation.PostConstruct;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
-import reactor.core.publisher.Mono;
 
 /**
  * Applies the rule of {@link Doubts} to the catalog, round by round. It runs on standbys too, since
@@ -39,20 +32,15 @@ final class Guard {
   private static final Logger log = LoggerFactory.getLogger(Guard.class);
   private static final Duration BUSY_INTERVAL = ofMillis(50);
   private static final Duration IDLE_INTERVAL = ofMillis(200);
-  private static final int MAX_RUNNING = 1024;
-
-  private record Task(Case subject, Step step) {}
 
   private final Catalog catalog;
   private final Canary canary;
-  private final Keeper keeper;
+  private final Workload workload;
   private final Duration maxHold;
   private final SteadyClock clock;
   private final Supervisor supervisor;
   private final Loop loop = new Loop("Guarding leases", this::round);
   private final Cases cases = new Cases();
-  private final Set<Case> running = new HashSet<>();
-  private final Queue<Runnable> finished = new ConcurrentLinkedQueue<>();
   private volatile Set<Doubt> causes = Set.of();
 
   Guard(
@@ -65,7 +53,7 @@ final class Guard {
       Supervisor supervisor) {
     this.catalog = catalog;
     this.canary = canary;
-    this.keeper = keeper;
+    this.workload = new Workload(keeper);
     this.maxHold = settings.maxHold();
     this.clock = clock;
     this.supervisor = supervisor;
@@ -86,10 +74,8 @@ final class Guard {
   }
 
   private Duration round() {
-    // These come before the snapshot, so that it shows what they wrote.
-    for (Runnable ending = finished.poll(); ending != null; ending = finished.poll()) {
-      ending.run();
-    }
+    // This comes before the snapshot, so that the snapshot shows what the steps wrote.
+    workload.collect();
     if (!catalog.isLoaded()) {
       return IDLE_INTERVAL;
     }
@@ -98,12 +84,16 @@ final class Guard {
     cases.follow(snapshot, now);
     Map<Doubt, Instant> outages = outages();
     outages.values().forEach(at -> cases.all().forEach(each -> each.noteOutage(at)));
-    if (!snapshot.isDisconnected()) {
-      act(new Doubts(cases.all(), snapshot.services(), outages, maxHold, now), now);
+    if (snapshot.isDisconnected()) {
+      return IDLE_INTERVAL;
     }
-    return snapshot.former().isEmpty() && causes.isEmpty() && running.size() < MAX_RUNNING
-        ? IDLE_INTERVAL
-        : BUSY_INTERVAL;
+    boolean busy = act(new Doubts(cases.all(), snapshot.services(), outages, maxHold, now), now);
+    // Weighing a large fleet must leave time for the steps themselves.
+    Duration rest =
+        Comparators.max(BUSY_INTERVAL, Duration.between(now, clock.instant()).multipliedBy(4));
+    return busy || !snapshot.former().isEmpty()
+        ? Comparators.min(rest, IDLE_INTERVAL)
+        : IDLE_INTERVAL;
   }
 
   private Map<Doubt, Instant> outages() {
@@ -113,32 +103,14 @@ final class Guard {
     return outages;
   }
 
-  private void act(Doubts doubts, Instant now) {
-    List<Task> due = new ArrayList<>();
+  /** Tells whether anything is kept, or waits for its turn. */
+  private boolean act(Doubts doubts, Instant now) {
+    Agenda agenda = Agenda.of(cases.all(), workload.busy(), Workload.MAX_RUNNING, doubts, now);
+    boolean allBegun = workload.begin(agenda, doubts, now);
     Set<Doubt> found = EnumSet.noneOf(Doubt.class);
-    for (Case each : cases.all()) {
-      Step step = running.contains(each) ? null : each.next(doubts, now);
-      if (step != null) {
-        due.add(new Task(each, step));
-      }
-      each.keeping().ifPresent(kept -> found.add(kept.cause()));
-    }
-    due.sort(comparing((Task task) -> !task.subject().isFormer()).thenComparing(Task::step));
-    due.stream().limit(MAX_RUNNING - running.size()).forEach(task -> begin(task, doubts));
+    cases.all().forEach(each -> each.keeping().ifPresent(kept -> found.add(kept.cause())));
     report(found);
-  }
-
-  /** A step that fails is due again in the next round. */
-  private void begin(Task task, Doubts doubts) {
-    Case subject = task.subject();
-    Instance instance = subject.instance();
-    Doubt cause = doubts.about(subject).map(Finding::cause).orElse(null);
-    running.add(subject);
-    Mono.defer(() -> keeper.take(task.step(), instance, cause))
-        .doFinally(signal -> finished.add(() -> running.remove(subject)))
-        .subscribe(
-            lesson -> finished.add(() -> lesson.accept(subject)),
-            failure -> log.debug("{} of {} failed", task.step(), instance.key(), failure));
+    return !allBegun || !found.isEmpty();
   }
 
   private void report(Set<Doubt> found) {

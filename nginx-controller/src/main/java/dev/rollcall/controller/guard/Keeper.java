@@ -1,5 +1,6 @@
 package dev.rollcall.controller.guard;
 
+import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import dev.rollcall.controller.health.Outcome;
@@ -23,6 +24,9 @@ import reactor.core.publisher.Mono;
 /** Carries out the guard's steps. */
 @Component
 final class Keeper {
+  /** etcd does not answer for a lease that has ended until it has revoked it. */
+  private static final Duration REPRIEVE_DEADLINE = ofSeconds(1);
+
   private final Leases leases;
   private final Prober prober;
   private final SteadyClock clock;
@@ -53,6 +57,17 @@ final class Keeper {
       case DROP -> leases.drop(instance).then(Mono.empty());
       case UNMARK -> leases.unmark(instance.key()).then(Mono.empty());
     };
+  }
+
+  /** Renews a lease, without knowing whether its instance is silent or whether it answers. */
+  Mono<Consumer<Case>> reprieve(InstanceKey key, @Nullable Doubt cause) {
+    Instant askedAt = clock.instant();
+    return leases
+        .renew(key)
+        .timeout(REPRIEVE_DEADLINE)
+        .doOnNext(renewed -> renewals.increment())
+        .map(renewed -> clock.instant())
+        .map(answeredAt -> subject -> subject.noteReprieve(cause, askedAt, answeredAt));
   }
 
   private Mono<Consumer<Case>> keep(InstanceKey key, Doubt cause) {

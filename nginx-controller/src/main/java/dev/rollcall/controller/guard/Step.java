@@ -1,6 +1,6 @@
 package dev.rollcall.controller.guard;
 
-/** What the guard can do about one instance, the most urgent first. */
+/** What the guard can do about one instance. */
 enum Step {
   /** Give it another TTL, and mark it as kept. */
   KEEP,

@@ -137,6 +137,32 @@ class DoubtsTest {
     assertThat(fleet).extracting(Member::keptFor).containsOnly(Doubt.FLEET);
   }
 
+  @ParameterizedTest
+  @EnumSource(
+      value = Doubt.class,
+      names = {"REGISTRY", "FLEET"})
+  void aFleetTooLargeToProbeWithinItsLeasesIsKeptWhole(Doubt cause) {
+    List<Member> fleet = largeFleet();
+    List<Member> dead = fleet.subList(0, 5);
+    dead.forEach(each -> each.answer = Outcome.FAILED);
+    world.registryDown = cause == Doubt.REGISTRY;
+
+    silence(fleet, 50);
+
+    assertThat(dead).allMatch(each -> each.gone);
+    assertThat(fleet.subList(5, fleet.size())).extracting(Member::keptFor).containsOnly(cause);
+  }
+
+  @Test
+  void aLargeFleetThatDiesGetsNoReprieve() {
+    List<Member> fleet = largeFleet();
+    fleet.forEach(each -> each.answer = Outcome.FAILED);
+
+    silence(fleet, 12);
+
+    assertThat(fleet).allMatch(each -> each.gone);
+  }
+
   @Test
   void aQuietFleetIsOnlySampled() {
     IntStream.range(0, 100).forEach(number -> world.add("s" + number, "zone-" + number % 3, 10));
@@ -251,6 +277,18 @@ class DoubtsTest {
     List<Member> added = world.add(service, zone, count);
     world.run(20);
     return added;
+  }
+
+  /** Going round it once, with a reading, a probe and a renewal, takes longer than a TTL. */
+  private List<Member> largeFleet() {
+    List<Member> fleet =
+        IntStream.range(0, 60)
+            .boxed()
+            .flatMap(number -> world.add("s" + number, null, 10).stream())
+            .toList();
+    world.stepsEachTick = 8;
+    world.run(15);
+    return fleet;
   }
 
   private List<Member> keptService() {

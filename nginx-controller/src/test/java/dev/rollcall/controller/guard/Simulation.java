@@ -30,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -59,6 +60,7 @@ final class Simulation {
 
   Duration maxHold = ofMinutes(15);
   boolean registryDown;
+  int stepsEachTick = 1000;
   int readings;
 
   private final Map<InstanceKey, Member> members = new LinkedHashMap<>();
@@ -134,11 +136,14 @@ final class Simulation {
         now);
     outages.values().forEach(at -> cases.all().forEach(each -> each.noteOutage(at)));
     Doubts doubts = new Doubts(cases.all(), services, outages, maxHold, now);
-    for (Case each : cases.all()) {
-      Step step = each.next(doubts, now);
-      if (step != null) {
-        take(step, each, doubts);
-      }
+    Agenda agenda = Agenda.of(cases.all(), Set.of(), 20 * stepsEachTick, doubts, now);
+    agenda.tasks().stream()
+        .limit(stepsEachTick)
+        .forEach(task -> take(task.step(), task.subject(), doubts));
+    for (Case each : agenda.toReprieve()) {
+      Member member = members.get(each.instance().key());
+      renew(member, member.instance.kept());
+      each.noteReprieve(doubts.causeFor(each), now, now);
     }
   }
 
@@ -158,6 +163,7 @@ final class Simulation {
 
   private void take(Step step, Case subject, Doubts doubts) {
     Member member = members.get(subject.instance().key());
+    subject.noteTurn(now);
     switch (step) {
       case KEEP -> {
         Doubt cause = doubts.about(subject).orElseThrow().cause();

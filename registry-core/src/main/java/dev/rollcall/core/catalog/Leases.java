@@ -9,6 +9,9 @@ public interface Leases {
   /** How long an instance's lease has left, rounded down to seconds. Empty if it has none. */
   Mono<Duration> timeLeft(InstanceKey key);
 
+  /** Renews an instance's lease and writes nothing. Empty if it has none. */
+  Mono<InstanceKey> renew(InstanceKey key);
+
   /**
    * Gives an instance another TTL, and marks it as kept. A former instance is written back, but
    * only if it is known to have expired; otherwise it stays in this process's catalog alone.

@@ -2,7 +2,6 @@ package dev.rollcall.core.catalog;
 
 import static java.time.Duration.ofSeconds;
 
-import com.google.common.collect.Comparators;
 import java.time.Duration;
 
 /**
@@ -32,6 +31,6 @@ public record Lifetime(int ttlSeconds, int resumeSeconds) {
 
   /** The age that only heartbeats can bring an instance to. etcd ends a lease a little late. */
   public Duration provenAge() {
-    return ttl().plus(Comparators.max(ofSeconds(1), ttl().dividedBy(4)));
+    return ttl().plusMillis(Math.max(1000, ttlSeconds * 250L));
   }
 }

@@ -44,10 +44,20 @@ final class EtcdLeases implements Leases {
   }
 
   @Override
+  public Mono<InstanceKey> renew(InstanceKey key) {
+    return Mono.justOrEmpty(mirror.row(key))
+        .filterWhen(row -> Etcd.inTime(etcd.renew(row.lease())))
+        .map(row -> key);
+  }
+
+  @Override
   public Mono<Boolean> keep(InstanceKey key, Doubt cause) {
     return Mono.defer(
             () ->
-                mirror.row(key).map(row -> renew(row, cause)).orElseGet(() -> restore(key, cause)))
+                mirror
+                    .row(key)
+                    .map(row -> renewAndMark(row, cause))
+                    .orElseGet(() -> restore(key, cause)))
         .onErrorResume(Etcd::isFull, full -> Mono.just(false));
   }
 
@@ -89,7 +99,7 @@ final class EtcdLeases implements Leases {
             WITNESSES_AT_ONCE);
   }
 
-  private Mono<Boolean> renew(Row row, Doubt cause) {
+  private Mono<Boolean> renewAndMark(Row row, Doubt cause) {
     Instance instance = row.instance();
     Mono<?> marking =
         isMarked(instance, cause)

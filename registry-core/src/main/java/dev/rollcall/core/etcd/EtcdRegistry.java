@@ -10,6 +10,7 @@ import dev.rollcall.core.catalog.Unknowns;
 import io.etcd.jetcd.ByteSequence;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import reactor.core.publisher.Mono;
@@ -18,6 +19,10 @@ import reactor.core.publisher.Mono;
 final class EtcdRegistry implements Registry {
   private static final Duration UNMARK_DEADLINE = ofSeconds(1);
 
+  /** After an outage every heartbeat finds a mark, and so many writes would starve the rest. */
+  private static final int UNMARKS_AT_ONCE = 16;
+
+  private final Semaphore unmarks = new Semaphore(UNMARKS_AT_ONCE);
   private final Etcd etcd;
   private final Mirror mirror;
   private final Rows rows;
@@ -101,8 +106,12 @@ final class EtcdRegistry implements Registry {
    * The lease has been renewed, so a heartbeat succeeds even if the mark must wait for the next.
    */
   private Mono<Instance> unmark(Instance renewed) {
+    if (!unmarks.tryAcquire()) {
+      return Mono.just(renewed);
+    }
     return rows.update(renewed.key(), instance -> instance.withKept(null))
         .timeout(UNMARK_DEADLINE)
+        .doFinally(signal -> unmarks.release())
         .onErrorReturn(renewed);
   }
 }

@@ -1,18 +1,18 @@
 package dev.rollcall.system.bench;
 
-import static dev.rollcall.system.rig.Waits.eventually;
 import static dev.rollcall.system.rig.Waits.figure;
 import static dev.rollcall.system.rig.Waits.throughout;
-import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Child;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -76,36 +76,45 @@ class OutageBenchmark {
     resume();
   }
 
+  /** The controller starts last, or each registration would share the cores with a reload. */
   private Child provenFleet() {
+    site.controller.process().kill();
     Child heartbeats =
         site.beating(0, INSTANCES, number -> backends.get(number % backends.size()).port());
+    site.controller.process().start();
+    site.controller.awaitReady();
     endure(heartbeats, ofSeconds(15));
     return heartbeats;
   }
 
   private void keepFor(Duration time, String what) {
-    AtomicLong fewest = new AtomicLong(INSTANCES);
-    Flux.interval(ofMillis(500))
-        .take(time)
-        .onBackpressureDrop()
-        .toStream(1)
-        .forEach(
-            tick ->
-                fewest.accumulateAndGet(
-                    (long) site.controller.metric("rollcall_instances"), Math::min));
+    List<String> kept = new ArrayList<>();
+    for (long tick : Flux.interval(ofSeconds(10)).take(time.toSeconds() / 10).toIterable()) {
+      kept.add(
+          "%.0f at %d s"
+              .formatted(site.controller.metric("rollcall_instances_kept"), 10 * (tick + 1)));
+    }
     System.out.printf(
-        "FIGURE through %s: at least %d listed, and %.0f kept at its end%n",
-        what, fewest.get(), site.controller.metric("rollcall_instances_kept"));
+        "FIGURE through %s: %.0f still listed, and shown as kept: %s%n",
+        what, site.controller.metric("rollcall_instances"), kept);
   }
 
   private void resume() {
     try (Child heartbeats = site.heartbeats(0, INSTANCES).inBackground(INSTANCES / 5)) {
-      figure(
-          "heartbeats resuming to none kept",
-          eventually(() -> assertThat(site.controller.metric("rollcall_instances_kept")).isZero()));
+      figure("heartbeats resuming to none kept", untilNoneIsKept());
       endure(heartbeats, ofSeconds(20));
       assertThat(site.missing(0, INSTANCES)).as("instances lost").isZero();
     }
+  }
+
+  /** Asks seldom, since the count costs the controller as much as a few hundred renewals. */
+  private Duration untilNoneIsKept() {
+    Instant began = Instant.now();
+    await()
+        .pollInterval(ofSeconds(2))
+        .atMost(ofMinutes(2))
+        .until(() -> site.controller.metric("rollcall_instances_kept") == 0);
+    return Duration.between(began, Instant.now());
   }
 
   private Duration etcdTimeIn(Duration period) {
