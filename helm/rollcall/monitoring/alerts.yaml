@@ -7,7 +7,7 @@ groups:
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.instance }} cannot reach etcd, or is recovering from its outage. Routes are frozen."
+          summary: "{{ $labels.instance }} cannot reach etcd, or is recovering from its outage. Drains are not confirmed."
       - alert: RollcallNoController
         expr: rollcall_controllers == 0
         for: 30s

@@ -41,6 +41,7 @@ final class HttpRegistration implements Registration {
   private final Semaphore wakeUps = new Semaphore(0);
 
   private final Lock registering = new ReentrantLock();
+  private final Lock draining = new ReentrantLock();
   private volatile Status status;
   private volatile boolean registered;
   private volatile boolean stopped;
@@ -91,18 +92,10 @@ final class HttpRegistration implements Registration {
     wakeUps.release();
   }
 
-  /** The requests are made on another thread, so that one that hangs cannot overrun the timeout. */
   @Override
-  public synchronized boolean drain(Duration timeout) {
-    long deadline = System.nanoTime() + timeout.toNanos();
-    stopped = true;
-    wakeUps.release();
-    FutureTask<Boolean> draining = new FutureTask<>(() -> stopAndDeregister(deadline));
-    Thread drainer = new Thread(draining, "rollcall-drain-" + name);
-    drainer.setDaemon(true);
-    drainer.start();
+  public boolean drain(Duration timeout) {
     try {
-      return draining.get(timeout.plus(LAST_ANSWER).toNanos(), TimeUnit.NANOSECONDS);
+      return drainBy(System.nanoTime() + timeout.toNanos());
     } catch (ExecutionException | TimeoutException e) {
       log.log(Level.WARNING, "The drain of {0} was not confirmed. {1}", name, e);
       return false;
@@ -114,10 +107,38 @@ final class HttpRegistration implements Registration {
     }
   }
 
+  /** Waits for a drain that another thread has begun, since the caller may stop serving next. */
   @Override
-  public synchronized void close() {
-    if (!stopped) {
-      drain(drainTimeout);
+  public void close() {
+    draining.lock();
+    try {
+      if (!stopped) {
+        drain(drainTimeout);
+      }
+    } finally {
+      draining.unlock();
+    }
+  }
+
+  /**
+   * The requests are made on another thread, so that one that hangs cannot overrun the deadline.
+   */
+  private boolean drainBy(long deadline)
+      throws ExecutionException, InterruptedException, TimeoutException {
+    if (!draining.tryLock(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
+      throw new TimeoutException("Another drain is still waiting");
+    }
+    try {
+      stopped = true;
+      wakeUps.release();
+      FutureTask<Boolean> requests = new FutureTask<>(() -> stopAndDeregister(deadline));
+      Thread drainer = new Thread(requests, "rollcall-drain-" + name);
+      drainer.setDaemon(true);
+      drainer.start();
+      return requests.get(
+          deadline + LAST_ANSWER.toNanos() - System.nanoTime(), TimeUnit.NANOSECONDS);
+    } finally {
+      draining.unlock();
     }
   }
 

@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AutoClose;
@@ -129,6 +130,21 @@ class RegistrationTest {
         .as("the request has not yet timed out and moved on")
         .isLessThan(2);
     delete.complete(200);
+  }
+
+  @Test
+  void aDrainDoesNotWaitOutTheLongerTimeoutOfAnother() {
+    Registration registration = register();
+    AtomicBoolean confirming = new AtomicBoolean();
+    first.status = second.status = request -> confirming.get() ? 200 : 202;
+    CompletableFuture<Boolean> patient =
+        CompletableFuture.supplyAsync(() -> registration.drain(ofSeconds(10)));
+    await().until(() -> !registration.isRegistered());
+
+    assertThat(registration.drain(ofMillis(100))).isFalse();
+
+    confirming.set(true);
+    assertThat(patient.join()).isTrue();
   }
 
   private long registrationsAsDown() {

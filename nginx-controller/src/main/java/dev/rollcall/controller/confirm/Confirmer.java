@@ -9,6 +9,7 @@ import dev.rollcall.controller.publish.PublicationListener;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.ControllerRecords;
 import dev.rollcall.core.catalog.GatewayReport;
+import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
@@ -21,6 +22,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
@@ -102,6 +104,20 @@ final class Confirmer implements Confirmation, PublicationListener {
     metrics.standBy();
   }
 
+  /** A replica may have let go of former instances that this controller still holds. */
+  private Optional<String> holdUp() {
+    Snapshot snapshot = catalog.snapshot();
+    return snapshot.former().keySet().stream()
+        .filter(key -> snapshot.freshness() == Snapshot.Freshness.RECOVERING)
+        .map(InstanceKey::toString)
+        .min(String::compareTo)
+        .map(
+            first ->
+                "Instances that etcd lost, such as "
+                    + first
+                    + ", have yet to register again; delete any that will not");
+  }
+
   private Duration round() {
     for (var next = incoming.poll(); next != null; next = incoming.poll()) {
       progress.published(next.generation(), next.revision());
@@ -122,7 +138,7 @@ final class Confirmer implements Confirmation, PublicationListener {
     settledGeneration = progress.settledGeneration();
     metrics.observed(report);
     nudgeLaggards(report);
-    record(failure == null ? report : report.withProblem(failure));
+    record(Optional.ofNullable(failure).or(this::holdUp).map(report::withProblem).orElse(report));
     boolean busy =
         report.gateways().stream()
             .anyMatch(

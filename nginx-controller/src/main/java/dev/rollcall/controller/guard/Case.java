@@ -40,7 +40,7 @@ final class Case {
     final Answers answers = new Answers();
     @Nullable Kept keeping;
     boolean marked;
-    boolean renewedSinceProbe;
+    boolean actedOnProbe;
     Instant leaseEnd;
     Instant lastInDoubt;
 
@@ -116,7 +116,9 @@ final class Case {
     return Optional.ofNullable(silence == null ? null : silence.keeping);
   }
 
-  /** Whether its silence is a reason to look at its groups. An expiry is one only if it answers. */
+  /**
+   * Whether its silence is a reason to look beyond its service. An expiry is only if it answers.
+   */
   boolean isSuspect() {
     return silence != null && (!former || silence.keeping != null || silence.answers.isAnswering());
   }
@@ -141,7 +143,7 @@ final class Case {
     groups = Group.of(next);
     if (silence != null && isFormer && !former) {
       silence.leaseEnd = now;
-      silence.renewedSinceProbe = false;
+      silence.actedOnProbe = false;
     }
     former = isFormer;
     if (silence == null && (former || mark != null)) {
@@ -180,16 +182,22 @@ final class Case {
   void noteProbe(Outcome outcome, Instant now) {
     if (silence != null) {
       silence.answers.note(outcome, ttl(), now);
-      silence.renewedSinceProbe = false;
+      silence.actedOnProbe = false;
     }
   }
 
   void noteKept(Doubt cause, boolean marked, Instant now) {
     if (silence != null) {
       silence.marked |= marked;
-      silence.renewedSinceProbe = true;
+      silence.actedOnProbe = true;
       silence.leaseEnd = now.plus(ttl());
       noteKeeping(cause, now);
+    }
+  }
+
+  void noteGivenUp() {
+    if (silence != null) {
+      silence.actedOnProbe = true;
     }
   }
 
@@ -228,11 +236,14 @@ final class Case {
       return outOfDoubt(spell, now);
     }
     spell.lastInDoubt = now;
-    if (doubts.hasLostItsAddress(this) || (spell.marked && spell.answers.hasStopped())) {
+    if (doubts.hasLostItsAddress(this)) {
       return Step.DROP;
     }
+    if (spell.marked && spell.answers.hasStopped() && !spell.actedOnProbe) {
+      return Step.GIVE_UP;
+    }
     if (spell.answers.isAnswering()
-        && !spell.renewedSinceProbe
+        && !spell.actedOnProbe
         && spell.leaseEnd.isBefore(finding.until())) {
       return Step.KEEP;
     }

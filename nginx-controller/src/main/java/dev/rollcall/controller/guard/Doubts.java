@@ -156,9 +156,13 @@ final class Doubts {
   private void judgeGroups(Collection<Case> cases) {
     Map<Group, Attention> suspects = new HashMap<>(Map.of(Group.FLEET, Attention.ROUTINE));
     for (Case each : cases) {
-      if (each.isSuspect()) {
+      if (each.isSilent()) {
         Attention attention = each.keeping().isEmpty() ? Attention.URGENT : Attention.ROUTINE;
-        each.groups().forEach(group -> suspects.merge(group, attention, Comparators::max));
+        for (Group group : each.groups()) {
+          if (group.kind() == Doubt.SERVICE || each.isSuspect()) {
+            suspects.merge(group, attention, Comparators::max);
+          }
+        }
       }
     }
     Map<Group, List<Case>> members = new HashMap<>();

@@ -55,6 +55,7 @@ final class Keeper {
               .map(outcome -> subject -> subject.noteProbe(outcome, clock.instant()));
       case READ -> read(instance).map(reading -> subject -> subject.noteReading(reading));
       case DROP -> leases.drop(instance).then(Mono.empty());
+      case GIVE_UP -> giveUp(instance).thenReturn(Case::noteGivenUp);
       case UNMARK -> leases.unmark(instance.key()).then(Mono.empty());
     };
   }
@@ -75,6 +76,13 @@ final class Keeper {
         .keep(key, cause)
         .doOnNext(marked -> renewals.increment())
         .map(marked -> subject -> subject.noteKept(cause, marked, clock.instant()));
+  }
+
+  private Mono<Void> giveUp(Instance instance) {
+    return read(instance)
+        .map(reading -> reading.isOverdue(instance.lifetime().ttl()))
+        .defaultIfEmpty(true)
+        .flatMap(overdue -> overdue ? leases.drop(instance) : Mono.empty());
   }
 
   /** The kernel accepts connections for a frozen process, which only an outage can excuse. */

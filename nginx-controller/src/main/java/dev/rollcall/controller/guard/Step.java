@@ -8,6 +8,8 @@ enum Step {
   PROBE,
   /** Remove it. */
   DROP,
+  /** Remove it, unless a heartbeat or another guard has renewed its lease of late. */
+  GIVE_UP,
   /** Read its lease, to learn whether heartbeats come. */
   READ,
   /** Take the mark off: heartbeats come through a replica of release 0.1.0, which leaves it on. */

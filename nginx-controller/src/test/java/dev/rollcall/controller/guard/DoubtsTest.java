@@ -195,7 +195,7 @@ class DoubtsTest {
     List<Member> pay = keptService();
     pay.get(0).answer = outcome;
 
-    world.run(5);
+    world.run(7.5);
 
     assertThat(pay).extracting(each -> each.gone).containsExactly(true, false);
   }
@@ -271,6 +271,32 @@ class DoubtsTest {
     world.run(30);
 
     assertThat(pay).allMatch(each -> each.everKept && !each.gone && each.keptFor() == null);
+  }
+
+  @Test
+  void aMarkedInstanceThatSendsHeartbeatsIsNotDroppedForFailingProbes() {
+    List<Member> pay = keptService();
+    pay.get(0).beats = true;
+    pay.get(0).beatsThroughOldReplica = true;
+    pay.get(0).answer = Outcome.FAILED;
+
+    world.run(30);
+
+    assertThat(pay).noneMatch(each -> each.gone);
+  }
+
+  @Test
+  void anInstanceIsKeptThoughTheOnlyOtherOfItsServiceExpiredFirstAndDoesNotAnswer() {
+    world.add("more", null, 150);
+    List<List<Member>> pairs =
+        IntStream.range(0, 10).mapToObj(number -> world.add("s" + number, null, 2)).toList();
+    world.run(20.1);
+    pairs.forEach(pair -> pair.get(1).answer = Outcome.FAILED);
+    world.run(2.5);
+
+    silence(pairs.stream().flatMap(List::stream).toList(), 20);
+
+    assertThat(pairs).allMatch(pair -> pair.get(0).keptFor() == Doubt.SERVICE && pair.get(1).gone);
   }
 
   private List<Member> established(String service, String zone, int count) {

@@ -178,13 +178,21 @@ final class Simulation {
       }
       case PROBE -> subject.noteProbe(member.answer, now);
       case DROP -> store(member, null);
-      case UNMARK -> store(member, member.instance.withKept(null));
-      case READ -> {
-        readings++;
-        Duration left = ofSeconds(Duration.between(now, member.renewedAt.plus(TTL)).toSeconds());
-        subject.noteReading(LastHeartbeat.read(TTL, left, now, now));
+      case GIVE_UP -> {
+        if (read(member).isOverdue(TTL)) {
+          store(member, null);
+        }
+        subject.noteGivenUp();
       }
+      case UNMARK -> store(member, member.instance.withKept(null));
+      case READ -> subject.noteReading(read(member));
     }
+  }
+
+  private LastHeartbeat read(Member member) {
+    readings++;
+    Duration left = ofSeconds(Duration.between(now, member.renewedAt.plus(TTL)).toSeconds());
+    return LastHeartbeat.read(TTL, left, now, now);
   }
 
   private void renew(Member member, Kept mark) {

@@ -173,10 +173,10 @@ final class Mirror implements Catalog {
   private Revision list() {
     List<MonoSink<Snapshot>> waiting = List.copyOf(refreshes);
     Listing listing = Listing.open(etcd, state.position());
-    contact.noteAnswer(listing.revision().epoch(), etcd.term());
+    noteProgress(listing);
     MirrorState.Listed listed =
-        state.read(listing.revision(), listing.keys().peek(key -> loop.noteProgress()));
-    new Replay(etcd, state, listed).run();
+        state.read(listing.revision(), listing.keys().peek(key -> noteProgress(listing)));
+    new Replay(etcd, state, listed).run(isLoaded() && !snapshot().former().isEmpty());
     synchronized (this) {
       state.load(listed);
     }
@@ -188,6 +188,12 @@ final class Mirror implements Catalog {
     refreshes.removeAll(waiting);
     waiting.forEach(answer -> answer.success(snapshot));
     return listing.revision();
+  }
+
+  /** A long listing is neither a stuck loop nor an outage of etcd. */
+  private void noteProgress(Listing listing) {
+    loop.noteProgress();
+    contact.noteAnswer(listing.revision().epoch(), etcd.term());
   }
 
   /** A watch on a frozen member stays silent, so only a read shows that etcd is still there. */

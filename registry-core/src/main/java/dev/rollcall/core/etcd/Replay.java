@@ -29,12 +29,20 @@ final class Replay {
     this.listed = listed;
   }
 
-  /** Applies events to the state until they explain the listing. */
-  void run() {
+  /**
+   * Applies events to the state until they explain the listing.
+   *
+   * @param all whether to go on to the last, since a listing does not show that a former instance
+   *     came back and was deleted
+   */
+  void run(boolean all) {
     Revision known = state.position();
     if (listed.revision().hasReached(known)) {
       apply(
-          known.number(), listed.revision().number(), event -> true, () -> state.explains(listed));
+          known.number(),
+          listed.revision().number(),
+          event -> true,
+          () -> !all && state.explains(listed));
     } else if (!known.epoch().isEmpty()) {
       // Of another epoch only the deletes matter, or their instances would be held as former ones.
       apply(

@@ -90,10 +90,17 @@ final class Rows {
     Op delete = Op.delete(Keys.instance(key), DeleteOption.builder().withPrevKV(true).build());
     Op tombstone = Op.put(Keys.TOMBSTONE, Keys.instance(key), PutOption.DEFAULT);
     return commit(conditions, delete, tombstone)
-        // A full etcd takes no tombstone, which only a former instance cannot go without.
+        // A full etcd takes no tombstone. Where there is no key, a mirror may be holding the
+        // instance, and nothing else would tell it.
         .onErrorResume(
-            failure -> Etcd.isFull(failure) && !mirror.isFormer(key),
-            full -> commit(conditions, delete))
+            Etcd::isFull,
+            full ->
+                commit(conditions, delete)
+                    .filter(
+                        answer ->
+                            !answer.isSucceeded()
+                                || answer.getDeleteResponses().get(0).getDeleted() > 0)
+                    .switchIfEmpty(Mono.error(full)))
         .flatMap(
             answer -> answer.isSucceeded() ? afterDelete(key, answer) : Mono.error(new Conflict()));
   }

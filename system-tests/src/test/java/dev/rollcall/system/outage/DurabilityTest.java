@@ -98,5 +98,7 @@ class DurabilityTest {
     api.heartbeat("full", "first").expect(204);
     api.delete(Api.path("full", "first")).expect(204);
     assertThat(api.ids("full")).doesNotContain("first");
+    // With no key to delete, only a tombstone could stop a controller that holds the instance.
+    api.delete(Api.path("full", "first")).expect(507);
   }
 }

@@ -135,6 +135,27 @@ class SilenceTest {
     eventually(() -> assertThat(stack.controller.metric("rollcall_guard_active")).isZero());
   }
 
+  @Test
+  @Order(4)
+  void anEmptiedTokensFileLosesNoInstance() {
+    try (Load load = stack.gateway.load("/others/")) {
+      TOKENS.empty();
+
+      eventually(
+          () ->
+              assertThat(stack.controller.metric("rollcall_instances_kept{cause=\"fleet\"}"))
+                  .isPositive());
+      throughout(
+          ofSeconds(7),
+          () ->
+              assertThat(stack.file())
+                  .contains(
+                      services.get("others").stream().map(each -> "# " + each.id()).toList()));
+
+      load.assertNoFailure();
+    }
+  }
+
   private static void leaveAlone(String service) {
     Beating alone = services.get(service).get(0);
     alone.fallSilent();

@@ -40,6 +40,11 @@ public final class TokenFile {
     write();
   }
 
+  /** Leaves no token at all, until the next change. */
+  public synchronized void empty() {
+    Project.write(file, "");
+  }
+
   private void write() {
     Project.write(
         file,
