@@ -55,6 +55,10 @@ final class Ledger implements AutoCloseable {
     stored.clear();
   }
 
+  void deleteAllAgain() {
+    unsure.addAll(deleted);
+  }
+
   /** Stops writing, and deletes what a wipe has left in doubt. */
   void finish() {
     stopping.tryEmitEmpty();

@@ -19,7 +19,22 @@ record Schedule(long seed, int members, List<Round> rounds) {
   }
 
   /** One fault or two, and then some seconds of calm. */
-  record Round(List<Strike> strikes, int calm) {}
+  record Round(List<Strike> strikes, int calm) {
+    /**
+     * A wipe takes the tombstones, so a program that was away from etcd never learns of the last
+     * deletes, and holds their instances. docs/operations.md names this pair.
+     */
+    boolean canLoseDeletes() {
+      List<Fault.Kind> kinds =
+          strikes.stream()
+              .map(Strike::fault)
+              .filter(fault -> fault.target() != Fault.Target.SERVICE)
+              .map(Fault::kind)
+              .toList();
+      return kinds.contains(Fault.Kind.WIPE)
+          && (kinds.contains(Fault.Kind.FREEZE) || kinds.contains(Fault.Kind.CUT));
+    }
+  }
 
   static Schedule draw(long seed, int rounds) {
     // Neighbouring seeds would give Random much the same first numbers.

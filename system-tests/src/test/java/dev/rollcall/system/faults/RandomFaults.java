@@ -32,18 +32,22 @@ import reactor.core.scheduler.Schedulers;
 
 /**
  * Strikes real processes with faults that a seed draws, under traffic and churn. scripts/faults
- * runs it. A seed fixes the schedule, but not how the processes interleave.
+ * runs its subclasses side by side. A seed fixes the schedule, but not how the processes
+ * interleave.
  */
 @Tag("faults")
-class RandomFaultsTest {
+abstract class RandomFaults {
   private static final Duration TIME_TO_AGREE = ofSeconds(30);
   private static final Duration PROOF = ofSeconds(3);
 
   /** Only instances that have outlived their first TTL are kept when they fall silent together. */
   private static final Duration TIME_TO_PROVE = ofSeconds(13);
 
-  static Stream<Schedule> schedules() {
-    int rounds = Integer.getInteger("rounds", 4);
+  /** How many members etcd has. Seeds that draw another number are left to another subclass. */
+  abstract int members();
+
+  private Stream<Schedule> schedules() {
+    int rounds = Integer.getInteger("rounds", 5);
     long end = System.nanoTime() + ofMinutes(Integer.getInteger("minutes", 0)).toNanos();
     return Stream.concat(
             Splitter.on(',')
@@ -51,7 +55,8 @@ class RandomFaultsTest {
                 .splitToStream(System.getProperty("seeds", ""))
                 .map(Long::valueOf),
             new Random().longs(0, 1_000_000).boxed().takeWhile(seed -> System.nanoTime() - end < 0))
-        .map(seed -> Schedule.draw(seed, rounds));
+        .map(seed -> Schedule.draw(seed, rounds))
+        .filter(schedule -> schedule.members() == members());
   }
 
   @TestFactory
@@ -74,7 +79,7 @@ class RandomFaultsTest {
           Ledger ledger = new Ledger(site.apis())) {
         fleet.startChurn(traffic);
         throughout(TIME_TO_PROVE, () -> assertThat(site.gateway.generation()).isPositive());
-        schedule.rounds().forEach(round -> play(round, site, ledger));
+        schedule.rounds().forEach(round -> play(schedule.seed(), round, site, ledger));
         fleet.stopChurn();
         Duration agreed =
             timed(
@@ -104,23 +109,29 @@ class RandomFaultsTest {
   }
 
   /** A round ends when every program is back, or a later fault would make a third. */
-  private static void play(Schedule.Round round, Installation site, Ledger ledger) {
+  private static void play(long seed, Schedule.Round round, Installation site, Ledger ledger) {
     Flux.fromIterable(round.strikes())
         .flatMap(
             strike ->
                 Mono.delay(ofSeconds(strike.after()), Schedulers.boundedElastic())
+                    .doOnNext(tick -> tell(seed, strike.fault() + " begins"))
                     .map(tick -> begin(strike.fault(), site, ledger))
                     .delayElement(ofSeconds(strike.lasting()), Schedulers.boundedElastic())
                     .doOnNext(Runnable::run)
-                    .doOnNext(
-                        ended -> System.out.println(Instant.now() + " ended " + strike.fault())))
+                    .doOnNext(ended -> tell(seed, strike.fault() + " has ended")))
         .blockLast();
     site.programs().forEach(each -> each.server().awaitReady());
+    if (round.canLoseDeletes()) {
+      ledger.deleteAllAgain();
+    }
     Mono.delay(ofSeconds(round.calm())).block();
   }
 
+  private static void tell(long seed, String event) {
+    System.out.println(Instant.now() + " seed " + seed + ": " + event);
+  }
+
   private static Runnable begin(Fault fault, Installation site, Ledger ledger) {
-    System.out.println(Instant.now() + " " + fault);
     Runnable ending = fault.strike(site);
     if (fault.kind() == Fault.Kind.WIPE) {
       ledger.noteWipe();

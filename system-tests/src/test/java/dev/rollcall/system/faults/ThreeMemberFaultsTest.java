@@ -1,0 +1,8 @@
+package dev.rollcall.system.faults;
+
+class ThreeMemberFaultsTest extends RandomFaults {
+  @Override
+  int members() {
+    return 3;
+  }
+}
