@@ -25,6 +25,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.node.ObjectNode;
 
 class DrainTest {
   private final Stack stack = Stack.shared();
@@ -97,7 +98,9 @@ class DrainTest {
     frozen.freeze();
     try {
       for (String wait : List.of("3500ms", "1")) {
-        assertThat(api.delete(path + "?wait=" + wait).expect(202).body())
+        ObjectNode answer = (ObjectNode) api.delete(path + "?wait=" + wait).expect(202).json();
+        // A problem is named only once a frozen controller's lease has ended.
+        assertThat(answer.without("problem").toString())
             .isEqualTo(
                 "{\"drained\":false,\"pending\":[\""
                     + URI.create(stack.gateway.adminUrl()).getAuthority()
