@@ -102,7 +102,10 @@ class SilenceTest {
     assertThat(api.ids("reused"))
         .as("with its override, a kept instance is not routable")
         .doesNotContain("reused2");
-    assertThat(stack.registry.process().log()).containsOnlyOnce("need the scope \"write.refused\"");
+    assertThat(stack.registry.process().log().lines())
+        .as("one line a minute")
+        .filteredOn(line -> line.contains("need the scope \"write.refused\""))
+        .hasSizeBetween(1, Scale.of(1, 2));
   }
 
   @Test
