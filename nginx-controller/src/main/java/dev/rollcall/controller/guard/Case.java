@@ -21,6 +21,9 @@ final class Case {
   /** An outage shows this long after it has begun. */
   private static final Duration TIME_TO_NOTICE = ofSeconds(3);
 
+  /** Mirrors let go of an expired instance within this time, unless it waits for its turn. */
+  private static final Duration ORDINARY_HOLD = ofMillis(1500);
+
   private final Instant placedAt;
   private final double lot;
   private Instance instance;
@@ -239,7 +242,8 @@ final class Case {
     if (doubts.hasLostItsAddress(this)) {
       return Step.DROP;
     }
-    if (spell.marked && spell.answers.hasStopped() && !spell.actedOnProbe) {
+    boolean lingers = spell.marked || (former && now.isAfter(spell.leaseEnd.plus(ORDINARY_HOLD)));
+    if (lingers && spell.answers.hasStopped() && !spell.actedOnProbe) {
       return Step.GIVE_UP;
     }
     if (spell.answers.isAnswering()

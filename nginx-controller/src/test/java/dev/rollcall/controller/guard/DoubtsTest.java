@@ -154,6 +154,22 @@ class DoubtsTest {
   }
 
   @Test
+  void theDeadOfASilentFleetAreDroppedThoughMirrorsWouldHoldThemForTheirTurn() {
+    world.timeToDecide = ofSeconds(60);
+    List<Member> fleet =
+        IntStream.range(0, 300)
+            .mapToObj(number -> world.add("s" + number, null, 100 + number, ofMillis(number * 16L)))
+            .toList();
+    world.run(20);
+    List<Member> dead = fleet.subList(0, 5);
+    dead.forEach(each -> each.answer = Outcome.FAILED);
+
+    silence(fleet, 13);
+
+    assertThat(dead).allMatch(each -> each.gone);
+  }
+
+  @Test
   void aLargeFleetThatDiesGetsNoReprieve() {
     List<Member> fleet = largeFleet();
     fleet.forEach(each -> each.answer = Outcome.FAILED);

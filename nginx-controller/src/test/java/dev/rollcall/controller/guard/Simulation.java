@@ -39,7 +39,6 @@ import java.util.stream.IntStream;
 final class Simulation {
   private static final Duration TICK = ofMillis(50);
   private static final Duration TTL = ofSeconds(10);
-  private static final Duration TIME_TO_DECIDE = ofMillis(1400);
 
   /** An instance's process, and its lease. */
   static final class Member {
@@ -59,6 +58,7 @@ final class Simulation {
   }
 
   Duration maxHold = ofMinutes(15);
+  Duration timeToDecide = ofMillis(1400);
   boolean registryDown;
   int stepsEachTick = 1000;
   int readings;
@@ -156,7 +156,7 @@ final class Simulation {
     }
     Instant leaseEnd = member.renewedAt.plus(TTL);
     member.expired = now.isAfter(leaseEnd);
-    if (now.isAfter(leaseEnd.plus(TIME_TO_DECIDE))) {
+    if (now.isAfter(leaseEnd.plus(timeToDecide))) {
       store(member, null);
     }
   }

@@ -33,7 +33,7 @@ import org.slf4j.LoggerFactory;
 /**
  * Holds instances in the catalog after etcd has lost them other than by a delete. After an outage
  * of etcd they stay until they have had time to return. At other times they stay just long enough
- * for the guard to decide whether to write them back.
+ * for the guard to decide whether to write them back, or for as long as it is at work on many.
  */
 final class FormerInstances {
   static final Duration TIME_TO_DECIDE = ofMillis(1400);
@@ -54,14 +54,17 @@ final class FormerInstances {
    */
   private record Hold(
       Instance instance, Instant until, Duration span, Instant cap, boolean inDoubt) {
-    Instant end(Instant lastOutage) {
-      return Comparators.min(Comparators.max(until, lastOutage.plus(span)), cap);
+    Instant end(Instant lastOutage, Rescues rescues) {
+      Instant own = Comparators.max(until, lastOutage.plus(span));
+      return Comparators.min(
+          inDoubt ? own : Comparators.max(own, rescues.worthWaitingUntil(instance)), cap);
     }
   }
 
   private final SteadyClock clock;
   private final Contact contact;
   private final Duration cap;
+  private final Rescues rescues = new Rescues();
   private final Map<InstanceKey, Hold> holds = new HashMap<>();
 
   /** When each instance that this process saw arrive will have shown that it sends heartbeats. */
@@ -96,6 +99,7 @@ final class FormerInstances {
       Instance is = change.after();
       if (is != null) {
         noteArrival(was, is);
+        noteMark(change.before(), is);
       } else if (wiped || mirrored.expired().containsKey(key)) {
         is = hold(requireNonNull(was), wiped ? null : mirrored.expired().get(key));
       }
@@ -121,6 +125,7 @@ final class FormerInstances {
       return Optional.empty();
     }
     Instance kept = marked(old.instance(), cause);
+    noteMark(old.instance(), kept);
     Instant until = Comparators.max(old.until(), clock.instant().plus(kept.lifetime().ttl()));
     holds.put(key, new Hold(kept, until, old.span(), old.cap(), true));
     return kept.equals(old.instance())
@@ -137,7 +142,7 @@ final class FormerInstances {
     Instant lastOutage = contact.lastOutage().orElse(Instant.MIN);
     List<Change> changes =
         holds.values().stream()
-            .filter(hold -> now.isAfter(hold.end(lastOutage)))
+            .filter(hold -> now.isAfter(hold.end(lastOutage, rescues)))
             .map(hold -> new Change(hold.instance().key(), hold.instance(), null))
             .toList();
     changes.forEach(change -> release(change.key()));
@@ -147,6 +152,13 @@ final class FormerInstances {
   private void noteArrival(@Nullable Instance was, Instance is) {
     if (was == null || !was.lifetime().equals(is.lifetime())) {
       provenAt.put(is.key(), clock.instant().plus(is.lifetime().provenAge()));
+    }
+  }
+
+  private void noteMark(@Nullable Instance was, Instance is) {
+    Kept mark = is.kept();
+    if (mark != null && (was == null || was.kept() == null)) {
+      rescues.note(is, mark.cause(), clock.instant());
     }
   }
 

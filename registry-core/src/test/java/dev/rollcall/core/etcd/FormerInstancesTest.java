@@ -12,12 +12,14 @@ import dev.rollcall.core.catalog.GatewayReport;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Instances;
+import dev.rollcall.core.catalog.Kept;
 import dev.rollcall.core.catalog.Lifetime;
 import dev.rollcall.core.catalog.ManualClock;
 import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.catalog.Snapshot.Freshness;
+import dev.rollcall.core.catalog.Traits;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +27,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FormerInstancesTest {
   private static final Instance A = Instances.at("pay", "a");
@@ -62,6 +66,29 @@ class FormerInstancesTest {
     assertThat(pass(FormerInstances.TIME_TO_DECIDE)).containsExactly("a", "b");
     assertThat(pass(ofMillis(1))).containsExactly("b");
     assertThat(shown.confirmable()).isEqualTo(shown.revision());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "FLEET, west, true",
+    "REGISTRY, west, true",
+    "ZONE, EAST, true",
+    "ZONE, west, false",
+    "SERVICE, east, false"
+  })
+  void anExpiredInstanceWaitsForItsTurnWhileAGuardMarksOthersForACauseThatCoversIt(
+      Doubt cause, String zone, boolean waits) {
+    Instance east = inZone(A, "east");
+    see(new Change(A.key(), A, east));
+    expire(east);
+
+    for (int turn = 0; turn < 3; turn++) {
+      Instance other = inZone(Instances.at("other", "i" + turn), zone);
+      see(arrival(other.withKept(new Kept(cause, clock.instant()))));
+      assertThat(pass(ofSeconds(4)).contains("a")).isEqualTo(waits);
+    }
+
+    assertThat(pass(ofSeconds(2))).as("once the marks have stopped").doesNotContain("a");
   }
 
   @Test
@@ -213,5 +240,10 @@ class FormerInstancesTest {
 
   private static Change departure(Instance instance) {
     return new Change(instance.key(), instance, null);
+  }
+
+  private static Instance inZone(Instance instance, String zone) {
+    return instance.withRegistration(
+        instance.registration().withTraits(new Traits(1, zone, null, Map.of())));
   }
 }
