@@ -126,11 +126,7 @@ class DoubtsTest {
 
   @Test
   void aSilentFleetIsKeptThoughEachServiceHasOneInstance() {
-    List<Member> fleet =
-        IntStream.range(0, 300)
-            .mapToObj(number -> world.add("s" + number, null, 100 + number, ofMillis(number * 16L)))
-            .toList();
-    world.run(20);
+    List<Member> fleet = fleetOfLoneInstances();
 
     silence(fleet, 20);
 
@@ -156,11 +152,7 @@ class DoubtsTest {
   @Test
   void theDeadOfASilentFleetAreDroppedThoughMirrorsWouldHoldThemForTheirTurn() {
     world.timeToDecide = ofSeconds(60);
-    List<Member> fleet =
-        IntStream.range(0, 300)
-            .mapToObj(number -> world.add("s" + number, null, 100 + number, ofMillis(number * 16L)))
-            .toList();
-    world.run(20);
+    List<Member> fleet = fleetOfLoneInstances();
     List<Member> dead = fleet.subList(0, 5);
     dead.forEach(each -> each.answer = Outcome.FAILED);
 
@@ -322,6 +314,15 @@ class DoubtsTest {
   }
 
   /** Going round it once, with a reading, a probe and a renewal, takes longer than a TTL. */
+  private List<Member> fleetOfLoneInstances() {
+    List<Member> fleet =
+        IntStream.range(0, 300)
+            .mapToObj(number -> world.add("s" + number, null, 100 + number, ofMillis(number * 16L)))
+            .toList();
+    world.run(20);
+    return fleet;
+  }
+
   private List<Member> largeFleet() {
     List<Member> fleet =
         IntStream.range(0, 60)
