@@ -166,6 +166,7 @@ components:
       properties:
         host: {type: string, description: "An IP address, or a name that the registry can resolve"}
         port: {type: integer, minimum: 1, maximum: 65535}
+        protocol: {type: string, enum: [http, grpc, tcp, unknown], default: http, description: The gateway does not carry tcp.}
         scheme: {type: string, enum: [http, https, unknown], default: http, description: unknown cannot be set; see Status.}
         ttlSeconds: {type: integer, minimum: 2, maximum: 86400, default: 10}
         status: {$ref: "#/components/schemas/Status"}
@@ -176,9 +177,9 @@ components:
         healthCheck:
           type: object
           nullable: true
-          required: [path]
           properties:
-            path: {type: string}
+            type: {type: string, enum: [http, grpc, tcp, unknown], default: http}
+            path: {type: string, nullable: true, description: "Required for the type http, and only for it"}
             intervalSeconds: {type: integer, minimum: 1, maximum: 3600, default: 2}
             threshold: {type: integer, minimum: 1, maximum: 100, default: 3}
     Instance:

@@ -18,7 +18,7 @@ export const tone = (state) =>
 export function instanceCard(service, instance, gateways, stale) {
   const address = instance.address ?? instance.host;
   const facts = Object.entries({
-    address: `${instance.scheme}://${address.includes(':') ? `[${address}]` : address}:${instance.port}`,
+    address: `${instance.scheme.replace('http', instance.protocol)}://${address.includes(':') ? `[${address}]` : address}:${instance.port}`,
     host: instance.host === address ? null : instance.host,
     zone: instance.zone,
     version: instance.version,

@@ -6,6 +6,7 @@
  * @property {string} host
  * @property {string | null} address
  * @property {number} port
+ * @property {string} protocol
  * @property {string} scheme
  * @property {number} ttlSeconds
  * @property {string} status

@@ -72,6 +72,11 @@ public final class InstanceSpec {
       return this;
     }
 
+    /** Sets {@code http}, the default, {@code grpc} or {@code tcp}. */
+    public Builder protocol(String protocol) {
+      return with("protocol", protocol);
+    }
+
     /** Sets {@code http}, the default, or {@code https}. */
     public Builder scheme(String scheme) {
       return with("scheme", scheme);
@@ -120,6 +125,13 @@ public final class InstanceSpec {
       return with(
           "healthCheck",
           Map.of("path", path, "intervalSeconds", interval.toSeconds(), "threshold", threshold));
+    }
+
+    /** Asks for a health check that needs no path: of the type {@code grpc} or {@code tcp}. */
+    public Builder healthCheckOfType(String type, Duration interval, int threshold) {
+      return with(
+          "healthCheck",
+          Map.of("type", type, "intervalSeconds", interval.toSeconds(), "threshold", threshold));
     }
 
     /** Builds the spec. */

@@ -40,6 +40,7 @@ record RollcallProperties(
    * @param host Where others reach this application. Defaults to server.address, or else to the
    *     address from which it reaches the registry.
    * @param port The port that others use. Defaults to the web server's.
+   * @param protocol http, grpc or tcp. Defaults to http.
    * @param scheme http or https. Defaults to the web server's.
    * @param ttl How long the instance outlives its last heartbeat.
    * @param weight Its share of traffic.
@@ -54,6 +55,7 @@ record RollcallProperties(
       @Nullable String id,
       @Nullable String host,
       @Nullable Integer port,
+      @Nullable String protocol,
       @Nullable String scheme,
       @DefaultValue("10s") @DurationUnit(ChronoUnit.SECONDS) Duration ttl,
       @DefaultValue("1") int weight,
@@ -65,11 +67,13 @@ record RollcallProperties(
   /**
    * A health check.
    *
-   * @param path The path to probe. Without one there is no check.
+   * @param type http, grpc or tcp. The last two need no path.
+   * @param path The path to probe. Without one there is no check of the type http.
    * @param interval The time between probes.
    * @param threshold How many failures in a row take the instance out of traffic.
    */
   record Check(
+      @DefaultValue("http") String type,
       @Nullable String path,
       @DefaultValue("2s") @DurationUnit(ChronoUnit.SECONDS) Duration interval,
       @DefaultValue("3") int threshold) {}

@@ -45,11 +45,15 @@ final class SelfDescription {
             .weight(self.weight())
             .metadata(self.metadata());
     given(self.id()).ifPresent(spec::id);
+    given(self.protocol()).ifPresent(spec::protocol);
     given(self.zone()).ifPresent(spec::zone);
     given(self.version()).ifPresent(spec::version);
     RollcallProperties.Check check = self.healthCheck();
     given(check.path())
         .ifPresent(path -> spec.healthCheck(path, check.interval(), check.threshold()));
+    given(check.type())
+        .filter(type -> !type.strip().equalsIgnoreCase("http"))
+        .ifPresent(type -> spec.healthCheckOfType(type, check.interval(), check.threshold()));
     return Optional.of(spec.build());
   }
 

@@ -98,7 +98,7 @@ final class Keeper {
     HealthCheck check = instance.registration().healthCheck();
     return check == null
         ? prober.anyReply(endpoint, timeout)
-        : prober.get(endpoint, check.path(), timeout);
+        : prober.check(endpoint, check, timeout);
   }
 
   private Mono<LastHeartbeat> read(Instance instance) {

@@ -27,8 +27,8 @@ final class CheckState {
     this.check = check;
   }
 
-  String path() {
-    return check.path();
+  HealthCheck check() {
+    return check;
   }
 
   Duration timeout() {

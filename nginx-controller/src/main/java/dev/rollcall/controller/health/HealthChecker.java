@@ -75,7 +75,8 @@ final class HealthChecker {
     Instance probed = target.instance();
     Instant began = clock.instant();
     running.incrementAndGet();
-    Mono.defer(() -> prober.get(probed.endpoint(), target.state().path(), target.state().timeout()))
+    Mono.defer(
+            () -> prober.check(probed.endpoint(), target.state().check(), target.state().timeout()))
         .onErrorReturn(Outcome.FAILED)
         .flatMap(outcome -> Mono.justOrEmpty(verdicts.record(target, outcome, began)))
         // The verdict is dropped if the instance has changed its address or check during the probe.

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.net.InetAddresses;
 import dev.rollcall.core.catalog.Endpoint;
+import dev.rollcall.core.catalog.HealthCheck;
 import io.netty.channel.ConnectTimeoutException;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
@@ -34,15 +35,24 @@ public final class Prober {
   private final HttpClient http =
       HttpClient.newConnection()
           .headers(headers -> headers.set("User-Agent", "rollcall-health-check"));
+  private final GrpcHealth grpc = new GrpcHealth(http);
 
-  /** Passes on a status from 200 to 299. */
-  public Mono<Outcome> get(Endpoint endpoint, String path, Duration timeout) {
-    return call(HttpMethod.GET, url(endpoint, path), timeout);
+  /** Passes on a status from 200 to 299, on SERVING, or on a connection, by the check's type. */
+  public Mono<Outcome> check(Endpoint endpoint, HealthCheck check, Duration timeout) {
+    return switch (check.type()) {
+      case HTTP -> call(HttpMethod.GET, url(endpoint, check.path()), timeout);
+      case GRPC -> outcome(grpc.isServing(endpoint), timeout);
+      case TCP, UNKNOWN -> connect(endpoint, timeout);
+    };
   }
 
-  /** Passes on any status. */
+  /** Passes on any reply in the instance's protocol. */
   public Mono<Outcome> anyReply(Endpoint endpoint, Duration timeout) {
-    return outcome(status(HttpMethod.HEAD, url(endpoint, "/")).map(status -> true), timeout);
+    return switch (endpoint.protocol()) {
+      case HTTP -> outcome(status(HttpMethod.HEAD, url(endpoint, "/")).hasElement(), timeout);
+      case GRPC -> outcome(grpc.isServing(endpoint).hasElement(), timeout);
+      case TCP, UNKNOWN -> connect(endpoint, timeout);
+    };
   }
 
   /** Passes on a status from 200 to 299. */

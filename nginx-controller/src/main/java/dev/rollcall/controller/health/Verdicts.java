@@ -7,6 +7,7 @@ import dev.rollcall.core.catalog.Health;
 import dev.rollcall.core.catalog.HealthCheck;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
+import dev.rollcall.core.catalog.Protocol;
 import dev.rollcall.core.catalog.Services;
 import java.time.Instant;
 import java.util.HashMap;
@@ -40,7 +41,9 @@ final class Verdicts {
         .forEach(
             instance -> {
               HealthCheck check = instance.registration().healthCheck();
-              if (check != null && instance.endpoint().canBeProbed()) {
+              if (check != null
+                  && check.type() != Protocol.UNKNOWN
+                  && instance.endpoint().canBeProbed()) {
                 Target old = targets.get(instance.key());
                 boolean same =
                     old != null

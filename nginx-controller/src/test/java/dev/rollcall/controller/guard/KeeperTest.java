@@ -1,15 +1,20 @@
 package dev.rollcall.controller.guard;
 
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.rollcall.controller.health.Outcome;
 import dev.rollcall.controller.health.Prober;
 import dev.rollcall.core.catalog.Doubt;
+import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.HealthCheck;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Instances;
 import dev.rollcall.core.catalog.Lifetime;
+import dev.rollcall.core.catalog.Protocol;
 import dev.rollcall.core.catalog.Registration;
+import dev.rollcall.core.catalog.Scheme;
 import dev.rollcall.core.catalog.Status;
 import dev.rollcall.core.catalog.Traits;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -65,6 +70,14 @@ class KeeperTest {
               keeper.take(Step.PROBE, instance, cause).block().accept(subject);
               assertThat(subject.isAnswering()).isEqualTo(answers);
             });
+  }
+
+  @ParameterizedTest
+  @CsvSource({"HTTP, PASSED", "TCP, PASSED", "GRPC, FAILED"})
+  void withNoCheckAnInstanceMustReplyInItsOwnProtocol(Protocol protocol, Outcome outcome) {
+    Endpoint endpoint = new Endpoint(protocol, Scheme.HTTP, "a", "127.0.0.1", SERVER.port());
+
+    assertThat(new Prober().anyReply(endpoint, ofSeconds(30)).block()).isEqualTo(outcome);
   }
 
   private static Instance withCheck(String path) {

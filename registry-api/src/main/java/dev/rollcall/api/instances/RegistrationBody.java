@@ -3,8 +3,10 @@ package dev.rollcall.api.instances;
 import dev.rollcall.api.http.Bodies;
 import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.HealthCheck;
+import dev.rollcall.core.catalog.InvalidInputException;
 import dev.rollcall.core.catalog.Lifetime;
 import dev.rollcall.core.catalog.Limits;
+import dev.rollcall.core.catalog.Protocol;
 import dev.rollcall.core.catalog.Registration;
 import dev.rollcall.core.catalog.Scheme;
 import dev.rollcall.core.catalog.Status;
@@ -22,6 +24,7 @@ final class RegistrationBody {
       List.of(
           "host",
           "port",
+          "protocol",
           "scheme",
           "ttlSeconds",
           "status",
@@ -49,6 +52,7 @@ final class RegistrationBody {
     Limits.requireBetween("port", port, 1, 65_535);
     return new Registration(
         new Endpoint(
+            fields.choice("protocol", Protocol.KNOWN).orElse(Protocol.HTTP),
             fields.choice("scheme", List.of(Scheme.HTTP, Scheme.HTTPS)).orElse(Scheme.HTTP),
             host(),
             address,
@@ -65,9 +69,16 @@ final class RegistrationBody {
   }
 
   private static HealthCheck healthCheck(Fields check) {
-    check.allowOnly(List.of("path", "intervalSeconds", "threshold"), List.of());
-    String path = check.text("path").orElseThrow(() -> check.missing("path"));
+    check.allowOnly(List.of("type", "path", "intervalSeconds", "threshold"), List.of());
+    Protocol type = check.choice("type", Protocol.KNOWN).orElse(Protocol.HTTP);
+    if (type != Protocol.HTTP && check.text("path").isPresent()) {
+      throw new InvalidInputException(
+          "healthCheck.path", "is only for the type http, not " + type.lowerCase());
+    }
+    String path =
+        type == Protocol.HTTP ? check.text("path").orElseThrow(() -> check.missing("path")) : "/";
     return new HealthCheck(
+        type,
         path.startsWith("/") || path.contains("://") ? path : "/" + path,
         check.integer("intervalSeconds").orElse(HealthCheck.DEFAULT_INTERVAL_SECONDS),
         check.integer("threshold").orElse(HealthCheck.DEFAULT_THRESHOLD));

@@ -7,6 +7,7 @@ import dev.rollcall.core.catalog.Health;
 import dev.rollcall.core.catalog.HealthCheck;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Kept;
+import dev.rollcall.core.catalog.Protocol;
 import dev.rollcall.core.catalog.Registration;
 import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.catalog.Status;
@@ -21,6 +22,7 @@ public record InstanceView(
     String host,
     int port,
     @Nullable String address,
+    String protocol,
     String scheme,
     int ttlSeconds,
     Status status,
@@ -37,7 +39,15 @@ public record InstanceView(
     List<Reason> reasons) {
 
   /** A declared health check. */
-  public record Check(String path, int intervalSeconds, int threshold) {}
+  public record Check(String type, @Nullable String path, int intervalSeconds, int threshold) {
+    static Check of(HealthCheck check) {
+      return new Check(
+          check.type().lowerCase(),
+          check.type() == Protocol.HTTP ? check.path() : null,
+          check.intervalSeconds(),
+          check.threshold());
+    }
+  }
 
   /** Why the instance is not routable. */
   public record Reason(Exclusion code, String message) {}
@@ -57,6 +67,7 @@ public record InstanceView(
         endpoint.host(),
         endpoint.port(),
         endpoint.address(),
+        endpoint.protocol().lowerCase(),
         endpoint.scheme().lowerCase(),
         registration.lifetime().ttlSeconds(),
         registration.status(),
@@ -64,7 +75,7 @@ public record InstanceView(
         traits.zone(),
         traits.version(),
         traits.metadata(),
-        check == null ? null : new Check(check.path(), check.intervalSeconds(), check.threshold()),
+        check == null ? null : Check.of(check),
         instance.override(),
         instance.health(),
         kept != null,

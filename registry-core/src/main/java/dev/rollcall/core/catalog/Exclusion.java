@@ -11,6 +11,7 @@ public enum Exclusion {
   PORT("Its port is not from 1 to 65535."),
   NAME("The service's name cannot be part of a gateway route."),
   SCHEME("The service mixes http and https, and the other scheme has more weight."),
+  PROTOCOL("The service mixes http and grpc, and the other protocol has more weight."),
   UNKNOWN_VALUE(
       "A later release of Rollcall stored a value that this one does not know; finish the"
           + " upgrade.");

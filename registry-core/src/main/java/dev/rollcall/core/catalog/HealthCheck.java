@@ -4,8 +4,10 @@ import java.util.regex.Pattern;
 
 /**
  * An instance's request to be probed; {@code threshold} failures in a row take it out of traffic.
+ *
+ * @param path means nothing unless the type is HTTP
  */
-public record HealthCheck(String path, int intervalSeconds, int threshold) {
+public record HealthCheck(Protocol type, String path, int intervalSeconds, int threshold) {
   public static final int DEFAULT_INTERVAL_SECONDS = 2;
   public static final int DEFAULT_THRESHOLD = 3;
 
@@ -19,5 +21,9 @@ public record HealthCheck(String path, int intervalSeconds, int threshold) {
     }
     Limits.requireBetween("healthCheck.intervalSeconds", intervalSeconds, 1, 3600);
     Limits.requireBetween("healthCheck.threshold", threshold, 1, 100);
+  }
+
+  public HealthCheck(String path, int intervalSeconds, int threshold) {
+    this(Protocol.HTTP, path, intervalSeconds, threshold);
   }
 }

@@ -62,7 +62,7 @@ public record Instance(
     };
   }
 
-  /** Whether a later release gave the instance a status, scheme or health that this one lacks. */
+  /** Whether a later release gave the instance a value that this one lacks. */
   public boolean hasUnknownValue() {
     return !unknowns.values().isEmpty()
         || health == Health.UNKNOWN

@@ -2,7 +2,7 @@ package dev.rollcall.core.catalog;
 
 import java.util.Locale;
 
-/** The protocol an instance speaks. */
+/** Whether an instance uses TLS. */
 public enum Scheme {
   HTTP,
   HTTPS,

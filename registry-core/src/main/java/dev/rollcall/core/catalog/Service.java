@@ -6,12 +6,14 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** The instances of one service, and which of them take traffic. Immutable. */
 public final class Service {
   private final String name;
   private final ImmutableSortedMap<String, Instance> byId;
   private final boolean routableName;
+  private final Protocol protocol;
   private final Scheme scheme;
   private final List<Instance> routable;
 
@@ -24,8 +26,14 @@ public final class Service {
 
     List<Instance> fit =
         byId.values().stream().filter(each -> ownExclusions(each).isEmpty()).toList();
-    this.scheme = weight(fit, Scheme.HTTPS) > weight(fit, Scheme.HTTP) ? Scheme.HTTPS : Scheme.HTTP;
-    this.routable = fit.stream().filter(each -> each.endpoint().scheme() == scheme).toList();
+    this.protocol = heavier(fit, Endpoint::protocol, Protocol.HTTP, Protocol.GRPC);
+    this.scheme =
+        heavier(
+            fit.stream().filter(each -> each.endpoint().protocol() == protocol).toList(),
+            Endpoint::scheme,
+            Scheme.HTTP,
+            Scheme.HTTPS);
+    this.routable = fit.stream().filter(each -> mismatch(each.endpoint()).isEmpty()).toList();
   }
 
   public String name() {
@@ -46,7 +54,22 @@ public final class Service {
     return routable;
   }
 
-  /** The scheme of all routable instances: an nginx upstream cannot mix two. */
+  /** The routable instances that the gateway can carry requests to. */
+  public List<Instance> behindGateway() {
+    return routable.stream().filter(each -> each.endpoint().protocol() != Protocol.TCP).toList();
+  }
+
+  /** Whether the gateway has nothing to do with this service, whatever its instances' state. */
+  public boolean isTcpOnly() {
+    return instances().stream().allMatch(each -> each.endpoint().protocol() == Protocol.TCP);
+  }
+
+  /** The protocol of all instances behind the gateway: an nginx upstream cannot mix two. */
+  public Protocol protocol() {
+    return protocol;
+  }
+
+  /** The scheme of all instances behind the gateway, for the same reason. */
   public Scheme scheme() {
     return scheme;
   }
@@ -54,10 +77,20 @@ public final class Service {
   /** Why one of this service's instances takes no traffic; empty if it does. */
   public Set<Exclusion> exclusions(Instance instance) {
     Set<Exclusion> found = ownExclusions(instance);
-    if (found.isEmpty() && instance.endpoint().scheme() != scheme) {
-      found.add(Exclusion.SCHEME);
+    if (found.isEmpty()) {
+      mismatch(instance.endpoint()).ifPresent(found::add);
     }
     return found;
+  }
+
+  private Optional<Exclusion> mismatch(Endpoint endpoint) {
+    if (endpoint.protocol() == Protocol.TCP) {
+      return Optional.empty();
+    }
+    if (endpoint.protocol() != protocol) {
+      return Optional.of(Exclusion.PROTOCOL);
+    }
+    return endpoint.scheme() == scheme ? Optional.empty() : Optional.of(Exclusion.SCHEME);
   }
 
   private Set<Exclusion> ownExclusions(Instance instance) {
@@ -90,9 +123,14 @@ public final class Service {
     return found;
   }
 
-  private static long weight(List<Instance> instances, Scheme scheme) {
+  private static <T> T heavier(
+      List<Instance> instances, Function<Endpoint, T> trait, T usual, T other) {
+    return weight(instances, trait, other) > weight(instances, trait, usual) ? other : usual;
+  }
+
+  private static <T> long weight(List<Instance> instances, Function<Endpoint, T> trait, T value) {
     return instances.stream()
-        .filter(instance -> instance.endpoint().scheme() == scheme)
+        .filter(instance -> trait.apply(instance.endpoint()).equals(value))
         .mapToLong(instance -> instance.traits().weight())
         .sum();
   }

@@ -28,15 +28,24 @@ public record Unknowns(
     if (equals(NONE)) {
       return NONE;
     }
+    HealthCheck check = registration.healthCheck();
     Map<String, Boolean> stillUnknown =
         Map.of(
-            "scheme", registration.endpoint().scheme() == Scheme.UNKNOWN,
-            "status", registration.status() == Status.UNKNOWN,
-            "override", override == Status.UNKNOWN,
-            "health", health == Health.UNKNOWN);
+            "scheme",
+            registration.endpoint().scheme() == Scheme.UNKNOWN,
+            "protocol",
+            registration.endpoint().protocol() == Protocol.UNKNOWN,
+            "type",
+            check != null && check.type() == Protocol.UNKNOWN,
+            "status",
+            registration.status() == Status.UNKNOWN,
+            "override",
+            override == Status.UNKNOWN,
+            "health",
+            health == Health.UNKNOWN);
     return new Unknowns(
         fields,
-        registration.healthCheck() == null ? Map.of() : checkFields,
+        check == null ? Map.of() : checkFields,
         Maps.filterKeys(values, field -> stillUnknown.getOrDefault(field, false)));
   }
 }

@@ -16,6 +16,7 @@ import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Kept;
 import dev.rollcall.core.catalog.Lifetime;
+import dev.rollcall.core.catalog.Protocol;
 import dev.rollcall.core.catalog.Registration;
 import dev.rollcall.core.catalog.Scheme;
 import dev.rollcall.core.catalog.Status;
@@ -33,6 +34,7 @@ import tools.jackson.databind.JsonNode;
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 record StoredInstance(
+    @Nullable String protocol,
     String scheme,
     String host,
     @Nullable String address,
@@ -57,6 +59,7 @@ record StoredInstance(
     @JsonAnySetter @JsonAnyGetter Map<String, JsonNode> unknown) {
 
   record Check(
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String type,
       String path,
       int intervalSeconds,
       int threshold,
@@ -74,6 +77,7 @@ record StoredInstance(
     Unknowns unknowns = instance.unknowns();
     Map<String, String> values = unknowns.values();
     return new StoredInstance(
+        write("protocol", endpoint.protocol(), values),
         values.getOrDefault("scheme", endpoint.scheme().name()),
         endpoint.host(),
         endpoint.address(),
@@ -88,6 +92,7 @@ record StoredInstance(
         check == null
             ? null
             : new Check(
+                write("type", check.type(), values),
                 check.path(),
                 check.intervalSeconds(),
                 check.threshold(),
@@ -109,6 +114,7 @@ record StoredInstance(
     Registration registration =
         new Registration(
             new Endpoint(
+                read("protocol", protocol, values),
                 read("scheme", scheme, Scheme.UNKNOWN, values),
                 requireNonNull(host),
                 address,
@@ -119,7 +125,10 @@ record StoredInstance(
             healthCheck == null
                 ? null
                 : new HealthCheck(
-                    healthCheck.path, healthCheck.intervalSeconds, healthCheck.threshold),
+                    read("type", healthCheck.type, values),
+                    healthCheck.path,
+                    healthCheck.intervalSeconds,
+                    healthCheck.threshold),
             requireNonNullElse(extras, Map.of()));
     Status knownOverride =
         override == null ? null : read("override", override, Status.UNKNOWN, values);
@@ -144,6 +153,17 @@ record StoredInstance(
         : new Kept(
             Enums.getIfPresent(Doubt.class, keptFor).or(Doubt.FLEET),
             Instant.ofEpochMilli(requireNonNullElse(keptSinceMillis, 0L)));
+  }
+
+  /** HTTP is left out, so that such a record is the same as release 0.1.0 writes. */
+  private static @Nullable String write(
+      String field, Protocol protocol, Map<String, String> unknownValues) {
+    return protocol == Protocol.HTTP ? null : unknownValues.getOrDefault(field, protocol.name());
+  }
+
+  private static Protocol read(
+      String field, @Nullable String text, Map<String, String> unknownValues) {
+    return text == null ? Protocol.HTTP : read(field, text, Protocol.UNKNOWN, unknownValues);
   }
 
   /** Gives the constant that a text names, or else {@code unknown} and notes the text. */

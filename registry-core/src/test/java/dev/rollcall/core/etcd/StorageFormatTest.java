@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Users' etcd holds text like this. Add samples for a new format, and never change these. */
@@ -111,7 +112,7 @@ class StorageFormatTest {
     String later =
         INSTANCE
             .replace(":1000}", ":1000,\"later\":" + json + "}")
-            .replace(":3}", ":3,\"type\":" + json + "}");
+            .replace(":3}", ":3,\"later\":" + json + "}");
 
     Instance read = Values.decodeInstance(key, Keys.bytes(later));
 
@@ -132,6 +133,21 @@ class StorageFormatTest {
         .contains(Exclusion.UNKNOWN_VALUE);
     assertThat(text(read.withRegistration(read.registration().withLifetime(new Lifetime(31, 100)))))
         .isEqualTo(later.replace(":30,", ":31,"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"GRPC, TCP, false", "LATER, TCP, true", "TCP, LATER, true"})
+  void aProtocolAndAChecksTypeAreStoredUnlessTheyAreHttp(
+      String protocol, String type, boolean unknown) {
+    String stored =
+        INSTANCE
+            .replace("{\"scheme", "{\"protocol\":\"" + protocol + "\",\"scheme")
+            .replace("{\"path", "{\"type\":\"" + type + "\",\"path");
+
+    Instance read = Values.decodeInstance(key, Keys.bytes(stored));
+
+    assertThat(read.hasUnknownValue()).isEqualTo(unknown);
+    assertThat(text(read)).isEqualTo(stored);
   }
 
   @Test
