@@ -42,7 +42,8 @@ spec:
                 description: RoundRobin, LeastConnections or ClientAddressHash.
                 type: string
               hosts:
-                description: The host names to match. Any host if left out.
+                description: The host names to match. With neither hosts nor paths,
+                  the route holds its service's defaults.
                 items:
                   type: string
                 type: array
@@ -58,9 +59,37 @@ spec:
                 items:
                   type: string
                 type: array
+              pins:
+                description: Requests that go to one version. The first match wins,
+                  before the split.
+                items:
+                  properties:
+                    cookie:
+                      type: string
+                    equals:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      x-kubernetes-int-or-string: true
+                    header:
+                      type: string
+                    version:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      x-kubernetes-int-or-string: true
+                  required:
+                  - equals
+                  - version
+                  type: object
+                type: array
               preferZone:
                 description: The zone to use while it has instances.
                 type: string
+              rewriteRedirects:
+                description: Whether to put a stripped prefix back on an instance's
+                  redirects.
+                type: boolean
               service:
                 description: The registered service that gets the requests.
                 type: string

@@ -43,6 +43,7 @@ final class Confirmer implements Confirmation, PublicationListener {
 
   private final SteadyClock clock;
   private final GatewayMetrics metrics;
+  private final GatewayCounts counts;
   private final GatewayPoller poller;
   private final Progress progress = new Progress();
   private final Queue<Publication> incoming = new ConcurrentLinkedQueue<>();
@@ -70,6 +71,7 @@ final class Confirmer implements Confirmation, PublicationListener {
     this.clock = clock;
     this.poller = new GatewayPoller(clock);
     this.metrics = new GatewayMetrics(meters, clock);
+    this.counts = new GatewayCounts(meters);
   }
 
   @PostConstruct
@@ -102,6 +104,7 @@ final class Confirmer implements Confirmation, PublicationListener {
     newest = null;
     publishFailure = null;
     metrics.standBy();
+    counts.observed(Map.of());
   }
 
   /** A replica may have let go of former instances that this controller still holds. */
@@ -133,8 +136,9 @@ final class Confirmer implements Confirmation, PublicationListener {
       return IDLE_INTERVAL;
     }
 
-    GatewayReport report =
-        progress.observe(poller.poll(gateways.find()), gateways.problemWithNone());
+    Map<String, Poll> polls = poller.poll(gateways.find());
+    counts.observed(polls);
+    GatewayReport report = progress.observe(polls, gateways.problemWithNone());
     settledGeneration = progress.settledGeneration();
     metrics.observed(report);
     nudgeLaggards(report);

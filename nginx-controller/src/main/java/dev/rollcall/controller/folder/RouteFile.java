@@ -47,8 +47,7 @@ record RouteFile(Map<String, JsonNode> specs, List<String> problems) {
       try {
         addRoute(specs, yaml.toJson());
       } catch (InvalidInputException e) {
-        String key = e.field().substring(e.field().lastIndexOf('.') + 1);
-        problems.add("line " + yaml.lineOf(key) + ": " + e.getMessage());
+        problems.add("line " + yaml.lineOf(e.field()) + ": " + e.getMessage());
       }
     }
     return new RouteFile(specs, problems);

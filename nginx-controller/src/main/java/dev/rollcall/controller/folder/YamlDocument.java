@@ -1,8 +1,11 @@
 package dev.rollcall.controller.folder;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import dev.rollcall.core.catalog.InvalidInputException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
@@ -27,9 +30,13 @@ final class YamlDocument {
     this.root = root;
   }
 
-  /** The line of the last key of this name that was read, or else the document's first line. */
-  int lineOf(String key) {
-    return lines.getOrDefault(key, root.getStartMark().getLine() + 1);
+  /** The line of a field such as pins.version; if it is missing, that of what should hold it. */
+  int lineOf(String field) {
+    return Lists.reverse(Splitter.on('.').splitToList(field)).stream()
+        .map(lines::get)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse(root.getStartMark().getLine() + 1);
   }
 
   /** Every scalar stays the text that was typed, so that the version 1.10 does not become 1.1. */

@@ -1,9 +1,23 @@
 package dev.rollcall.controller.nginx;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.HexFormat;
+
 /** Builds indented nginx configuration. Callers pass only text that is safe in it. */
 final class ConfigText {
   private final StringBuilder text = new StringBuilder();
   private int depth;
+
+  /** A pattern that matches exactly this text, and is safe between quotes whatever the text is. */
+  static String literal(String text) {
+    StringBuilder pattern = new StringBuilder();
+    for (byte each : text.getBytes(UTF_8)) {
+      boolean plain = each > 0 && (Character.isLetterOrDigit(each) || each == '/' || each == '-');
+      pattern.append(plain ? Character.toString(each) : "\\x" + HexFormat.of().toHexDigits(each));
+    }
+    return pattern.toString();
+  }
 
   ConfigText line(String line) {
     text.append("  ".repeat(depth)).append(line).append('\n');

@@ -26,4 +26,9 @@ public record GatewaySettings(
               + "'");
     }
   }
+
+  /** Whether callers can reach a service by its name, with no declared route. */
+  public boolean routesByName() {
+    return automaticRoutes || exportServices;
+  }
 }

@@ -1,33 +1,45 @@
 package dev.rollcall.controller.nginx;
 
-import static java.time.Duration.ofSeconds;
-
 import dev.rollcall.controller.routes.Route;
-import java.time.Duration;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 
 /**
- * The contents of location blocks. They work on the raw URI, so that escapes such as %2F reach the
- * instance as they were sent.
+ * Writes the locations of one server. They work on the raw URI, so that escapes such as %2F reach
+ * the instance as they were sent. Locations whose names lack a slash are reached only by a rewrite.
  */
 final class Locations {
-  static final String NO_ROUTE =
-      problem(404, "Not Found", "No route or registered service matches this request.");
-
-  private static final String NO_INSTANCE =
-      problem(503, "Service Unavailable", "The service is known but has no routable instance.");
-  private static final String ODD_PREFIX =
-      problem(400, "Bad Request", "Send the start of the path without escapes or dot segments.");
   private static final String REST = "(?:/|(?=[?]|$))(?<rollcall_rest>.*)";
-  private static final Duration RETRY_WINDOW = ofSeconds(10);
 
-  private Locations() {}
+  private final ConfigText out;
+  private final Set<Refusal> refusals = EnumSet.noneOf(Refusal.class);
+  private boolean grpc;
 
-  /** One location and a map, since a location for each service would slow every reload. */
-  static void automatic(ConfigText out, String domain) {
-    out.lines(
+  private Locations(ConfigText out) {
+    this.out = out;
+  }
+
+  /** Writes a server with the given locations, and those that they lead to. */
+  static void server(ConfigText out, String head, Consumer<Locations> content) {
+    out.block(
+        "server",
+        () -> {
+          Locations locations = new Locations(out.lines(head));
+          content.accept(locations);
+          locations.refusals.forEach(refusal -> refusal.writeLocations(out));
+          if (locations.grpc) {
+            Refusal.writeUnreachable(out);
+          }
+        });
+  }
+
+  void automatic(String domain, Collection<Handling> handlings) {
+    byName(
         """
-        set $rollcall_service "";
         if ($request_uri ~ "^/(?<rollcall_service>[\\w.-]+)%s") {
           set $rollcall_uri /$rollcall_rest;
           set $rollcall_prefix /$rollcall_service;
@@ -37,59 +49,85 @@ final class Locations {
           set $rollcall_prefix "";
         }
         """
-            .formatted(REST, literal(domain)));
-    toMappedService(out);
+            .formatted(REST, ConfigText.literal(domain)),
+        handlings);
   }
 
   /** An exported Service is called by its bare name, or by any longer form of it in cluster DNS. */
-  static void exported(ConfigText out) {
-    out.lines(
+  void exported(Collection<Handling> handlings) {
+    byName(
         """
-        set $rollcall_service "";
         if ($host ~ "^(?<rollcall_service>[^.]+)") {
           set $rollcall_uri $request_uri;
         }
-        """);
-    toMappedService(out);
+        """,
+        handlings);
   }
 
-  static void declared(ConfigText out, Route route, String path, Optional<Upstream> upstream) {
-    if (upstream.isEmpty()) {
-      out.line(NO_INSTANCE);
+  void refuseTheRest() {
+    out.block("location /", () -> out.line(jump(Refusal.NO_ROUTE)));
+  }
+
+  /** Takes no destination if the gateway does not carry the route's service. */
+  void declared(Route route, String path, Optional<Destination> destination) {
+    out.line("# route " + route.name());
+    for (String match : path.isEmpty() ? List.of("/") : List.of("= " + path, path + "/")) {
+      out.block(
+          "location " + match,
+          () ->
+              destination.ifPresentOrElse(
+                  found -> pass(route, path, found), () -> out.line(jump(Refusal.NO_ROUTE))));
+    }
+  }
+
+  private void pass(Route route, String path, Destination destination) {
+    out.line("set $rollcall_service " + route.service() + ";");
+    if (destination.target().equals(Destination.NONE)) {
+      out.line(jump(Refusal.NO_INSTANCE));
       return;
     }
-    route.maxBodyBytes().ifPresent(bytes -> out.line("client_max_body_size " + bytes + ";"));
-    route
-        .timeout()
-        .ifPresent(
-            timeout ->
-                out.line("proxy_read_timeout " + timeout.toMillis() + "ms;")
-                    .line("proxy_send_timeout " + timeout.toMillis() + "ms;")
-                    .line(
-                        "proxy_next_upstream_timeout "
-                            + Math.min(timeout.toMillis(), RETRY_WINDOW.toMillis())
-                            + "ms;"));
-    if (route.stripPrefix() && !path.isEmpty()) {
-      out.line("if ($request_uri !~ \"^" + literal(path) + REST + "\") { " + ODD_PREFIX + " }")
-          .line("set $rollcall_prefix " + path + ";")
-          .line("proxy_pass " + upstream.get().url() + "/$rollcall_rest;");
-    } else {
-      out.line("proxy_pass " + upstream.get().url() + ";");
+    if (destination.usual().isEmpty()) {
+      refuseIf(destination.target() + " = " + Destination.NONE, Refusal.NO_INSTANCE);
+    }
+    boolean strip = route.stripPrefix() && !path.isEmpty();
+    if (strip) {
+      refuseIf("$request_uri !~ \"^" + ConfigText.literal(path) + REST + "\"", Refusal.ODD_PREFIX);
+      out.line("set $rollcall_prefix " + path + ";");
+    }
+    handle(destination.handling(), destination.target(), strip ? "/$rollcall_rest" : "");
+  }
+
+  /** Maps, and a location for each handling: one for each service would slow every reload. */
+  private void byName(String findService, Collection<Handling> handlings) {
+    out.block(
+        "location /",
+        () -> {
+          // The limit of the service's own handling applies after the rewrite.
+          out.line("client_max_body_size 0;")
+              .line("set $rollcall_service \"\";")
+              .lines(findService);
+          refuseIf("$rollcall_target = \"\"", Refusal.NO_ROUTE);
+          refuseIf("$rollcall_target = " + Destination.NONE, Refusal.NO_INSTANCE);
+          out.line("rewrite ^ $rollcall_handling last;");
+        });
+    for (Handling handling : handlings) {
+      out.block(
+          "location = " + handling.name(),
+          () -> handle(handling, "$rollcall_target", "$rollcall_uri"));
     }
   }
 
-  private static void toMappedService(ConfigText out) {
-    out.line("if ($rollcall_target = \"\") { " + NO_ROUTE + " }")
-        .line("if ($rollcall_target = none) { " + NO_INSTANCE + " }")
-        .line("proxy_pass $rollcall_target$rollcall_uri;");
+  private void handle(Handling handling, String target, String uri) {
+    grpc |= handling.grpc();
+    handling.write(out, target, uri);
   }
 
-  private static String literal(String text) {
-    return text.replaceAll("[.+]", "[$0]");
+  private void refuseIf(String condition, Refusal refusal) {
+    out.line("if (" + condition + ") { " + jump(refusal) + " }");
   }
 
-  private static String problem(int status, String title, String detail) {
-    return "return %d '{\"status\":%d,\"title\":\"%s\",\"detail\":\"%s\"}\\n';"
-        .formatted(status, status, title, detail);
+  private String jump(Refusal refusal) {
+    refusals.add(refusal);
+    return refusal.jump();
   }
 }

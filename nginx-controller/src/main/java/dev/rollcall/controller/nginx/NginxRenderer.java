@@ -2,7 +2,6 @@ package dev.rollcall.controller.nginx;
 
 import dev.rollcall.controller.routes.Route;
 import dev.rollcall.controller.routes.RouteTable;
-import dev.rollcall.core.catalog.ServiceNames;
 import dev.rollcall.core.catalog.Services;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +16,14 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public final class NginxRenderer {
-  private record Resolved(Route route, Optional<Upstream> upstream) {}
+  private static final String STAND_INS =
+      """
+
+      # For a gateway of release 0.1.0. A later one defines these anew.
+      map "" $rollcall_caller { default $remote_addr; }
+      map "" $rollcall_location { default $upstream_http_location; }
+      map "" $rollcall_peer { default ""; }
+      """;
 
   private final GatewaySettings settings;
 
@@ -25,92 +31,62 @@ public final class NginxRenderer {
     this.settings = settings;
   }
 
-  public String render(Services services, RouteTable table) {
-    List<Resolved> routes =
-        table.routes().stream()
-            .map(route -> new Resolved(route, RouteUpstreams.of(route, services)))
-            .toList();
-    Map<String, Optional<Upstream>> byService = new TreeMap<>();
-    if (settings.automaticRoutes() || settings.exportServices()) {
-      table.routes().forEach(route -> byService.put(route.service(), Optional.empty()));
-      services.all().stream()
-          .filter(service -> ServiceNames.isRoutable(service.name()))
-          .forEach(service -> byService.put(service.name(), Upstream.of(service)));
+  /** Takes no traffic log if requests are not counted. */
+  public String render(Services services, RouteTable table, Optional<TrafficLog> traffic) {
+    Destinations destinations = Destinations.of(services, table, settings.routesByName());
+    List<Handling> handlings = destinations.handlingsByName();
+    ConfigText out = new ConfigText().lines(STAND_INS);
+    traffic.ifPresent(log -> log.write(out));
+    destinations.write(out);
+    if (settings.routesByName()) {
+      destinations.writeNames(out);
     }
-
-    ConfigText out = new ConfigText();
-    writeUpstreams(
-        out,
-        Stream.concat(byService.values().stream(), routes.stream().map(Resolved::upstream))
-            .flatMap(Optional::stream));
-    if (settings.automaticRoutes() || settings.exportServices()) {
-      // The slash keeps a service named "default" or "include" from being read as a keyword.
-      out.block(
-          "map /$rollcall_service $rollcall_target",
-          () ->
-              byService.forEach(
-                  (name, upstream) ->
-                      out.line(
-                          "/" + name + " " + upstream.map(Upstream::url).orElse("none") + ";")));
-    }
-    out.block("server", () -> writeLocations(out.line("include listen-default.conf;"), routes, ""));
-    table.routes().stream()
-        .flatMap(route -> route.hosts().stream())
-        .distinct()
-        .sorted()
+    Stream.concat(
+            Stream.of(""),
+            table.routes().stream().flatMap(route -> route.hosts().stream()).distinct().sorted())
         .forEach(
             host ->
-                out.block(
-                    "server",
-                    () ->
+                Locations.server(
+                    out,
+                    host.isEmpty()
+                        ? "include listen-default.conf;"
+                        : "include listen.conf;\nserver_name " + host + ";",
+                    locations ->
                         writeLocations(
-                            out.line("include listen.conf;").line("server_name " + host + ";"),
-                            routes,
-                            host)));
+                            locations, routesByPath(table, host), destinations, handlings)));
     if (settings.exportServices()) {
-      out.block(
-          "server",
-          () ->
-              out.line("include listen-export.conf;")
-                  .block("location /", () -> Locations.exported(out)));
+      Locations.server(
+          out, "include listen-export.conf;", locations -> locations.exported(handlings));
     }
     return out.toString();
   }
 
-  private static void writeUpstreams(ConfigText out, Stream<Upstream> all) {
-    Map<String, Upstream> byName = new TreeMap<>();
-    all.forEach(upstream -> byName.put(upstream.name(), upstream));
-    // A kilobyte for each server and upstream, rounded up so that most changes leave the size
-    // alone.
-    int entries =
-        byName.size()
-            + byName.values().stream().mapToInt(upstream -> upstream.servers().size()).sum();
-    byName.values().forEach(upstream -> upstream.write(out, (entries / 1024 + 2) * 1024));
+  /** nginx picks the longest prefix. For the same prefix, a route that names the host wins. */
+  private static Map<String, Route> routesByPath(RouteTable table, String host) {
+    Map<String, Route> byPath = new TreeMap<>();
+    Stream.concat(
+            table.routes().stream().filter(route -> route.hosts().isEmpty()),
+            table.routes().stream().filter(route -> route.hosts().contains(host)))
+        .forEach(route -> route.paths().forEach(path -> byPath.put(path, route)));
+    return byPath;
   }
 
-  /** nginx picks the longest prefix. For the same prefix, a route that names the host wins. */
-  private void writeLocations(ConfigText out, List<Resolved> routes, String host) {
-    Map<String, Resolved> byPath = new TreeMap<>();
-    Stream.concat(
-            routes.stream().filter(each -> each.route().hosts().isEmpty()),
-            routes.stream().filter(each -> each.route().hosts().contains(host)))
-        .forEach(each -> each.route().paths().forEach(path -> byPath.put(path, each)));
-
+  private void writeLocations(
+      Locations locations,
+      Map<String, Route> byPath,
+      Destinations destinations,
+      List<Handling> handlings) {
     byPath.forEach(
-        (path, each) -> {
-          out.line("# route " + each.route().name());
-          for (String match : path.isEmpty() ? List.of("/") : List.of("= " + path, path + "/")) {
-            out.block(
-                "location " + match,
-                () -> Locations.declared(out, each.route(), path, each.upstream()));
-          }
-        });
-    if (!byPath.containsKey("")) {
-      out.block(
-          "location /",
-          settings.automaticRoutes()
-              ? () -> Locations.automatic(out, settings.domain())
-              : () -> out.line(Locations.NO_ROUTE));
+        (path, route) ->
+            locations.declared(
+                route, path, Optional.ofNullable(destinations.byRoute().get(route.name()))));
+    if (byPath.containsKey("")) {
+      return;
+    }
+    if (settings.automaticRoutes()) {
+      locations.automatic(settings.domain(), handlings);
+    } else {
+      locations.refuseTheRest();
     }
   }
 }

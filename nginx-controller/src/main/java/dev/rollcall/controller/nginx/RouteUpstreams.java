@@ -3,9 +3,9 @@ package dev.rollcall.controller.nginx;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.math.LongMath;
-import dev.rollcall.controller.routes.Route;
+import dev.rollcall.controller.routes.Policy;
 import dev.rollcall.core.catalog.Instance;
-import dev.rollcall.core.catalog.Services;
+import dev.rollcall.core.catalog.Service;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Collectors;
 
-/** Expresses a route's split and zone preference as weights in one upstream. */
+/** Expresses a policy's split and zone preference as weights in one upstream. */
 final class RouteUpstreams {
   /** The weight that one percent is worth. */
   private static final long UNITS = 1000;
@@ -21,31 +21,35 @@ final class RouteUpstreams {
   private RouteUpstreams() {}
 
   /**
-   * A route that asks for nothing special shares its service's upstream, and so its connections.
+   * A policy that asks for nothing special shares its service's upstream, and so its connections.
    */
-  static Optional<Upstream> of(Route route, Services services) {
-    if (route.split().isEmpty()
-        && route.preferZone().isEmpty()
-        && route.balance() == Route.Balance.ROUND_ROBIN) {
-      return services.named(route.service()).flatMap(Upstream::of);
+  static Optional<Upstream> of(String name, Policy policy, Service service) {
+    Policy.Balance balance = policy.balance().orElse(Policy.Balance.ROUND_ROBIN);
+    if (policy.shares().isEmpty()
+        && policy.preferZone().isEmpty()
+        && balance == Policy.Balance.ROUND_ROBIN) {
+      return Upstream.of(
+          "service." + service.name(),
+          balance,
+          weigh(service.behindGateway(), OptionalInt.empty(), false));
     }
-    List<Instance> targets = route.targets(services);
+    List<Instance> targets = policy.targets(service);
     List<Upstream.Server> servers = new ArrayList<>();
-    if (route.split().isEmpty()) {
-      servers.addAll(tiers(route, targets, OptionalInt.empty()));
+    if (policy.shares().isEmpty()) {
+      servers.addAll(tiers(policy, targets, OptionalInt.empty()));
     }
     // Weights are relative, so the share of a version with no instance goes to the others.
-    for (Route.Share share : route.split()) {
+    for (Policy.Share share : policy.shares()) {
       servers.addAll(
           tiers(
-              route,
+              policy,
               targets.stream().filter(share::covers).toList(),
               OptionalInt.of(share.percent())));
     }
     long divisor = servers.stream().mapToLong(Upstream.Server::weight).reduce(0, LongMath::gcd);
     return Upstream.of(
-        "route." + route.name(),
-        route.balance(),
+        name,
+        balance,
         servers.stream()
             .map(
                 each ->
@@ -54,13 +58,13 @@ final class RouteUpstreams {
   }
 
   private static List<Upstream.Server> tiers(
-      Route route, List<Instance> group, OptionalInt percent) {
+      Policy policy, List<Instance> group, OptionalInt percent) {
     Map<Boolean, List<Instance>> byNearness =
         group.stream()
             .collect(
                 Collectors.partitioningBy(
                     each ->
-                        route
+                        policy
                             .preferZone()
                             .filter(zone -> zone.equalsIgnoreCase(each.traits().zone()))
                             .isPresent()));
@@ -69,7 +73,8 @@ final class RouteUpstreams {
     List<Upstream.Server> servers =
         new ArrayList<>(weigh(near.isEmpty() ? far : near, percent, false));
     // nginx allows no backup servers beside a hash.
-    if (!near.isEmpty() && route.balance() != Route.Balance.CLIENT_ADDRESS_HASH) {
+    if (!near.isEmpty()
+        && !policy.balance().equals(Optional.of(Policy.Balance.CLIENT_ADDRESS_HASH))) {
       servers.addAll(weigh(far, percent, true));
     }
     return servers;

@@ -1,15 +1,16 @@
 package dev.rollcall.controller.nginx;
 
+import com.google.common.base.Ascii;
 import com.google.common.net.PercentEscaper;
-import dev.rollcall.controller.routes.Route;
+import dev.rollcall.controller.routes.Policy;
+import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Scheme;
-import dev.rollcall.core.catalog.Service;
 import java.util.List;
 import java.util.Optional;
 
 /** One nginx upstream. It has at least one server, since nginx refuses an empty one. */
-record Upstream(String name, Scheme scheme, Route.Balance balance, List<Server> servers) {
+record Upstream(String name, Policy.Balance balance, List<Server> servers) {
   private static final PercentEscaper COMMENT = new PercentEscaper("-_.:", false);
 
   /** nginx builds 160 points for each unit of weight on a consistent hash's ring. */
@@ -17,36 +18,28 @@ record Upstream(String name, Scheme scheme, Route.Balance balance, List<Server> 
 
   record Server(Instance instance, long weight, boolean backup) {}
 
-  static Optional<Upstream> of(Service service) {
-    return of(
-        "service." + service.name(),
-        Route.Balance.ROUND_ROBIN,
-        service.routable().stream()
-            .map(each -> new Server(each, each.traits().weight(), false))
-            .toList());
-  }
-
-  static Optional<Upstream> of(String name, Route.Balance balance, List<Server> servers) {
-    return servers.stream()
-        .findFirst()
-        .map(first -> new Upstream(name, first.instance().endpoint().scheme(), balance, servers));
+  static Optional<Upstream> of(String name, Policy.Balance balance, List<Server> servers) {
+    return servers.isEmpty() ? Optional.empty() : Optional.of(new Upstream(name, balance, servers));
   }
 
   String url() {
-    return scheme.lowerCase() + "://" + name;
+    Endpoint any = servers.get(0).instance().endpoint();
+    return any.protocol().lowerCase() + (any.scheme() == Scheme.HTTPS ? "s://" : "://") + name;
   }
 
+  /** The gateway's script reads the comments, for its JSON log. */
   void write(ConfigText out, int zoneKilobytes) {
     out.block(
         "upstream " + name,
         () -> {
+          out.line("# service " + servers.get(0).instance().key().service());
           // Without shared memory each worker would balance on its own.
           out.line("zone rollcall " + zoneKilobytes + "k;");
-          if (balance == Route.Balance.LEAST_CONNECTIONS) {
+          if (balance == Policy.Balance.LEAST_CONNECTIONS) {
             out.line("least_conn;");
-          } else if (balance == Route.Balance.CLIENT_ADDRESS_HASH) {
+          } else if (balance == Policy.Balance.CLIENT_ADDRESS_HASH) {
             boolean ringFits = servers.stream().mapToLong(Server::weight).sum() <= MAX_RING_WEIGHT;
-            out.line(ringFits ? "hash $remote_addr consistent;" : "hash $remote_addr;");
+            out.line(ringFits ? "hash $rollcall_caller consistent;" : "hash $rollcall_caller;");
           }
           for (Server server : servers) {
             // max_fails=0: the registry decides who is routed, and one timeout must not bench a
@@ -57,11 +50,21 @@ record Upstream(String name, Scheme scheme, Route.Balance balance, List<Server> 
                     + (server.weight() == 1 ? "" : " weight=" + server.weight())
                     + (server.backup() ? " backup" : "")
                     + " max_fails=0; # "
-                    + COMMENT.escape(server.instance().key().id()));
+                    + describe(server.instance()));
           }
           // Shorter than common servers' idle limits, so that a POST never meets a closing
           // connection.
           out.line("keepalive 64;").line("keepalive_timeout 4s;");
         });
+  }
+
+  private static String describe(Instance instance) {
+    String version = instance.traits().version();
+    return comment(instance.key().id()) + (version == null ? "" : " " + comment(version));
+  }
+
+  /** Escapes can make a text nine times as long, and nginx refuses a line of over 4 KB. */
+  private static String comment(String text) {
+    return Ascii.truncate(COMMENT.escape(text), 1000, "...");
   }
 }

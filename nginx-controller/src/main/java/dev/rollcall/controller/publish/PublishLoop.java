@@ -75,7 +75,7 @@ final class PublishLoop {
   @PostConstruct
   void start() {
     supervisor.supervise(loop);
-    reconciler.onRouteChange(this::wake);
+    reconciler.onChange(this::wake);
     catalog
         .snapshots()
         .doOnNext(snapshot -> changes.addAndGet(snapshot.changes().size()))

@@ -4,10 +4,12 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import dev.rollcall.controller.nginx.NginxRenderer;
+import dev.rollcall.controller.nginx.TrafficLog;
 import dev.rollcall.controller.platform.ConfigFile;
 import dev.rollcall.controller.platform.Publisher;
 import dev.rollcall.controller.platform.RouteSource;
 import dev.rollcall.controller.routes.RouteTable;
+import dev.rollcall.controller.traffic.TrafficListener;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Snapshot;
@@ -37,6 +39,7 @@ final class Reconciler {
   private final Catalog catalog;
   private final RouteSource routes;
   private final NginxRenderer renderer;
+  private final TrafficListener traffic;
   private final Publisher publisher;
   private final SteadyClock clock;
   private final Timer renderTime;
@@ -51,12 +54,13 @@ final class Reconciler {
   /** The outcome of a round. */
   record Result(Publication publication, boolean written) {}
 
-  private record Input(Services services, RouteTable routes) {}
+  private record Input(Services services, RouteTable routes, Optional<TrafficLog> traffic) {}
 
   Reconciler(
       Catalog catalog,
       RouteSource routes,
       NginxRenderer renderer,
+      TrafficListener traffic,
       Publisher publisher,
       SteadyClock clock,
       MeterRegistry meters) {
@@ -67,12 +71,15 @@ final class Reconciler {
     this.catalog = catalog;
     this.routes = routes;
     this.renderer = renderer;
+    this.traffic = traffic;
     this.publisher = publisher;
     this.clock = clock;
   }
 
-  void onRouteChange(Runnable listener) {
+  /** Sets what to call when an input other than the catalog changes. */
+  void onChange(Runnable listener) {
     routes.onChange(listener);
+    traffic.onChange(listener);
   }
 
   /**
@@ -102,7 +109,8 @@ final class Reconciler {
             && snapshot.freshness() == Snapshot.Freshness.RECOVERING;
     String epoch = recovering ? requireNonNull(found).epoch() : snapshot.revision().epoch();
     ConfigFile wanted =
-        new ConfigFile(generation, epoch, body(new Input(snapshot.services(), table)));
+        new ConfigFile(
+            generation, epoch, body(new Input(snapshot.services(), table, traffic.log())));
     boolean write = !wanted.equals(found);
     if (write) {
       // The clock keeps generations rising when the file itself was lost.
@@ -151,9 +159,11 @@ final class Reconciler {
     if (!input.equals(renderedFrom)) {
       renderTime.record(
           () -> {
-            rendered = publisher.fit(renderer.render(input.services(), input.routes()));
+            rendered =
+                publisher.fit(renderer.render(input.services(), input.routes(), input.traffic()));
           });
       renderedFrom = input;
+      traffic.follow(input.routes());
     }
     return rendered;
   }

@@ -24,7 +24,8 @@ public record RouteTable(List<Route> routes, Map<String, String> conflicts) {
   public record Declared(Route route, Instant created) {}
 
   /**
-   * Where two routes claim the same host and path, the older one wins and the other is left out.
+   * Where two routes claim the same host and path, or one service's defaults, the older one wins
+   * and the other is left out.
    */
   public static RouteTable of(Collection<Declared> declared) {
     Map<String, String> owners = new HashMap<>();
@@ -50,7 +51,47 @@ public record RouteTable(List<Route> routes, Map<String, String> conflicts) {
     return new RouteTable(List.copyOf(accepted), conflicts);
   }
 
+  /** A route's policy, with its service's defaults filled in. */
+  public Policy policyOf(Route route) {
+    return routes.stream()
+        .filter(each -> each.holdsDefaults() && each.service().equals(route.service()))
+        .map(defaults -> route.policy().orElse(defaults.policy()))
+        .findFirst()
+        .orElse(route.policy());
+  }
+
+  /**
+   * Says how callers can get around a route's split, if they can.
+   *
+   * @param byName whether services can be reached by their names, with no declared route
+   */
+  public Optional<String> bypassOf(Route route, boolean byName) {
+    if (route.policy().shares().isEmpty()) {
+      return Optional.empty();
+    }
+    List<Route> all =
+        routes.stream().filter(each -> each.service().equals(route.service())).toList();
+    if (all.stream().anyMatch(each -> each.holdsDefaults() && !each.policy().shares().isEmpty())) {
+      return Optional.empty();
+    }
+    return Stream.concat(
+            Stream.of("the name " + route.service()).filter(way -> byName),
+            all.stream()
+                .filter(each -> !each.holdsDefaults() && each.policy().split().isEmpty())
+                .map(each -> "the route " + each.name()))
+        .findFirst()
+        .map(
+            way ->
+                "Callers that use "
+                    + way
+                    + " bypass its split. A route with neither hosts nor paths sets a split for"
+                    + " every way in.");
+  }
+
   private static List<String> claims(Route route) {
+    if (route.holdsDefaults()) {
+      return List.of("the defaults of " + route.service());
+    }
     return (route.hosts().isEmpty() ? Stream.of("") : route.hosts().stream())
         .flatMap(host -> route.paths().stream().map(path -> host + path + "/**"))
         .toList();

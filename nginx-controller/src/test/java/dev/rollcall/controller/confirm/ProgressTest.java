@@ -105,6 +105,6 @@ class ProgressTest {
 
   private static Poll pollAt(long millis, long serving) {
     Instant now = Instant.ofEpochMilli(millis);
-    return new Poll(new Reading(serving, LINGER), now, now);
+    return new Poll(new Reading(serving, LINGER, null, null), now, now);
   }
 }

@@ -10,6 +10,7 @@ import dev.rollcall.core.catalog.Instances;
 import dev.rollcall.core.catalog.Services;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /** A target for scripts/fuzz: any bytes give routes or problems, and the routes can be rendered. */
 public final class RouteFileFuzzer {
@@ -32,6 +33,7 @@ public final class RouteFileFuzzer {
                     spec ->
                         new RouteTable.Declared(
                             RouteParser.parse(spec.getKey(), spec.getValue()), Instant.EPOCH))
-                .toList()));
+                .toList()),
+        Optional.empty());
   }
 }

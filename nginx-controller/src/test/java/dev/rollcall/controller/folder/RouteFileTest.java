@@ -51,6 +51,9 @@ class RouteFileTest {
           hosts: [shop.test:80]                | hosts must be DNS names
           split: [{version: v1, percent: 90}]  | split must add up to 100
           service: twice                       | service is given twice
+          pins: {equals: a, version: v2}       | pins need either a header or a cookie
+          pins: {header: a b, equals: a}       | pins.header must be up to 64
+          pins: {cookie: a, version: v2}       | pins.equals is required
           """)
   void aFaultIsReportedWithItsLineAndSparesTheOtherRoutes(String line, String message) {
     RouteFile file = parse(TWO_ROUTES.replace("timeout: 30", line));

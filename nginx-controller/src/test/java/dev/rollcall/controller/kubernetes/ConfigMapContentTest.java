@@ -11,6 +11,7 @@ import dev.rollcall.core.catalog.Instances;
 import dev.rollcall.core.catalog.Services;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.util.Base64;
+import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -36,7 +37,7 @@ class ConfigMapContentTest {
                 .toList());
     String body =
         new NginxRenderer(new GatewaySettings("localhost", true, false))
-            .render(services, RouteTable.EMPTY);
+            .render(services, RouteTable.EMPTY, Optional.empty());
     ConfigFile file = new ConfigFile(7, "epoch", ConfigMapContent.fit(body));
 
     ConfigMap stored = ConfigMapContent.holding(file, EMPTY);

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -20,7 +21,7 @@ import tools.jackson.databind.json.JsonMapper;
 class NginxRendererTest {
   private static String render(List<Instance> instances) {
     return new NginxRenderer(new GatewaySettings("localhost", true, false))
-        .render(Services.of(instances), RouteTable.EMPTY);
+        .render(Services.of(instances), RouteTable.EMPTY, Optional.empty());
   }
 
   @Test
@@ -50,10 +51,10 @@ class NginxRendererTest {
 
     String file =
         new NginxRenderer(new GatewaySettings("localhost", false, false))
-            .render(services, new RouteTable(List.of(route), Map.of()));
+            .render(services, new RouteTable(List.of(route), Map.of()), Optional.empty());
 
     assertThat(file)
-        .contains("proxy_pass http://service.open;", "location / {\n    return 404")
+        .contains("proxy_pass http://service.open;", "location / {\n    rewrite ^ no-route")
         .doesNotContain("hidden", "$rollcall_target");
   }
 

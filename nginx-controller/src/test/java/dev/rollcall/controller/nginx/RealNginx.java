@@ -37,6 +37,8 @@ final class RealNginx {
                   folder + "/work",
                   "GATEWAY_LISTEN",
                   "unix:" + folder + "/public",
+                  "GATEWAY_ACCESS_LOG",
+                  "/dev/null json",
                   "GATEWAY_ADMIN_LISTEN",
                   "unix:" + folder + "/admin",
                   "GATEWAY_EXPORT_LISTEN",

@@ -9,6 +9,7 @@ import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Instances;
 import dev.rollcall.core.catalog.InvalidInputException;
 import dev.rollcall.core.catalog.Limits;
+import dev.rollcall.core.catalog.Protocol;
 import dev.rollcall.core.catalog.Scheme;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Status;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -30,7 +32,10 @@ import tools.jackson.databind.json.JsonMapper;
 class RenderedFilePropertiesTest {
   private static final String HOSTILE = "ab1;{}$\"'\\#/ ~*.-_é";
 
-  @Property(tries = 80, seed = "20261225")
+  /** Its space is escaped wherever a user's text may stand. */
+  private static final String INTRUDER = "deny all";
+
+  @Property(tries = 60, seed = "20261225")
   void nginxAcceptsWhateverTheCatalogAndTheRouteParserAccept(
       @ForAll("catalogs") List<Instance> instances,
       @ForAll("routeSpecs") List<Map<String, Object>> specs,
@@ -50,9 +55,21 @@ class RenderedFilePropertiesTest {
     }
     Statistics.collect(routes.size() >= 3);
     Statistics.coverage(coverage -> coverage.check(true).percentage(share -> share > 30));
-    RealNginx.assertAccepts(
+    String file =
         new NginxRenderer(new GatewaySettings("apps.example.com", automatic, export))
-            .render(Services.of(instances), RouteTable.of(routes)));
+            .render(
+                Services.of(instances),
+                RouteTable.of(routes),
+                Optional.of(new TrafficLog("[::1]:9", 1, 10_000)));
+    for (String feature :
+        List.of("$rollcall_pin_", "grpc_pass", "$rollcall_peer_name", "proxy_redirect")) {
+      Statistics.label(feature)
+          .collect(file.contains(feature))
+          .coverage(coverage -> coverage.check(true).percentage(share -> share > 10));
+    }
+
+    RealNginx.assertAccepts(file);
+    assertThat(file.replaceAll(" # [\\w.:% -]*\n", "\n")).doesNotContain(INTRUDER);
   }
 
   @Provide
@@ -107,16 +124,42 @@ class RenderedFilePropertiesTest {
                         zone,
                         "split",
                         shares));
-    return Combinators.combine(matching, behaviour)
+    return Combinators.combine(
+            matching, behaviour, pins().list().ofMaxSize(2), Arbitraries.of(true, false))
         .as(
-            (first, second) -> {
+            (first, second, pins, redirects) -> {
               Map<String, Object> spec = new HashMap<>(first);
               spec.putAll(second);
+              spec.putAll(Map.of("pins", pins, "rewriteRedirects", redirects));
+              spec.remove("stripPrefix", "false");
               return spec;
             })
         .list()
         .ofMinSize(8)
         .ofMaxSize(20);
+  }
+
+  private static Arbitrary<Map<String, String>> pins() {
+    return Combinators.combine(
+            Arbitraries.of("header", "cookie"),
+            sometimesHostile("X-Canary", "a_b", "n".repeat(64)),
+            Arbitraries.oneOf(
+                hostileText(), Arbitraries.of("default", "~(", "$host", "界".repeat(255))),
+            sometimesHostile("v1", "v2"))
+        .as(
+            (source, name, value, version) ->
+                Map.of(source, name, "equals", value, "version", version));
+  }
+
+  private static Arbitrary<String> hostileText() {
+    return Arbitraries.oneOf(
+        Arbitraries.strings()
+            .withChars(HOSTILE)
+            .ofMinLength(1)
+            .ofMaxLength(255)
+            .filter(each -> !each.isBlank()),
+        Arbitraries.of("\" a; } ", "; ", "\\\"; ", "界".repeat(240))
+            .map(start -> start + INTRUDER + "; #"));
   }
 
   private static Arbitrary<String> sometimesHostile(String... usual) {
@@ -133,16 +176,12 @@ class RenderedFilePropertiesTest {
 
   @Provide
   Arbitrary<List<Instance>> catalogs() {
-    Arbitrary<String> text =
-        Arbitraries.strings()
-            .withChars(HOSTILE)
-            .ofMinLength(1)
-            .ofMaxLength(255)
-            .filter(each -> !each.isBlank());
+    Arbitrary<String> text = hostileText();
     Arbitrary<Endpoint> endpoints =
         Combinators.combine(
-                Arbitraries.of(Scheme.class),
-                text,
+                Arbitraries.of(Protocol.HTTP, Protocol.HTTP, Protocol.GRPC, Protocol.TCP),
+                Arbitraries.of(Scheme.HTTP, Scheme.HTTPS),
+                Arbitraries.oneOf(text, Arbitraries.of("pay.test", "default", "h".repeat(255))),
                 Arbitraries.of("10.0.0.1", "10.0.0.2", "::1", "2001:db8::7").injectNull(0.1),
                 Arbitraries.integers().between(-1, 65_536))
             .as(Endpoint::new);
@@ -154,14 +193,15 @@ class RenderedFilePropertiesTest {
                     Arbitraries.maps(text, text).ofMaxSize(2))
             .as(Traits::new);
     return Combinators.combine(
-            Arbitraries.oneOf(serviceNames(), serviceNames(), text),
+            Arbitraries.oneOf(serviceNames(), Arbitraries.of("pay", "default"), text),
             text,
             endpoints,
             Arbitraries.of(Status.UP, Status.UP, Status.UP, Status.DOWN),
             traits)
         .as(Instances::of)
         .list()
-        .ofMaxSize(40);
+        .ofMinSize(15)
+        .ofMaxSize(60);
   }
 
   private static Arbitrary<String> serviceNames() {

@@ -1,6 +1,8 @@
 package dev.rollcall.controller.routes;
 
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
 import java.time.Instant;
@@ -11,6 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.json.JsonMapper;
 
 class RouteTableTest {
+  private static final String SPLIT = "\"split\": {\"version\": \"v1\", \"percent\": 100}";
 
   @ParameterizedTest
   @CsvSource(
@@ -65,6 +68,47 @@ class RouteTableTest {
                 declared("last", 3, "\"paths\": \"/b\"")));
 
     assertThat(table.routes()).extracting(Route::name).containsExactly("first", "last");
+  }
+
+  @Test
+  void aServiceHasOneSetOfDefaultsWhichFillsInWhatARouteDoesNotSet() {
+    RouteTable table =
+        RouteTable.of(
+            List.of(
+                declared("older", 1, "\"timeout\": 1, \"maxBodySize\": 2, " + SPLIT),
+                declared("newer", 2, "\"timeout\": 3"),
+                declared("a-route", 3, "\"paths\": \"/a\", \"maxBodySize\": 4, \"split\": []")));
+
+    Policy policy = table.policyOf(table.routes().get(0));
+
+    assertThat(table.conflicts())
+        .containsExactly(entry("newer", "The older route older has the defaults of pay"));
+    assertThat(policy.timeout()).contains(ofSeconds(1));
+    assertThat(policy.maxBodyBytes()).contains(4L);
+    assertThat(policy.shares()).isEmpty();
+  }
+
+  @Test
+  void defaultsHaveNoPrefixToStrip() {
+    assertThatThrownBy(() -> declared("defaults", 1, "\"stripPrefix\": true"))
+        .hasMessageStartingWith("stripPrefix needs paths");
+  }
+
+  @Test
+  void aSplitIsBypassedByEveryWayInThatHasNone() {
+    RouteTable.Declared split = declared("split", 1, "\"paths\": \"/a\", " + SPLIT);
+    RouteTable.Declared plain = declared("plain", 1, "\"paths\": \"/b\"");
+    Route route = split.route();
+
+    assertThat(RouteTable.of(List.of(split)).bypassOf(route, true).orElseThrow())
+        .contains("the name pay");
+    assertThat(RouteTable.of(List.of(split, plain)).bypassOf(route, false).orElseThrow())
+        .contains("the route plain");
+    assertThat(RouteTable.of(List.of(split)).bypassOf(route, false)).isEmpty();
+    assertThat(
+            RouteTable.of(List.of(split, plain, declared("defaults", 1, SPLIT)))
+                .bypassOf(route, true))
+        .isEmpty();
   }
 
   private static RouteTable.Declared declared(String name, int second, String fields) {

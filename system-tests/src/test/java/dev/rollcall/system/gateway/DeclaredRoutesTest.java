@@ -31,11 +31,11 @@ class DeclaredRoutesTest {
   @Test
   void stripsThePrefixMatchesHostsAndAppliesLimits() {
     stack.api.register("options", one);
-    declare(
+    stack.declare(
         "stripped",
         "{service: options, paths: [/v1.0/**], stripPrefix: true, maxBodySize: 1Ki, timeout:"
             + " 300ms}");
-    declare("hosted", "{service: options, hosts: [Hosted.Test]}");
+    stack.declare("hosted", "{service: options, hosts: [Hosted.Test]}");
     eventually(() -> stack.gateway.fresh("/anything", "Host", "hosted.test:8000").expect(200));
 
     assertThat(stack.gateway.fresh("/v1.0/a%2Fb?c=%26").body())
@@ -80,8 +80,8 @@ class DeclaredRoutesTest {
     Backend near = new Backend("near");
     stack.api.register("zoned", one, "'zone': 'west'");
     stack.api.register("zoned", near, "'zone': 'east'");
-    declare("pinned", "{service: zoned, paths: [/pinned], balance: ClientAddressHash}");
-    declare(
+    stack.declare("pinned", "{service: zoned, paths: [/pinned], balance: ClientAddressHash}");
+    stack.declare(
         "zoned", "{service: zoned, paths: [/near], preferZone: east, balance: least-connections}");
 
     eventually(() -> assertThat(stack.gateway.servedBy("/near")).containsExactly("near"));
@@ -93,11 +93,11 @@ class DeclaredRoutesTest {
   @Test
   void aBrokenFileIsReportedAndItsLastGoodVersionStays() {
     stack.api.register("resilient", one);
-    declare("kept", "{service: resilient, paths: [/kept]}");
+    stack.declare("kept", "{service: resilient, paths: [/kept]}");
     eventually(() -> stack.gateway.fresh("/kept").expect(200));
 
     Project.write(stack.routes.resolve("kept.yaml"), "kind: ServiceRoute\nspec: a: b\n");
-    declare("a-rival", "{service: absent, paths: [/kept/**]}");
+    stack.declare("a-rival", "{service: absent, paths: [/kept/**]}");
     eventually(
         () ->
             assertThat(stack.controller.process().log())
@@ -109,16 +109,9 @@ class DeclaredRoutesTest {
   }
 
   private void declareSplit(int first) {
-    declare(
+    stack.declare(
         "split",
         "{service: canary, paths: [/split], split: [{version: 1.10, percent: %d}, {version: v2, percent: '%d'}]}"
             .formatted(first, 100 - first));
-  }
-
-  private void declare(String name, String spec) {
-    Project.write(
-        stack.routes.resolve(name + ".yaml"),
-        "{apiVersion: rollcall.dev/v1alpha1, kind: ServiceRoute, metadata: {name: %s}, spec: %s}"
-            .formatted(name, spec));
   }
 }

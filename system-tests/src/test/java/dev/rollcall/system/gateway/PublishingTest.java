@@ -6,6 +6,7 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.system.rig.Backend;
+import dev.rollcall.system.rig.Etcd;
 import dev.rollcall.system.rig.Scale;
 import dev.rollcall.system.rig.Server;
 import dev.rollcall.system.rig.Stack;
@@ -17,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
@@ -30,12 +32,15 @@ import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
 class PublishingTest {
+  /** Counting puts the leader's address and the rate of requests into the file. */
+  private static final String NO_COUNTING = "--rollcall.gateway.traffic-metrics=false";
+
   @AutoClose private static Stack stack;
   @AutoClose private final Backend backend = new Backend("a");
 
   @BeforeAll
   static void startWithNothingRegistered() {
-    stack = new Stack();
+    stack = new Stack(List.of(new Etcd()), NO_COUNTING);
     stack.gateway.fresh("/anything/").expect(404);
   }
 
@@ -85,7 +90,7 @@ class PublishingTest {
     stack.api.settle();
     String file = stack.file();
 
-    try (Server second = stack.newController().awaitReady()) {
+    try (Server second = stack.newController(NO_COUNTING).awaitReady()) {
       assertThat(second.metric("rollcall_controller_leader")).isZero();
       stack.controller.process().kill();
       stack.api.settle();

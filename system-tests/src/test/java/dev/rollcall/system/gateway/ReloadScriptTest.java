@@ -1,14 +1,10 @@
 package dev.rollcall.system.gateway;
 
 import static dev.rollcall.system.rig.Waits.eventually;
-import static dev.rollcall.system.rig.Waits.throughout;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Gateway;
-import dev.rollcall.system.rig.Http;
 import dev.rollcall.system.rig.Project;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -24,9 +20,7 @@ import org.junit.jupiter.api.Test;
 class ReloadScriptTest {
   private final Path mount = Project.folder("mount");
 
-  @AutoClose
-  private final Gateway gateway =
-      new Gateway(mount, Map.of("GATEWAY_MAX_OLD_WORKERS", "2", "GATEWAY_WORKERS", "1"));
+  @AutoClose private final Gateway gateway = new Gateway(mount, Map.of());
 
   @Test
   void answers503UntilAFileIsPublishedAndLoadsTheLastOfTwoQuickSwaps() throws IOException {
@@ -43,7 +37,7 @@ class ReloadScriptTest {
 
   @Test
   void keepsServingThroughABrokenFileAndReadsAGzippedOne() throws IOException {
-    Project.write(mount.resolve("rollcall.conf"), file(1, ""));
+    Project.write(mount.resolve("rollcall.conf"), file(1));
     eventually(() -> assertThat(gateway.generation()).isEqualTo(1));
 
     Project.write(mount.resolve("rollcall.conf"), "nonsense;");
@@ -52,38 +46,20 @@ class ReloadScriptTest {
 
     try (OutputStream out =
         new GZIPOutputStream(Files.newOutputStream(mount.resolve("rollcall.conf.gz")))) {
-      out.write(file(2, "").getBytes(UTF_8));
+      out.write(file(2).getBytes(UTF_8));
     }
     Files.delete(mount.resolve("rollcall.conf"));
     eventually(() -> assertThat(gateway.generation()).isEqualTo(2));
   }
 
-  @Test
-  void boundsTheWorkersThatOpenStreamsHoldOnTo() {
-    try (Backend backend = new Backend("a")) {
-      for (int generation = 1; generation <= 8; generation++) {
-        long expected = generation;
-        Project.write(
-            mount.resolve("rollcall.conf"),
-            file(generation, "location / { proxy_pass http://127.0.0.1:" + backend.port() + "; }"));
-        eventually(() -> assertThat(gateway.generation()).isEqualTo(expected));
-        throughout(ofMillis(200), () -> gateway.fresh("/").expect(200));
-        new Http(gateway.url()).lines("/endless");
-      }
-      // The one that serves, the two allowed, and the one that the last reload retired.
-      eventually(() -> assertThat(gateway.workers()).isBetween(2L, 4L));
-      assertThat(gateway.process().log()).contains("ending the oldest");
-    }
-  }
-
   private void swap(int generation) throws IOException {
-    Project.write(mount.resolve("v" + generation + "/rollcall.conf"), file(generation, ""));
+    Project.write(mount.resolve("v" + generation + "/rollcall.conf"), file(generation));
     Path link = Files.createSymbolicLink(mount.resolve("..data_tmp"), Path.of("v" + generation));
     Files.move(link, mount.resolve("..data"), StandardCopyOption.ATOMIC_MOVE);
   }
 
-  private static String file(int generation, String locations) {
-    return "map \"\" $rollcall_generation { default %d; } server { include listen-default.conf; %s }"
-        .formatted(generation, locations);
+  private static String file(int generation) {
+    return "map \"\" $rollcall_generation { default %d; } server { include listen-default.conf; }"
+        .formatted(generation);
   }
 }

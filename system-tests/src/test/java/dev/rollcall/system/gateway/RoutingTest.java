@@ -203,7 +203,8 @@ class RoutingTest {
           () ->
               assertThat(old.fresh("/older/a%2Fb").expect(200).json().path("path").asString())
                   .isEqualTo("/a%2Fb"));
-      assertThat(old.process().log()).contains("lacks keepalive_min_timeout");
+      assertThat(old.process().log())
+          .contains("lacks keepalive_min_timeout", "cannot use HTTP/2 or gRPC");
     }
   }
 

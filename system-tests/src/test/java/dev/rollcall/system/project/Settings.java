@@ -26,7 +26,7 @@ public final class Settings {
                         type.getAnnotationOfType(ConfigurationProperties.class).value(), type));
     Stream<String> variables =
         Stream.of(
-                "helm/rollcall/gateway/gateway.sh",
+                "helm/rollcall/gateway/settings.sh",
                 "helm/rollcall/gateway/caught-up.sh",
                 "scripts/run")
             .flatMap(script -> Project.find("\\b((?:GATEWAY|ROLLCALL)_\\w+)", script))

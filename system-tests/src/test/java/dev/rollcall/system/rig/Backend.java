@@ -30,10 +30,13 @@ public final class Backend implements AutoCloseable {
   }
 
   public Backend(String id, String host) {
+    this(id, HttpServer.create().host(host));
+  }
+
+  public Backend(String id, HttpServer base) {
     this.id = id;
     this.server =
-        HttpServer.create()
-            .host(host)
+        base.httpRequestDecoder(decoder -> decoder.maxHeaderSize(64 * 1024))
             .port(0)
             .doOnChannelInit((observer, channel, remote) -> connections.add(channel))
             .handle(this::handle)
@@ -68,10 +71,15 @@ public final class Backend implements AutoCloseable {
     listener = next;
   }
 
+  /** Begins a graceful shutdown: requests that it has seen go on. */
+  public void stopAccepting() {
+    server.channel().close().syncUninterruptibly();
+  }
+
   /** Ends like a killed process, with no wait for requests in flight. */
   @Override
   public void close() {
-    server.channel().close().syncUninterruptibly();
+    stopAccepting();
     connections.close().syncUninterruptibly();
   }
 
@@ -92,6 +100,12 @@ public final class Backend implements AutoCloseable {
       case "/socket" ->
           response.sendWebsocket((in, out) -> out.sendString(in.receive().asString()));
       case "/endless" -> response.sendString(Flux.just("first\n").concatWith(Flux.never()));
+      case "/redirect" ->
+          response.status(302).header("Location", request.requestHeaders().get("To")).send();
+      case "/echo" ->
+          response
+              .header("Echo", request.requestHeaders().get("Authorization", ""))
+              .send(request.receive().retain());
       case "/crash" ->
           Mono.fromRunnable(() -> request.withConnection(connection -> connection.dispose()));
       default ->

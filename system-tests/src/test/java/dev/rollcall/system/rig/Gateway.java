@@ -60,6 +60,14 @@ public final class Gateway extends Http implements AutoCloseable {
     return status().path("generation").asLong();
   }
 
+  /** Waits until this gateway, which no controller polls, has the file that the stack's has. */
+  public Gateway caughtUpWith(Stack stack) {
+    stack.api.settle();
+    eventually(() -> assertThat(generation()).isEqualTo(stack.gateway.generation()));
+    awaitHandover();
+    return this;
+  }
+
   /** Skips the test on an nginx whose reloads cut keep-alive connections. */
   public void assumeLosslessReloads() {
     assumeTrue(reloadsLosslessly(), "this nginx lacks keepalive_min_timeout");
@@ -75,10 +83,7 @@ public final class Gateway extends Http implements AutoCloseable {
    * out.
    */
   public Reply fresh(String path, String... headers) {
-    eventually(
-        () ->
-            assertThat(Shell.run("pgrep", "-P", master(), "-f", "worker process *$").lines())
-                .hasSize(workerCount));
+    awaitHandover();
     return Load.once(url() + path, headers);
   }
 
@@ -98,11 +103,23 @@ public final class Gateway extends Http implements AutoCloseable {
     process.close();
   }
 
+  private void awaitHandover() {
+    eventually(
+        () ->
+            assertThat(Shell.run("pgrep", "-P", master(), "-f", "worker process *$").lines())
+                .hasSize(workerCount));
+  }
+
   private Child launch(Path checkout) {
     return new Child(
         "gateway",
         environment,
-        List.of("sh", checkout.resolve("helm/rollcall/gateway/gateway.sh").toString()));
+        // With the limit on open files that most systems give.
+        List.of(
+            "sh",
+            "-c",
+            "ulimit -S -n 1024 && exec sh \"$0\"",
+            checkout.resolve("helm/rollcall/gateway/gateway.sh").toString()));
   }
 
   private boolean reloadsLosslessly() {
@@ -113,7 +130,7 @@ public final class Gateway extends Http implements AutoCloseable {
     return Project.read(work.resolve("nginx.pid")).strip();
   }
 
-  private JsonNode status() {
+  public JsonNode status() {
     return Load.once(adminUrl() + "/status").json();
   }
 }

@@ -27,19 +27,28 @@ public final class Stack implements AutoCloseable {
   }
 
   public Stack(List<Etcd> members, String... controllerOptions) {
-    this(members, List.of(), controllerOptions);
+    this(members, Map.of(), controllerOptions);
+  }
+
+  public Stack(
+      List<Etcd> members, Map<String, String> gatewaySettings, String... controllerOptions) {
+    this(members, List.of(), gatewaySettings, controllerOptions);
   }
 
   public Stack(TokenFile tokens) {
-    this(List.of(new Etcd()), List.of(tokens.option()));
+    this(List.of(new Etcd()), List.of(tokens.option()), Map.of());
   }
 
-  private Stack(List<Etcd> members, List<String> registryOptions, String... controllerOptions) {
+  private Stack(
+      List<Etcd> members,
+      List<String> registryOptions,
+      Map<String, String> gatewaySettings,
+      String... controllerOptions) {
     this.members = members;
     etcd = members.get(0);
     registry = Server.registry(etcdUrls(), registryOptions.toArray(String[]::new));
     api = registryOptions.isEmpty() ? registry.api() : TokenFile.asAdmin(registry.url());
-    gateway = new Gateway(upstreams, Map.of());
+    gateway = new Gateway(upstreams, gatewaySettings);
     controller = newController(controllerOptions);
     registry.awaitReady();
     eventually(
@@ -72,6 +81,14 @@ public final class Stack implements AutoCloseable {
                     "--rollcall.folder.gateways=" + gateway.adminUrl()),
                 Stream.of(options))
             .toArray(String[]::new));
+  }
+
+  /** Writes a route file. */
+  public void declare(String name, String spec) {
+    Project.write(
+        routes.resolve(name + ".yaml"),
+        "{apiVersion: rollcall.dev/v1alpha1, kind: ServiceRoute, metadata: {name: %s}, spec: %s}"
+            .formatted(name, spec));
   }
 
   public String file() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Backend;
+import dev.rollcall.system.rig.Certificates;
 import dev.rollcall.system.rig.Etcd;
 import dev.rollcall.system.rig.Gateway;
 import dev.rollcall.system.rig.Project;
@@ -27,25 +28,7 @@ class TlsTest {
   /** One self-signed certificate serves as authority, server and client. */
   @BeforeEach
   void makeCertificate() {
-    Shell.run(
-        Project.program("openssl"),
-        "req",
-        "-x509",
-        "-newkey",
-        "rsa:2048",
-        "-nodes",
-        "-days",
-        "1",
-        "-subj",
-        "/CN=test",
-        "-addext",
-        "subjectAltName=IP:127.0.0.1",
-        "-keyout",
-        key + ".new",
-        "-out",
-        certificate + ".new");
-    // As new files, the way a Secret changes: nginx keeps a certificate whose file looks the same.
-    List.of(key, certificate).forEach(file -> Shell.run("mv", file + ".new", file));
+    Certificates.install(Certificates.make("test"), folder);
   }
 
   @Test

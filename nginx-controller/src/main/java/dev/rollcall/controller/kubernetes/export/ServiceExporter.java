@@ -82,7 +82,10 @@ final class ServiceExporter implements AutoCloseable {
   private Duration round() {
     if (!catalog.snapshot().isStale()) {
       Set<String> registered =
-          catalog.snapshot().services().all().stream().map(each -> each.name()).collect(toSet());
+          catalog.snapshot().services().all().stream()
+              .filter(each -> !each.isTcpOnly())
+              .map(each -> each.name())
+              .collect(toSet());
       Map<String, Service> existing =
           services.list().stream()
               .collect(toMap(each -> each.getMetadata().getName(), each -> each));

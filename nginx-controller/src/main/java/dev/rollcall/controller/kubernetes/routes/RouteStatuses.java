@@ -4,6 +4,7 @@ import static java.time.Duration.ofMillis;
 import static java.util.stream.Collectors.toMap;
 
 import dev.rollcall.controller.confirm.Confirmation;
+import dev.rollcall.controller.nginx.GatewaySettings;
 import dev.rollcall.controller.publish.Publication;
 import dev.rollcall.controller.publish.PublicationListener;
 import dev.rollcall.controller.routes.Route;
@@ -39,6 +40,7 @@ final class RouteStatuses implements PublicationListener {
   private final KubernetesClient kubernetes;
   private final RouteResources resources;
   private final Catalog catalog;
+  private final GatewaySettings settings;
 
   private final Confirmation confirmation;
   private final Clock clock;
@@ -56,6 +58,7 @@ final class RouteStatuses implements PublicationListener {
       KubernetesClient kubernetes,
       RouteResources resources,
       Catalog catalog,
+      GatewaySettings settings,
       Leadership leadership,
       Confirmation confirmation,
       Clock clock,
@@ -66,6 +69,7 @@ final class RouteStatuses implements PublicationListener {
     this.kubernetes = kubernetes;
     this.resources = resources;
     this.catalog = catalog;
+    this.settings = settings;
 
     this.confirmation = confirmation;
     this.clock = clock;
@@ -123,7 +127,13 @@ final class RouteStatuses implements PublicationListener {
                             + (inForce.isPresent() ? ". The last valid spec stays in force." : "")))
             .or(() -> conflict.map(why -> condition(resource, "Accepted", false, "Conflict", why)))
             .orElseGet(
-                () -> condition(resource, "Accepted", true, "Accepted", "The route is valid."));
+                () ->
+                    condition(
+                        resource,
+                        "Accepted",
+                        true,
+                        "Accepted",
+                        validity(inForce.orElseThrow(), table)));
     Condition programmed =
         isTrue(accepted)
             ? programmed(resource, inForce.orElseThrow())
@@ -134,9 +144,17 @@ final class RouteStatuses implements PublicationListener {
             .flatMap(route -> services.named(route.service()))
             .map(service -> service.instances().size())
             .orElse(0),
-        inForce.map(route -> route.targets(services).size()).orElse(0),
+        inForce
+            .flatMap(route -> services.named(route.service()).map(table.policyOf(route)::targets))
+            .map(List::size)
+            .orElse(0),
         read.validSpec(),
         List.of(accepted, programmed));
+  }
+
+  private String validity(Route route, RouteTable table) {
+    return "The route is valid."
+        + table.bypassOf(route, settings.routesByName()).map(" "::concat).orElse("");
   }
 
   private Condition programmed(ServiceRoute resource, Route route) {

@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
 public record ServiceRouteSpec(
     @Required @JsonPropertyDescription("The registered service that gets the requests.")
         String service,
-    @JsonPropertyDescription("The host names to match. Any host if left out.")
+    @JsonPropertyDescription(
+            "The host names to match. With neither hosts nor paths, the route holds its service's"
+                + " defaults.")
         @Nullable List<String> hosts,
     @JsonPropertyDescription("Path prefixes, matched on segment boundaries. The longest wins.")
         @Nullable List<String> paths,
@@ -29,8 +31,21 @@ public record ServiceRouteSpec(
         @Nullable String balance,
     @JsonPropertyDescription("The zone to use while it has instances.") @Nullable String preferZone,
     @JsonPropertyDescription("Each version's share of the requests. They add up to 100.")
-        @Nullable List<Share> split) {
+        @Nullable List<Share> split,
+    @JsonPropertyDescription(
+            "Requests that go to one version. The first match wins, before the split.")
+        @Nullable List<Pin> pins,
+    @JsonPropertyDescription("Whether to put a stripped prefix back on an instance's redirects.")
+        @Nullable Boolean rewriteRedirects) {
 
   /** One version's share. */
   public record Share(@Required IntOrString version, @Required @Min(0) @Max(100) int percent) {}
+
+  /** A header or a cookie, its value, and the version for requests that have it. */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Pin(
+      @Nullable String header,
+      @Nullable String cookie,
+      @Required IntOrString equals,
+      @Required IntOrString version) {}
 }

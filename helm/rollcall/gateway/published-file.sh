@@ -1,0 +1,46 @@
+# shellcheck shell=sh
+# Copies the controller's file into the work folder, as rollcall.conf. gateway.sh sources this.
+
+write_placeholder() {
+  cat >rollcall.conf <<'CONF'
+map "" $rollcall_generation { default 0; }
+server {
+  include listen-default.conf;
+  return 503 '{"status":503,"title":"Service Unavailable","detail":"The gateway has no routes from the controller yet."}\n';
+}
+CONF
+}
+
+forget_published_file() {
+  rm -f taken
+  : >instances.map
+  write_placeholder
+}
+
+# Succeeds if there was a new file. It compares content, since a ConfigMap swaps links, not files.
+take_published_file() {
+  for source in "$GATEWAY_UPSTREAMS_DIR/rollcall.conf" "$GATEWAY_UPSTREAMS_DIR/rollcall.conf.gz"; do
+    [ -f "$source" ] || continue
+    ! cmp -s "$source" taken || return 1
+    cat "$source" >taken || return 1
+    case $source in
+      *.gz) gzip -dc <taken >next.conf ;;
+      *) cp taken next.conf ;;
+    esac && name_instances && mv next.conf rollcall.conf && return
+    rm -f taken
+    return 1
+  done
+  return 1
+}
+
+# The JSON log takes each instance's id and version from the file's comments. A map of every
+# instance slows each reload, so only a gateway that writes that log has one.
+name_instances() {
+  case " $GATEWAY_ACCESS_LOG " in *" json "*) ;; *) return ;; esac
+  awk '
+    $1 == "upstream" { service = "" }
+    $1 == "#" && $2 == "service" { service = $3 }
+    $1 == "server" && service != "" && split($0, halves, " # ") == 2 && !seen[service, $2]++ {
+      print "\"" service " " $2 "\" \"" service " " halves[2] "\";"
+    }' next.conf >next.map && mv next.map instances.map
+}

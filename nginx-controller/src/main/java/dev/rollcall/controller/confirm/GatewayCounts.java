@@ -1,0 +1,43 @@
+package dev.rollcall.controller.confirm;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Turns what the gateways' scripts count into metrics. */
+final class GatewayCounts {
+  private final Counter cuts;
+  private final Map<String, Long> cutsByGateway = new HashMap<>();
+  private volatile long leftOut;
+
+  GatewayCounts(MeterRegistry meters) {
+    this.cuts =
+        Counter.builder("rollcall.gateway.cuts")
+            .description("Old workers that were ended with connections open")
+            .register(meters);
+    Gauge.builder("rollcall.gateway.files.left.out", () -> leftOut)
+        .description("Extra files and certificate pairs that a gateway cannot use")
+        .register(meters);
+  }
+
+  /** A gateway's first reading only sets the base, since an earlier leader counted up to it. */
+  void observed(Map<String, Poll> polls) {
+    cutsByGateway.keySet().retainAll(polls.keySet());
+    long most = 0;
+    for (var entry : polls.entrySet()) {
+      Reading reading = entry.getValue().reading();
+      if (reading != null) {
+        long now = requireNonNullElse(reading.cuts(), 0L);
+        long before = requireNonNullElse(cutsByGateway.put(entry.getKey(), now), now);
+        // A restart begins at 0 again.
+        cuts.increment((double) (now < before ? now : now - before));
+        most = Math.max(most, requireNonNullElse(reading.leftOut(), 0L));
+      }
+    }
+    leftOut = most;
+  }
+}

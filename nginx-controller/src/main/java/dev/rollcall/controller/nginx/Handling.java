@@ -1,0 +1,79 @@
+package dev.rollcall.controller.nginx;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.rollcall.controller.routes.Policy;
+import dev.rollcall.core.catalog.Protocol;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * How a location passes requests on, wherever to. Services with equal handling share a location.
+ */
+record Handling(
+    boolean grpc,
+    Optional<Duration> timeout,
+    Optional<Long> maxBodyBytes,
+    boolean rewriteRedirects) {
+  static final Handling PLAIN = new Handling(false, Optional.empty(), Optional.empty(), false);
+
+  private static final Duration RETRY_WINDOW = ofSeconds(10);
+
+  static Handling of(Policy policy, Protocol protocol) {
+    return new Handling(
+        protocol == Protocol.GRPC,
+        policy.timeout(),
+        policy.maxBodyBytes(),
+        policy.rewriteRedirects().orElse(false));
+  }
+
+  /** The same for equal handling, and safe in an nginx file. */
+  String name() {
+    return (grpc ? "grpc" : "http")
+        + timeout.map(time -> "-" + time.toMillis() + "ms").orElse("")
+        + maxBodyBytes.map(bytes -> "-" + bytes + "b").orElse("")
+        + (rewriteRedirects ? "-redirects" : "");
+  }
+
+  /**
+   * Writes the end of a location.
+   *
+   * @param target an upstream's URL, or a variable that holds one
+   * @param uri what to ask the instance for; empty for the URI as it came
+   */
+  void write(ConfigText out, String target, String uri) {
+    String module = grpc ? "grpc" : "proxy";
+    timeout
+        .map(Duration::toMillis)
+        .ifPresent(
+            millis ->
+                out.line(module + "_read_timeout " + millis + "ms;")
+                    .line(module + "_send_timeout " + millis + "ms;")
+                    .line(
+                        module
+                            + "_next_upstream_timeout "
+                            + Math.min(millis, RETRY_WINDOW.toMillis())
+                            + "ms;"));
+    if (grpc) {
+      writeGrpc(out, target, uri);
+      return;
+    }
+    maxBodyBytes.ifPresent(bytes -> out.line("client_max_body_size " + bytes + ";"));
+    if (rewriteRedirects) {
+      out.line("proxy_redirect $upstream_http_location $rollcall_location;")
+          .line("absolute_redirect off;");
+    }
+    out.line("proxy_pass " + target + uri + ";");
+  }
+
+  /** To nginx a whole stream is one body, which may be endless and quiet. */
+  private void writeGrpc(ConfigText out, String target, String uri) {
+    out.line("client_max_body_size " + maxBodyBytes.orElse(0L) + ";")
+        .line("client_body_timeout 24h;")
+        .line("error_page 502 504 = " + Refusal.UNREACHABLE + ";");
+    if (!uri.isEmpty()) {
+      out.line("rewrite ^ " + uri + " break;");
+    }
+    out.line("grpc_pass " + target + ";");
+  }
+}

@@ -1,0 +1,40 @@
+package dev.rollcall.controller.nginx;
+
+import java.math.BigDecimal;
+
+/**
+ * The log by which gateways tell the controller of requests. It goes by UDP, which never blocks
+ * nginx. A line is {@code WEIGHT STATUS SECONDS SERVICE GRPC_STATUS ADDRESSES}, with "-" for a
+ * field that has no value.
+ *
+ * @param target an IP literal and a port; a name that did not resolve would stop every reload
+ * @param weight one line is sent for this many requests that are no errors; at most 10,000
+ * @param errorWeight the same for errors
+ */
+public record TrafficLog(String target, int weight, int errorWeight) {
+  /** Comes before each line. */
+  public static final String TAG = "rollcall";
+
+  void write(ConfigText out) {
+    out.lines(
+        """
+
+        map "$sent_http_grpc_status$sent_trailer_grpc_status" $rollcall_grpc_status { "" -; "~^(?<rollcall_code>\\d\\d?)$" $rollcall_code; default 2; }
+        map $rollcall_service $rollcall_counted { "" -; default $rollcall_service; }
+        split_clients $request_id $rollcall_sample { %s }
+        split_clients $request_id $rollcall_error_sample { %s }
+        map $status$rollcall_grpc_status $rollcall_weight {
+          200- $rollcall_sample;
+          "~^(?:5|200(?:2|4|1[2-5])$)" $rollcall_error_sample;
+          default $rollcall_sample;
+        }
+        log_format rollcall_traffic "$rollcall_weight $status $request_time $rollcall_counted $rollcall_grpc_status $upstream_addr";
+        access_log syslog:server=%s,nohostname,tag=%s rollcall_traffic if=$rollcall_weight;
+        """
+            .formatted(sample(weight), sample(errorWeight), target, TAG));
+  }
+
+  private static String sample(int weight) {
+    return weight == 1 ? "* 1;" : BigDecimal.valueOf(10_000 / weight, 2) + "% " + weight + "; * 0;";
+  }
+}

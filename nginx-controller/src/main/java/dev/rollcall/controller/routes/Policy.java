@@ -1,0 +1,97 @@
+package dev.rollcall.controller.routes;
+
+import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.Service;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * How a route treats the requests that it matches. A field is empty if the route does not set it.
+ */
+public record Policy(
+    Optional<Duration> timeout,
+    Optional<Long> maxBodyBytes,
+    Optional<Balance> balance,
+    Optional<String> preferZone,
+    Optional<List<Share>> split,
+    Optional<List<Pin>> pins,
+    Optional<Boolean> rewriteRedirects) {
+
+  public static final Policy NONE =
+      new Policy(
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty(),
+          Optional.empty());
+
+  /** How requests are spread over instances. */
+  public enum Balance {
+    ROUND_ROBIN,
+    LEAST_CONNECTIONS,
+    CLIENT_ADDRESS_HASH
+  }
+
+  /** One version's part of the traffic. */
+  public record Share(String version, int percent) {
+    public boolean covers(Instance instance) {
+      return version.equalsIgnoreCase(instance.traits().version());
+    }
+  }
+
+  /**
+   * Sends the requests whose header or cookie has a value to one version.
+   *
+   * @param name safe in an nginx file; the value and the version are any text
+   */
+  public record Pin(Source source, String name, String value, String version) {
+    /** Where in a request a pin looks. */
+    public enum Source {
+      HEADER,
+      COOKIE
+    }
+  }
+
+  /** This policy, with the defaults for the fields that it does not set. */
+  public Policy orElse(Policy defaults) {
+    return new Policy(
+        timeout.or(defaults::timeout),
+        maxBodyBytes.or(defaults::maxBodyBytes),
+        balance.or(defaults::balance),
+        preferZone.or(defaults::preferZone),
+        split.or(defaults::split),
+        pins.or(defaults::pins),
+        rewriteRedirects.or(defaults::rewriteRedirects));
+  }
+
+  /** This policy as it treats a request that a pin matches. */
+  public Policy pinnedBy(Pin pin) {
+    return new Policy(
+        timeout,
+        maxBodyBytes,
+        balance,
+        preferZone,
+        Optional.of(List.of(new Share(pin.version(), 100))),
+        Optional.empty(),
+        rewriteRedirects);
+  }
+
+  /** Empty to use every instance. */
+  public List<Share> shares() {
+    return split.orElse(List.of());
+  }
+
+  /** The instances that a request with no pin can be sent to. */
+  public List<Instance> targets(Service service) {
+    return service.behindGateway().stream()
+        .filter(
+            each ->
+                shares().isEmpty()
+                    || shares().stream()
+                        .anyMatch(share -> share.percent() > 0 && share.covers(each)))
+        .toList();
+  }
+}

@@ -1,0 +1,154 @@
+package dev.rollcall.controller.traffic;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.time.Duration.ofMillis;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.net.HostAndPort;
+import com.google.common.net.InetAddresses;
+import dev.rollcall.controller.nginx.TrafficLog;
+import dev.rollcall.controller.routes.RouteTable;
+import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.loop.Loop;
+import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.time.SteadyClock;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import jakarta.annotation.PostConstruct;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
+import java.nio.channels.DatagramChannel;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.web.server.autoconfigure.ServerProperties;
+import org.springframework.stereotype.Component;
+
+/**
+ * Receives the gateways' lines, on the UDP port with the number of the controller's HTTP port. The
+ * leader's file names the leader, so a standby hears only from old workers.
+ */
+@Component
+public final class TrafficListener implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(TrafficListener.class);
+
+  /** With the pause, this bounds the work that any flood can cause. The kernel drops the rest. */
+  private static final int LINES_PER_ROUND = 500;
+
+  private static final Duration BUSY_PAUSE = ofMillis(10);
+  private static final Duration IDLE_PAUSE = ofMillis(50);
+
+  private final TrafficSettings settings;
+  private final ServerProperties server;
+  private final Catalog catalog;
+  private final SteadyClock clock;
+  private final Supervisor supervisor;
+  private final Labeller labeller = new Labeller();
+  private final TrafficMetrics metrics = new TrafficMetrics();
+  private final Sampler sampler;
+  private final Sampler errorSampler;
+  private final ByteBuffer buffer = ByteBuffer.allocateDirect(1024);
+  private volatile Runnable listener = () -> {};
+  private @Nullable DatagramChannel channel;
+  private @Nullable String target;
+
+  TrafficListener(
+      TrafficSettings settings,
+      ServerProperties server,
+      Catalog catalog,
+      SteadyClock clock,
+      Supervisor supervisor,
+      PrometheusRegistry prometheus) {
+    this.settings = settings;
+    this.server = server;
+    this.catalog = catalog;
+    this.clock = clock;
+    this.supervisor = supervisor;
+    this.sampler = new Sampler(settings.trafficLinesPerSecond(), clock.instant());
+    this.errorSampler = new Sampler(settings.trafficLinesPerSecond(), clock.instant());
+    prometheus.register(metrics);
+  }
+
+  /** What the gateways' file should say; empty if requests are not counted. */
+  public Optional<TrafficLog> log() {
+    return Optional.ofNullable(target)
+        .map(found -> new TrafficLog(found, sampler.weight(), errorSampler.weight()));
+  }
+
+  /** Sets what to call when that changes. */
+  public void onChange(Runnable next) {
+    listener = next;
+  }
+
+  /** Is told the routes that the gateways' file holds. */
+  public void follow(RouteTable routes) {
+    labeller.follow(routes);
+  }
+
+  @PostConstruct
+  void start() {
+    if (!settings.trafficMetrics()) {
+      return;
+    }
+    try {
+      DatagramChannel opened = DatagramChannel.open();
+      channel = opened;
+      opened.setOption(StandardSocketOptions.SO_RCVBUF, 1 << 21).configureBlocking(false);
+      opened.bind(
+          new InetSocketAddress(server.getAddress(), requireNonNullElse(server.getPort(), 0)));
+      target = HostAndPort.fromParts(ownAddress(), opened.socket().getLocalPort()).toString();
+      catalog
+          .snapshots()
+          .subscribe(snapshot -> labeller.follow(snapshot.services(), snapshot.changes()));
+      supervisor.supervise(new Loop("Counting requests", () -> round(opened)));
+    } catch (IOException e) {
+      log.warn("Requests are not counted; see rollcall.gateway.traffic-address. {}", e.toString());
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (channel != null) {
+      channel.close();
+    }
+  }
+
+  private String ownAddress() throws IOException {
+    if (!settings.trafficAddress().isEmpty()) {
+      return settings.trafficAddress();
+    }
+    InetAddress bound = server.getAddress();
+    InetAddress own =
+        bound == null || bound.isAnyLocalAddress() ? InetAddress.getLocalHost() : bound;
+    // Made anew from its bytes, since nginx refuses an IPv6 address with a scope.
+    return InetAddresses.toAddrString(InetAddress.getByAddress(own.getAddress()));
+  }
+
+  private Duration round(DatagramChannel source) {
+    int received = 0;
+    try {
+      for (; received < LINES_PER_ROUND && source.receive(buffer.clear()) != null; received++) {
+        Line.parse(ISO_8859_1.decode(buffer.flip()).toString()).ifPresent(this::count);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    for (Sampler each : List.of(sampler, errorSampler)) {
+      if (each.adjust(clock.instant())) {
+        listener.run();
+      }
+    }
+    return received > 0 ? BUSY_PAUSE : IDLE_PAUSE;
+  }
+
+  private void count(Line line) {
+    (line.isError() ? errorSampler : sampler).note(line);
+    metrics.count(labeller.of(line), line);
+  }
+}

@@ -1,0 +1,175 @@
+package dev.rollcall.system.gateway;
+
+import static dev.rollcall.system.rig.Waits.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.system.rig.Backend;
+import dev.rollcall.system.rig.Certificates;
+import dev.rollcall.system.rig.Gateway;
+import dev.rollcall.system.rig.Project;
+import dev.rollcall.system.rig.Shell;
+import dev.rollcall.system.rig.Stack;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import reactor.netty.DisposableServer;
+import reactor.netty.http.server.HttpServer;
+
+/** The operator's nginx lines and certificates. */
+class OperatorFilesTest {
+  private static final Path EXAMPLES = Project.ROOT.resolve("examples/gateway");
+
+  private final Stack stack = Stack.shared();
+  private final Path folder = Project.folder("operator");
+  private final String tlsAddress = "127.0.0.1:" + Project.freePort();
+  @AutoClose private final Backend one = new Backend("one");
+
+  @Test
+  void theExamplesLimitCallersAnswerPreflightsAndAskAboutEachRequest() {
+    DisposableServer auth =
+        HttpServer.create()
+            .host("127.0.0.1")
+            .port(0)
+            .handle(
+                (request, response) ->
+                    response
+                        .status(request.requestHeaders().contains("Authorization") ? 200 : 401)
+                        .header("X-User", "user-1")
+                        .send())
+            .bindNow();
+    for (String file : List.of("http/rate-limit.conf", "server/cors.conf", "server/auth.conf")) {
+      Project.write(
+          folder.resolve(file),
+          Project.read(EXAMPLES.resolve(file))
+              .replace("4180", String.valueOf(auth.port()))
+              .replace("100r/s", "1r/m")
+              .replace("=200", "=10"));
+    }
+    stack.api.register("guarded", one);
+    try (Gateway gateway = withExtras()) {
+      gateway.get("/guarded/").expect(401);
+      assertThat(
+              gateway.get("/guarded/", "Authorization", "a", "X-User", "forged").expect(200).body())
+          .contains("\"x-user\":\"user-1\"", "\"x-forwarded-prefix\":\"/guarded\"");
+      assertThat(
+              gateway
+                  .send(
+                      "OPTIONS",
+                      "/guarded/",
+                      "",
+                      "Origin",
+                      "https://app.example.com",
+                      "Access-Control-Request-Method",
+                      "PUT")
+                  .expect(204)
+                  .header("Access-Control-Allow-Origin"))
+          .isEqualTo("https://app.example.com");
+      eventually(() -> gateway.get("/guarded/").expect(429));
+      assertThat(gateway.status().path("leftOut").asInt()).isZero();
+    } finally {
+      auth.disposeNow();
+    }
+  }
+
+  @Test
+  void aBadExtraFileIsReportedAndHoldsUpNoRoute() {
+    Project.write(folder.resolve("http/bad at start.conf"), "nonsense;");
+    Project.write(folder.resolve("server/clash.conf"), "location = /clashing { return 418; }");
+    Project.write(folder.resolve("server/mark.conf"), "proxy_set_header X-Mark first;\r\n");
+    try (Gateway gateway = withExtras()) {
+      assertThat(gateway.process().log())
+          .contains("bad at start.conf is left out: unknown directive \"nonsense\" in line 1");
+      gateway.fresh("/clashing").expect(418);
+
+      Project.write(folder.resolve("server/mark.conf"), "proxy_set_header X-Mark");
+      stack.api.register("unhindered", one);
+      eventually(
+          () ->
+              assertThat(gateway.process().log())
+                  .contains("mark.conf is left out, and its last good version stays"));
+      eventually(
+          () -> assertThat(gateway.fresh("/unhindered/").body()).contains("\"x-mark\":\"first\""));
+
+      stack.declare("clashing", "{service: unhindered, paths: [/clashing]}");
+      eventually(() -> gateway.fresh("/clashing").expect(200));
+      assertThat(gateway.status().path("leftOut").asInt()).isEqualTo(3);
+
+      Project.write(folder.resolve("server/mark.conf"), "proxy_set_header X-Mark second;");
+      eventually(
+          () -> assertThat(gateway.fresh("/unhindered/").body()).contains("\"x-mark\":\"second\""));
+    }
+  }
+
+  @Test
+  void eachHostGetsItsCertificateAndAPairIsLoadedOnceItMatches() {
+    Path first = Certificates.make("first");
+    Path second = Certificates.make("second");
+    Certificates.install(first, folder);
+    Certificates.install(Certificates.make("wild"), folder.resolve("_.Example.test"));
+    Certificates.install(second, folder.resolve("shop.test"));
+    Project.write(folder.resolve("..data/tls.crt"), "skipped");
+    Project.write(folder.resolve("broken.test/tls.crt"), "nonsense");
+    try (Gateway gateway =
+        new Gateway(
+                stack.upstreams,
+                Map.of("GATEWAY_TLS_DIR", folder.toString(), "GATEWAY_TLS_LISTEN", tlsAddress))
+            .caughtUpWith(stack)) {
+      assertThat(
+              Stream.of("shop.test", "a.example.test", "other.test", "broken.test")
+                  .map(this::certificateFor))
+          .containsExactly("second", "wild", "first", "first");
+      assertThat(gateway.process().log())
+          .contains("broken.test is left out")
+          .doesNotContain("..data");
+
+      Certificates.install(second, folder, "tls.crt");
+      eventually(() -> assertThat(gateway.status().path("leftOut").asInt()).isEqualTo(2));
+      stack.api.register("renewing", one);
+      eventually(() -> gateway.fresh("/renewing/").expect(200));
+      assertThat(certificateFor("other.test")).isEqualTo("first");
+
+      Certificates.install(second, folder, "tls.key");
+      eventually(() -> assertThat(certificateFor("other.test")).isEqualTo("second"));
+      assertThat(
+              Shell.run(
+                  "curl",
+                  "-sk",
+                  "--noproxy",
+                  "*",
+                  "-w",
+                  "%{http_version}",
+                  "https://" + tlsAddress + "/renewing/"))
+          .contains("\"instance\":\"one\"")
+          .endsWith("2");
+    }
+  }
+
+  @Test
+  void withNoGoodCertificateThePlainPortStillServes() {
+    Project.write(folder.resolve("tls.crt"), "nonsense");
+    stack.api.register("plain", one);
+    try (Gateway gateway =
+        new Gateway(
+                stack.upstreams,
+                Map.of("GATEWAY_TLS_DIR", folder.toString(), "GATEWAY_TLS_LISTEN", tlsAddress))
+            .caughtUpWith(stack)) {
+      gateway.fresh("/plain/").expect(200);
+
+      Certificates.install(Certificates.make("late"), folder);
+      eventually(() -> assertThat(certificateFor("any.test")).isEqualTo("late"));
+    }
+  }
+
+  private Gateway withExtras() {
+    return new Gateway(stack.upstreams, Map.of("GATEWAY_EXTRA_DIR", folder.toString()))
+        .caughtUpWith(stack);
+  }
+
+  private String certificateFor(String host) {
+    return Shell.run("openssl", "s_client", "-connect", tlsAddress, "-servername", host)
+        .replaceFirst("(?s).*subject=CN ?= ?(\\w+).*", "$1");
+  }
+}

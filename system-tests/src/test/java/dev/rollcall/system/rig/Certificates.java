@@ -1,0 +1,30 @@
+package dev.rollcall.system.rig;
+
+import java.nio.file.Path;
+import java.util.List;
+
+/** Self-signed certificates, made by OpenSSL. */
+public final class Certificates {
+  private Certificates() {}
+
+  /** Gives a new folder with tls.crt and tls.key, for 127.0.0.1 and with this common name. */
+  public static Path make(String name) {
+    Path folder = Project.folder("certificate");
+    Shell.run(
+        "sh",
+        "-c",
+        "cd $1 && $0 req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=$2 -addext"
+            + " subjectAltName=IP:127.0.0.1 -keyout tls.key -out tls.crt",
+        Project.program("openssl"),
+        folder.toString(),
+        name);
+    return folder;
+  }
+
+  /** Copies as new files, the way a Secret changes. */
+  public static void install(Path from, Path to, String... files) {
+    for (String file : files.length == 0 ? List.of("tls.key", "tls.crt") : List.of(files)) {
+      Project.write(to.resolve(file), Project.read(from.resolve(file)));
+    }
+  }
+}
