@@ -44,7 +44,8 @@ spec:
                 description: RoundRobin, LeastConnections or ClientAddressHash.
                 type: string
               hosts:
-                description: The host names to match. Any host if left out.
+                description: The host names to match. With neither hosts nor paths,
+                  the route holds its service's defaults.
                 items:
                   type: string
                 type: array
@@ -60,9 +61,37 @@ spec:
                 items:
                   type: string
                 type: array
+              pins:
+                description: Requests that go to one version. The first match wins,
+                  before the split.
+                items:
+                  properties:
+                    cookie:
+                      type: string
+                    equals:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      x-kubernetes-int-or-string: true
+                    header:
+                      type: string
+                    version:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      x-kubernetes-int-or-string: true
+                  required:
+                  - equals
+                  - version
+                  type: object
+                type: array
               preferZone:
                 description: The zone to use while it has instances.
                 type: string
+              rewriteRedirects:
+                description: Whether to put a stripped prefix back on an instance's
+                  redirects.
+                type: boolean
               service:
                 description: The registered service that gets the requests.
                 type: string
@@ -233,60 +262,544 @@ data:
     minimum=$(cat "$required" 2>/dev/null || true)
     serving=$(wget -qO- http://127.0.0.1:8001/status | sed 's/.*"generation":\([0-9]*\).*/\1/')
     [ "${serving:-0}" -gt 0 ] && [ "$serving" -ge "${minimum:-0}" ]
+  forwarding.conf: |
+    # What the gateway believes about a request, and passes on. trust.conf, which settings.sh writes,
+    # defines $rollcall_sender.
+  
+    # An upgrade to HTTP/2 would make the connection a tunnel that ignores routes and drains.
+    map $http_upgrade $rollcall_upgrade {
+      "~*(^|[\s,])h2" "";
+      default $http_upgrade;
+    }
+    map $rollcall_upgrade $rollcall_connection {
+      "" "";
+      default upgrade;
+    }
+    map $server_addr $rollcall_own_address {
+      "~:" [$server_addr];
+      default $server_addr;
+    }
+    map $http_host $rollcall_host {
+      "" $rollcall_own_address;
+      default $http_host;
+    }
+    map $http_x_request_id $rollcall_request_id {
+      "" $request_id;
+      default $http_x_request_id;
+    }
+    map $http_x_forwarded_for $rollcall_forwarded_for {
+      "" $rollcall_sender;
+      default "$http_x_forwarded_for, $rollcall_sender";
+    }
+  
+    geo $rollcall_sender $rollcall_trusted {
+      default 0;
+      include trusted.map;
+    }
+    map $rollcall_trusted $rollcall_forwarded_proto {
+      0 $scheme;
+      1 $rollcall_claimed_proto;
+    }
+    map $rollcall_trusted $rollcall_forwarded_host {
+      0 $rollcall_host;
+      1 $rollcall_claimed_host;
+    }
+    map $rollcall_trusted $rollcall_forwarded_port {
+      0 "";
+      1 $http_x_forwarded_port;
+    }
+    map $http_x_forwarded_proto $rollcall_claimed_proto {
+      "" $scheme;
+      default $http_x_forwarded_proto;
+    }
+    map $http_x_forwarded_host $rollcall_claimed_host {
+      "" $rollcall_host;
+      default $http_x_forwarded_host;
+    }
   gateway.sh: |
     #!/bin/sh
-    # Runs stock nginx, and reloads it whenever the controller's file changes.
-    # With the argument "check" it only tests that file.
+    # Runs stock nginx, and reloads it whenever the controller's file or one of the operator's changes.
+    # With the argument "check" it only tests those files.
     # docs/configuration.md lists the settings.
     set -eu
   
-    : "${GATEWAY_UPSTREAMS_DIR:=/etc/rollcall/upstreams}"
-    : "${GATEWAY_WORK_DIR:=/tmp/gateway}"
-    : "${GATEWAY_LISTEN:=8000}"
-    : "${GATEWAY_ADMIN_LISTEN:=8001}"
-    : "${GATEWAY_EXPORT_LISTEN:=8002}"
-    : "${GATEWAY_TLS_LISTEN:=8443}"
-    : "${GATEWAY_TLS_DIR:=}"
-    : "${GATEWAY_WORKERS:=2}"
-    : "${GATEWAY_SHUTDOWN_TIMEOUT:=5m}"
-    : "${GATEWAY_MAX_OLD_WORKERS:=64}"
-    : "${GATEWAY_ACCESS_LOG:=off}"
-    : "${GATEWAY_NGINX:=nginx}"
+    here=$(cd "$(dirname "$0")" && pwd)
   
-    say() { echo "gateway: $*" >&2; }
+    say() { printf 'gateway: %s\n' "$*" >&2; }
+  
+    die() { say "$@" && exit 1; }
   
     become_nginx() { exec "$GATEWAY_NGINX" -p "$PWD" -e stderr -c "$PWD/nginx.conf" "$@"; }
   
     accepted() { (become_nginx -t -q); }
   
-    write_settings() {
-      cat >main.conf <<CONF
-    worker_processes $GATEWAY_WORKERS;
-    worker_shutdown_timeout $GATEWAY_SHUTDOWN_TIMEOUT;
-    CONF
-      # Workers need the work folder, which may be closed to other users.
-      if [ "$(id -u)" = 0 ]; then echo "user $(id -un) $(id -gn);" >>main.conf; fi
-      echo "access_log $GATEWAY_ACCESS_LOG;" >http.conf
-      echo "listen $GATEWAY_LISTEN;" >listen.conf
-      echo "listen $GATEWAY_LISTEN default_server backlog=4096;" >listen-default.conf
-      echo "listen $GATEWAY_ADMIN_LISTEN;" >listen-admin.conf
-      echo "listen $GATEWAY_EXPORT_LISTEN;" >listen-export.conf
-      if [ -n "$GATEWAY_TLS_DIR" ]; then
-        echo "listen $GATEWAY_TLS_LISTEN ssl;" >>listen.conf
-        echo "listen $GATEWAY_TLS_LISTEN ssl default_server backlog=4096;" >>listen-default.conf
-        cat >>http.conf <<CONF
-    ssl_certificate "$GATEWAY_TLS_DIR/tls.crt";
-    ssl_certificate_key "$GATEWAY_TLS_DIR/tls.key";
-    ssl_protocols TLSv1.2 TLSv1.3;
-    CONF
-        cat "$GATEWAY_TLS_DIR/tls.crt" >taken.crt
+    # shellcheck source=helm/rollcall/gateway/settings.sh
+    . "$here/settings.sh"
+    # shellcheck source=helm/rollcall/gateway/published-file.sh
+    . "$here/published-file.sh"
+    # shellcheck source=helm/rollcall/gateway/operator-files.sh
+    . "$here/operator-files.sh"
+    # shellcheck source=helm/rollcall/gateway/old-workers.sh
+    . "$here/old-workers.sh"
+  
+    reload() {
+      newest_before_reload=$(pgrep -n -P "$master" || true) ticks_since_reload=0
+      kill -HUP "$master" || true
+    }
+  
+    # With no new worker, the reload is slow or has failed.
+    follow_reload() {
+      if [ "$(pgrep -n -P "$master")" != "$newest_before_reload" ]; then
+        newest_before_reload=
+      elif [ "$ticks_since_reload" = 20 ] && [ -s in-force ] && ! accepted 2>/dev/null; then
+        # One of the operator's files may clash with the new routes, or name a host that has gone.
+        if take_operator_files; then reload; fi
+      elif [ "$ticks_since_reload" -ge 100 ]; then
+        # The cause may have passed, as a lack of memory does.
+        reload
       fi
     }
   
-    write_linger() { # milliseconds
-      echo "map \"\" \$rollcall_linger_millis { default $1; }" >linger.conf
-      if [ "$1" != 0 ]; then echo "keepalive_min_timeout ${1}ms;" >>linger.conf; fi
+    tick() {
+      if take_published_file; then
+        reload
+      elif [ -n "$newest_before_reload" ] && [ $(((ticks_since_reload += 1) % 20)) = 0 ]; then
+        follow_reload
+      fi
+      if [ $(((ticks += 1) % 10)) = 0 ]; then
+        if operator_files_are_due && take_operator_files; then reload; fi
+        bound_old_workers "$master"
+      fi
     }
+  
+    mkdir -p "$GATEWAY_WORK_DIR/temp"
+    cp -f "$here"/*.conf "$GATEWAY_WORK_DIR/"
+    cd "$GATEWAY_WORK_DIR"
+    rm -f required-generation*
+    forget_published_file
+    forget_operator_files
+    forget_old_workers
+    apply_settings
+    if [ "${1:-}" = check ]; then
+      take_published_file && accepted || exit
+      take_operator_files || true
+      [ ! -s left-out ]
+      exit
+    fi
+    if take_published_file && ! accepted; then
+      say "nginx refuses the published file; answering 503 until the next one"
+      write_placeholder
+    fi
+    take_operator_files || true
+  
+    rm -f nginx.pid
+    become_nginx &
+    master=$!
+    stopping=false newest_before_reload='' ticks=0
+    trap 'stopping=true' TERM INT QUIT HUP
+    while ! "$stopping" && kill -0 "$master" 2>/dev/null; do
+      # nginx handles signals once it has written its process id.
+      if [ -s nginx.pid ]; then tick || true; fi
+      sleep 0.05 || true
+    done
+    trap '' TERM INT QUIT HUP
+    kill -QUIT "$master" 2>/dev/null || true
+    wait "$master"
+  headers.conf: |
+    # The headers that instances get. forwarding.conf defines the variables.
+    proxy_set_header Host $rollcall_host;
+    proxy_set_header Upgrade $rollcall_upgrade;
+    proxy_set_header Connection $rollcall_connection;
+    proxy_set_header HTTP2-Settings "";
+    proxy_set_header X-Request-Id $rollcall_request_id;
+    proxy_set_header X-Forwarded-For $rollcall_forwarded_for;
+    proxy_set_header X-Forwarded-Host $rollcall_forwarded_host;
+    proxy_set_header X-Forwarded-Proto $rollcall_forwarded_proto;
+    proxy_set_header X-Forwarded-Port $rollcall_forwarded_port;
+    proxy_set_header X-Forwarded-Prefix $rollcall_prefix;
+    # Instances would trust this from the gateway, so a caller may not send it.
+    proxy_set_header Forwarded "";
+  
+    grpc_set_header Host $rollcall_host;
+    grpc_set_header X-Request-Id $rollcall_request_id;
+    grpc_set_header X-Forwarded-For $rollcall_forwarded_for;
+    grpc_set_header X-Forwarded-Host $rollcall_forwarded_host;
+    grpc_set_header X-Forwarded-Proto $rollcall_forwarded_proto;
+    grpc_set_header X-Forwarded-Port $rollcall_forwarded_port;
+    grpc_set_header X-Forwarded-Prefix $rollcall_prefix;
+    grpc_set_header Forwarded "";
+  json-log.conf: |
+    # Defines the log format "json". published-file.sh writes instances.map, whose values are
+    # "SERVICE ID VERSION".
+    map "$rollcall_service $rollcall_peer" $rollcall_instance {
+      default $rollcall_service;
+      include instances.map;
+    }
+    map $rollcall_instance $rollcall_log_service { "~^(?<rollcall_word_1>\S+)" $rollcall_word_1; }
+    map $rollcall_instance $rollcall_log_id { "~^\S+ (?<rollcall_word_2>\S+)" $rollcall_word_2; }
+    map $rollcall_instance $rollcall_log_version { "~^\S+ \S+ (?<rollcall_word_3>\S+)" $rollcall_word_3; }
+  
+    # The status is a text, since nginx writes 000 for a request that got none.
+    log_format json escape=json
+      '{"time":"$time_iso8601","requestId":"$rollcall_request_id","caller":"$rollcall_caller",'
+      '"method":"$request_method","host":"$host","uri":"$request_uri","protocol":"$server_protocol",'
+      '"status":"$status","grpcStatus":"$sent_http_grpc_status$sent_trailer_grpc_status",'
+      '"seconds":$request_time,"bytes":$body_bytes_sent,"service":"$rollcall_log_service",'
+      '"version":"$rollcall_log_version","instance":"$rollcall_log_id","tried":"$upstream_addr"}';
+  nginx.conf: |
+    # The gateway's base configuration. The scripts write the included files that are not in this folder.
+    daemon off;
+    error_log stderr warn;
+    pid nginx.pid;
+    include main.conf;
+  
+    events {
+      worker_connections 8192;
+    }
+  
+    http {
+      # nginx refuses a file with a name that does not fit a bucket. These come before any map.
+      map_hash_bucket_size 512;
+      map_hash_max_size 65536;
+      server_names_hash_bucket_size 512;
+      server_names_hash_max_size 16384;
+      variables_hash_bucket_size 512;
+      variables_hash_max_size 16384;
+      proxy_headers_hash_bucket_size 128;
+  
+      include temp-paths.conf;
+      include json-log.conf;
+      include http.conf;
+      include headers.conf;
+  
+      server_tokens off;
+      default_type application/problem+json;
+      types {}
+      ssl_protocols TLSv1.2 TLSv1.3;
+  
+      client_max_body_size 64m;
+      client_body_buffer_size 128k;
+      large_client_header_buffers 4 40k;
+      keepalive_requests 100000;
+      underscores_in_headers on;
+  
+      # The controller's file sets these.
+      map "" $rollcall_prefix { default ""; }
+      map "" $rollcall_service { default ""; }
+      map "" $rollcall_uri { default ""; }
+      map "" $rollcall_peer_name { default ""; }
+  
+      proxy_http_version 1.1;
+      proxy_buffering off;
+      # A body that nginx held back could reach its instance after the drain was confirmed.
+      proxy_request_buffering off;
+      proxy_buffer_size 40k;
+      proxy_buffers 4 40k;
+      proxy_connect_timeout 1s;
+      proxy_read_timeout 60s;
+      # nginx never repeats a POST or PATCH that it has begun to send.
+      proxy_next_upstream error timeout;
+      proxy_next_upstream_timeout 10s;
+      proxy_ssl_server_name on;
+      proxy_ssl_name $rollcall_peer_name;
+  
+      grpc_buffer_size 40k;
+      grpc_connect_timeout 1s;
+      grpc_next_upstream error timeout;
+      grpc_next_upstream_timeout 10s;
+      grpc_ssl_server_name on;
+      grpc_ssl_name $rollcall_peer_name;
+  
+      server {
+        include listen-admin.conf;
+        access_log off;
+        # On a kept connection the controller would keep hearing from an old worker.
+        keepalive_timeout 0;
+        default_type application/json;
+        # The operator's limits are for callers.
+        limit_req_dry_run on;
+        limit_conn_dry_run on;
+  
+        # Anyone who may register could otherwise name this port as an instance.
+        if ($http_x_forwarded_for) {
+          return 403;
+        }
+        # The counts come from the scripts' files, so that they change with no reload.
+        location = /status {
+          ssi on;
+          ssi_types *;
+          return 200 '{"generation":$rollcall_generation,"lingerMillis":$rollcall_linger_millis,"cuts":<!--# include virtual="/cuts" -->,"leftOut":<!--# include virtual="/left-out-count" -->}\n';
+        }
+        location ~ ^/(cuts|left-out-count)$ {
+          internal;
+          root .;
+        }
+        location / {
+          return 404;
+        }
+      }
+  
+      include operator-http.conf;
+      include rollcall.conf;
+  
+      # The controller's file has stand-ins for some of the variables below, for a gateway of an earlier
+      # release. nginx keeps the last definition.
+      include trust.conf;
+      include forwarding.conf;
+      include redirects.conf;
+      # The address of the instance that is being tried, or that answered.
+      map $upstream_addr $rollcall_peer {
+        volatile;
+        "~(?<rollcall_last_tried>[^ ]+)$" $rollcall_last_tried;
+      }
+    }
+  old-workers.sh: |
+    # shellcheck shell=sh
+    # Each reload leaves old workers behind for as long as they have open connections. This bounds them
+    # in age, memory and number, and counts those that it ends. gateway.sh sources it.
+  
+    # Reads a time as nginx writes it, such as 90, 5m or "1h 30m", and rounds it up to seconds.
+    seconds_in() {
+      echo "$1" | awk '
+        BEGIN { split("ms 0.001 s 1 m 60 h 3600 d 86400 w 604800 M 2592000 y 31536000", list, " ")
+                for (i = 1; i in list; i += 2) unit[list[i]] = list[i + 1]; unit[""] = 1 }
+        { gsub(/[" \r]/, "") }
+        !/^([0-9]+(ms|[smhdwMy])?)+$/ { exit 1 }
+        { while (match($0, /[0-9]+[a-zM]*/)) {
+            name = count = substr($0, RSTART, RLENGTH); $0 = substr($0, RSTART + RLENGTH)
+            sub(/[0-9]+/, "", name); sub(/[a-zM]+/, "", count); total += count * unit[name]
+          }
+          printf "%d\n", total + 0.999 }'
+    }
+  
+    # The container's limit if it has one, or else the machine's memory. 0 if neither is known.
+    memory_kilobytes() {
+      cat /proc/meminfo /sys/fs/cgroup/memory.max /sys/fs/cgroup/memory/memory.limit_in_bytes 2>/dev/null | awk '
+        $1 == "MemTotal:" { least = $2 }
+        /^[0-9]+$/ && $1 / 1024 < least { least = $1 / 1024 }
+        END { printf "%.0f\n", least }'
+    }
+  
+    # Reads a share of the memory, such as 50%, or a size, such as 512Mi.
+    kilobytes_in() {
+      echo "$1" | awk -v memory="$(memory_kilobytes)" '
+        { $0 = tolower($0); gsub(/[ \r]/, ""); count = $0; sub(/[^0-9].*/, "", count) }
+        /^[0-9]+%$/ { printf "%.0f\n", memory * count / 100; exit }
+        /^[0-9]+[mg]i?b?$/ { printf "%.0f\n", count * (/g/ ? 1048576 : 1024); exit }
+        { exit 1 }'
+    }
+  
+    old_worker_seconds=$(seconds_in "$GATEWAY_SHUTDOWN_TIMEOUT") ||
+      die "GATEWAY_SHUTDOWN_TIMEOUT must be a time such as 90s or 1h, not '$GATEWAY_SHUTDOWN_TIMEOUT'"
+    old_worker_kilobytes=$(kilobytes_in "$GATEWAY_OLD_WORKER_MEMORY") ||
+      die "GATEWAY_OLD_WORKER_MEMORY must be a share such as 50% or a size such as 512Mi, not '$GATEWAY_OLD_WORKER_MEMORY'"
+  
+    forget_old_workers() {
+      cuts=0
+      : >old-workers
+      printf 0 >cuts
+    }
+  
+    # Takes the process ids of old workers. Rewrites old-workers, which lists each with the time at which
+    # it became old, oldest first, and prints those to end with the reason.
+    choose_cuts() {
+      awk -v now="$(date +%s)" -v seconds="$old_worker_seconds" -v kilobytes="$old_worker_kilobytes" \
+        -v most="$GATEWAY_MAX_OLD_WORKERS" '
+        function own_kilobytes(pid,    file, line, field, found) {
+          file = "/proc/" pid "/status"
+          while ((getline line <file) > 0) if (split(line, field, " ") && field[1] == "RssAnon:") found = field[2]
+          close(file)
+          return found
+        }
+        function list(pid, time) { order[++count] = pid; since[pid] = time; used += size[pid] = own_kilobytes(pid) }
+        { running[$1]; found[NR] = $1 }
+        END {
+          while ((getline <"old-workers") > 0) if ($1 in running) list($1, $2)
+          close("old-workers")
+          for (i = 1; i in found; i++) if (!(found[i] in since)) list(found[i], now)
+          printf "" >"old-workers"
+          for (i = 1; i <= count; i++) {
+            pid = order[i]
+            if (seconds && now - since[pid] >= seconds) print pid, "an old worker has lasted " seconds " s"
+            else if (kilobytes && used > kilobytes) print pid, "old workers hold more than " int(kilobytes / 1024) " MiB"
+            else if (count - i >= most + 0) print pid, "more than " most " old workers"
+            else { print pid, since[pid] >"old-workers"; continue }
+            used -= size[pid]
+          }
+        }'
+    }
+  
+    bound_old_workers() { # the master's process id
+      workers=$(pgrep -P "$1" -f 'shutting down') || [ -s old-workers ] || return 0
+      printf %s "$workers" | choose_cuts >to-cut
+      while read -r worker reason; do
+        kill -TERM "$worker" 2>/dev/null || continue
+        say "$reason; ending the oldest"
+        printf %s $((cuts += 1)) >next-count && mv next-count cuts
+      done <to-cut
+    }
+  operator-files.sh: |
+    # shellcheck shell=sh
+    # Takes in the operator's files: extra nginx lines and certificates. gateway.sh sources this.
+    #
+    # nginx reads only copies that it has accepted, so a bad file cannot hold up a route. A part is one
+    # file of lines or one certificate pair, and lists of parts have a line "KIND COPY NAME" for each.
+  
+    forget_operator_files() {
+      rm -rf copies
+      (umask 077 && mkdir copies)
+      offered='' retry_at=0
+      : >in-force
+      : >left-out
+      printf 0 >left-out-count
+      write_includes <in-force
+    }
+  
+    # Prints "KIND NAME" for each part in the operator's folders. A glob skips names that begin with a dot.
+    list_parts() {
+      if [ -n "$GATEWAY_TLS_DIR" ]; then
+        for path in "$GATEWAY_TLS_DIR" "$GATEWAY_TLS_DIR"/*; do
+          if [ -e "$path/tls.crt" ] || [ -e "$path/tls.key" ]; then printf 'tls %s\n' "$path"; fi
+        done
+      fi
+      for kind in ${GATEWAY_EXTRA_DIR:+http server}; do
+        for path in "$GATEWAY_EXTRA_DIR/$kind"/*.conf; do
+          if [ -f "$path" ]; then printf '%s %s\n' "$kind" "$path"; fi
+        done
+      done
+    }
+  
+    content_of() { # kind, name
+      if [ "$1" = tls ]; then cat "$2/tls.crt" && echo && cat "$2/tls.key"; else cat "$2"; fi
+    }
+  
+    fingerprint() {
+      set --
+      [ -z "$GATEWAY_TLS_DIR" ] || set -- "$GATEWAY_TLS_DIR"/tls.* "$GATEWAY_TLS_DIR"/*/tls.*
+      [ -z "$GATEWAY_EXTRA_DIR" ] || set -- "$@" "$GATEWAY_EXTRA_DIR"/*/*.conf
+      [ $# = 0 ] || cksum "$@" 2>/dev/null || true
+    }
+  
+    # A part that was left out is tried again each minute, since the cause may lie outside it.
+    operator_files_are_due() {
+      [ "$(fingerprint)" != "$offered" ] || { [ -s left-out ] && [ "$(date +%s)" -ge "$retry_at" ]; }
+    }
+  
+    # A copy is named after its content, so that nginx never sees one change.
+    copy_parts() {
+      list_parts | while read -r kind name; do
+        content_of "$kind" "$name" >copies/next 2>/dev/null || [ "$kind" = tls ] || echo "unreadable;" >copies/next
+        copy=copies/$(cksum <copies/next | tr ' ' -)
+        mv copies/next "$copy"
+        printf '%s %s %s\n' "$kind" "$copy" "$name"
+      done
+    }
+  
+    # Turns a list of parts into the two files that nginx includes.
+    write_includes() {
+      awk '
+        function host(    name) { name = tolower($0); sub(/.*\//, "", name); sub(/^_[.]/, "*.", name); return name }
+        BEGIN { http = "next-http.conf"; server = "next-server.conf"; printf "" >http; printf "" >server }
+        $1 == "http" { print "include " $2 ";" >http }
+        $1 == "server" { print "include " $2 ";" >server }
+        # A server that sets one header for instances would otherwise lose all the others.
+        $1 == "server" && !headers { if ((headers = !system("grep -q _set_header " $2))) print "include headers.conf;" >server }
+        $1 == "tls" { if (!first) first = $2 }
+        $1 == "tls" && substr($0, length($1 $2) + 3) != ENVIRON["GATEWAY_TLS_DIR"] { hosts = hosts " " host() " " $2 ";" }
+        END {
+          if (hosts) print "map $ssl_server_name $rollcall_pair { hostnames; default " first ";" hosts " }" >http
+          pair = hosts ? "$rollcall_pair" : first
+          print (pair ? "ssl_certificate " pair "; ssl_certificate_key " pair ";" : "ssl_reject_handshake on;") >http
+        }'
+      mv next-http.conf operator-http.conf
+      mv next-server.conf operator-server.conf
+    }
+  
+    # Tests a list of parts with the published file. It works in another folder, as nginx may be
+    # reading this one.
+    accepted_with() (
+      mkdir -p trial/temp && cp -f ./*.conf ./*.map trial/ && cd trial && { [ -e copies ] || ln -s ../copies .; } &&
+        write_includes && accepted
+    )
+  
+    # Prints why a certificate pair cannot be used, if so.
+    fault_of_pair() { # copy, name
+      if [ "$2" != "$GATEWAY_TLS_DIR" ] && ! printf '%s\n' "${2##*/}" | grep -Eqix '(_[.])?[a-z0-9-]+([.][a-z0-9-]+)*'; then
+        echo "its name must be a host, or _.example.com for a wildcard"
+      elif ! supports "server { listen unix:probe.sock ssl; ssl_certificate $1; ssl_certificate_key $1; }" </dev/null; then
+        echo "tls.crt and tls.key must be a PEM certificate and its key, with no passphrase"
+      fi
+    }
+  
+    # Prints why a part cannot join those chosen so far, if so.
+    fault_of() { # kind, copy, name
+      if [ "$1" = tls ] && fault_of_pair "$2" "$3" | grep .; then return; fi
+      output=$({ cat chosen && printf '%s %s %s\n' "$@"; } | accepted_with 2>&1) ||
+        printf '%s\n' "${output:-nginx refuses it}" | grep -v 'test failed' | tail -n 1 | sed 's/.*\[emerg\] [0-9#: ]*//; s/ in [^ ]*copies[^ ]*:/ in line /'
+    }
+  
+    choose_one_by_one() {
+      : >chosen
+      while read -r kind copy name; do
+        fault=$(fault_of "$kind" "$copy" "$name")
+        if [ -n "$fault" ]; then
+          copy=$(name=$name awk 'substr($0, length($1 $2) + 3) == ENVIRON["name"] { print $2 }' in-force)
+          if [ -z "$copy" ] || [ -n "$(fault_of "$kind" "$copy" "$name")" ]; then copy=; fi
+          printf '%s is left out%s: %s\n' "$name" "${copy:+, and its last good version stays}" "$fault"
+        fi
+        if [ -n "$copy" ]; then printf '%s %s %s\n' "$kind" "$copy" "$name" >>chosen; fi
+      done <candidates
+    }
+  
+    pairs_are_sound() {
+      while read -r kind copy name; do
+        [ "$kind" != tls ] || grep -qxF "tls $copy $name" in-force || [ -z "$(fault_of_pair "$copy" "$name")" ] || return
+      done <candidates
+    }
+  
+    # Puts in force every part that nginx accepts. Succeeds if that changed anything.
+    take_operator_files() {
+      offered=$(fingerprint) retry_at=$(($(date +%s) + 60))
+      copy_parts >candidates
+      if [ ! -s candidates ] || { pairs_are_sound && accepted_with <candidates 2>/dev/null; }; then
+        cp candidates chosen
+        : >faults
+      elif accepted_with </dev/null 2>/dev/null; then
+        choose_one_by_one >faults
+      else
+        # The published file is at fault, so nothing can be told about the parts until it is mended.
+        offered=unknown
+        return 1
+      fi
+      if [ -n "$GATEWAY_TLS_DIR" ] && ! grep -q '^tls ' candidates; then
+        printf '%s has no tls.crt and tls.key, so TLS connections are refused\n' "$GATEWAY_TLS_DIR" >>faults
+      fi
+      cmp -s faults left-out || while read -r fault; do say "$fault"; done <faults
+      mv faults left-out
+      printf %s $(($(wc -l <left-out))) >next-count && mv next-count left-out-count
+      # Workers read a certificate at the handshake, so copies stay until a later change.
+      for copy in copies/*; do grep -qF " $copy " chosen in-force || rm -f "$copy"; done
+      ! cmp -s chosen in-force || return 1
+      mv chosen in-force
+      write_includes <in-force
+    }
+  proxy-chain.conf: |
+    # Finds the caller behind the PROXY protocol, by going back through X-Forwarded-For for as long as
+    # each hop is trusted, up to three hops. nginx's own module can read only one of the two.
+    map $http_x_forwarded_for $rollcall_hop_1 { "~(?<rollcall_found_1>[^, ]+)$" $rollcall_found_1; }
+    map $http_x_forwarded_for $rollcall_hop_2 { "~(?<rollcall_found_2>[^, ]+)[, ]+[^, ]+$" $rollcall_found_2; }
+    map $http_x_forwarded_for $rollcall_hop_3 { "~(?<rollcall_found_3>[^, ]+)([, ]+[^, ]+){2}$" $rollcall_found_3; }
+    geo $rollcall_hop_1 $rollcall_trusted_1 { default 0; include trusted.map; }
+    geo $rollcall_hop_2 $rollcall_trusted_2 { default 0; include trusted.map; }
+    map "$rollcall_trusted $rollcall_hop_1 $rollcall_trusted_1 $rollcall_hop_2 $rollcall_trusted_2 $rollcall_hop_3" $rollcall_caller {
+      "~^1 \S+ 1 \S+ 1 \S" $rollcall_hop_3;
+      "~^1 \S+ 1 \S" $rollcall_hop_2;
+      "~^1 \S" $rollcall_hop_1;
+      default $rollcall_sender;
+    }
+  published-file.sh: |
+    # shellcheck shell=sh
+    # Copies the controller's file into the work folder, as rollcall.conf. gateway.sh sources this.
   
     write_placeholder() {
       cat >rollcall.conf <<'CONF'
@@ -298,8 +811,14 @@ data:
     CONF
     }
   
+    forget_published_file() {
+      rm -f taken
+      : >instances.map
+      write_placeholder
+    }
+  
     # Succeeds if there was a new file. It compares content, since a ConfigMap swaps links, not files.
-    take_new_file() {
+    take_published_file() {
       for source in "$GATEWAY_UPSTREAMS_DIR/rollcall.conf" "$GATEWAY_UPSTREAMS_DIR/rollcall.conf.gz"; do
         [ -f "$source" ] || continue
         ! cmp -s "$source" taken || return 1
@@ -307,166 +826,177 @@ data:
         case $source in
           *.gz) gzip -dc <taken >next.conf ;;
           *) cp taken next.conf ;;
-        esac && mv next.conf rollcall.conf && return
+        esac && name_instances && mv next.conf rollcall.conf && return
         rm -f taken
         return 1
       done
       return 1
     }
   
-    take_new_certificate() {
-      [ -n "$GATEWAY_TLS_DIR" ] && ! cmp -s "$GATEWAY_TLS_DIR/tls.crt" taken.crt && cat "$GATEWAY_TLS_DIR/tls.crt" >taken.crt
+    # The JSON log takes each instance's id and version from the file's comments. A map of every
+    # instance slows each reload, so only a gateway that writes that log has one.
+    name_instances() {
+      case " $GATEWAY_ACCESS_LOG " in *" json "*) ;; *) return ;; esac
+      awk '
+        $1 == "upstream" { service = "" }
+        $1 == "#" && $2 == "service" { service = $3 }
+        $1 == "server" && service != "" && split($0, halves, " # ") == 2 && !seen[service, $2]++ {
+          print "\"" service " " $2 "\" \"" service " " halves[2] "\";"
+        }' next.conf >next.map && mv next.map instances.map
+    }
+  redirects.conf: |
+    # Defines $rollcall_location: an instance's Location header as the caller needs it. Routes with
+    # rewriteRedirects use it.
+  
+    # A path, or a URL with the default port left out. More slashes would make the path name a host.
+    map $upstream_http_location $rollcall_location {
+      "~*^(?<rollcall_origin>(?:https?:)?//(?<rollcall_authority>[^/?#\s]+?)(?::80|:443)?(?=[/?#]|$)|(?=/[^/]|/$))[/\x5c]*(?<rollcall_tail>.*)" $rollcall_by_authority;
+      default $upstream_http_location;
+    }
+    # In order: a path, the gateway, the instance, and any other host.
+    map "$rollcall_authority $rollcall_host $rollcall_forwarded_host | $rollcall_peer $rollcall_peer_name " $rollcall_by_authority {
+      "~^ " $rollcall_prefixed;
+      "~*^(\S+) (?:\S+ )?\1(?::80|:443)? .*[|]" $rollcall_origin$rollcall_prefixed;
+      "~*^(\S+) .*[|] (?:\S+ )?\1(?::80|:443)? " $rollcall_prefixed;
+      default $upstream_http_location;
+    }
+    map "$rollcall_prefix /$rollcall_tail" $rollcall_prefixed {
+      "~^(\S+) \1(?:[/?#]|$)" /$rollcall_tail;
+      default $rollcall_prefix/$rollcall_tail;
+    }
+  settings.sh: |
+    # shellcheck shell=sh
+    # Turns the environment into the files that nginx.conf includes. gateway.sh sources this.
+  
+    : "${GATEWAY_UPSTREAMS_DIR:=/etc/rollcall/upstreams}"
+    : "${GATEWAY_WORK_DIR:=/tmp/gateway}"
+    : "${GATEWAY_LISTEN:=8000}"
+    : "${GATEWAY_ADMIN_LISTEN:=8001}"
+    : "${GATEWAY_EXPORT_LISTEN:=8002}"
+    : "${GATEWAY_TLS_LISTEN:=8443}"
+    : "${GATEWAY_TLS_DIR:=}"
+    : "${GATEWAY_EXTRA_DIR:=}"
+    : "${GATEWAY_TRUSTED_PROXIES:=}"
+    : "${GATEWAY_PROXY_PROTOCOL:=false}"
+    : "${GATEWAY_WORKERS:=2}"
+    : "${GATEWAY_SHUTDOWN_TIMEOUT:=1h}"
+    : "${GATEWAY_OLD_WORKER_MEMORY:=50%}"
+    # nginx cannot have more than 1,024 processes.
+    : "${GATEWAY_MAX_OLD_WORKERS:=768}"
+    : "${GATEWAY_ACCESS_LOG:=off}"
+    : "${GATEWAY_NGINX:=nginx}"
+  
+    # Twice worker_connections, since each connection can also hold a temporary file.
+    open_files=16384
+  
+    # Succeeds if this nginx, on this host, takes the given lines in its http block.
+    supports() {
+      printf 'pid probe.pid; include main.conf; events {} http { access_log off; include temp-paths.conf; %s }' "$1" >probe.conf
+      "$GATEWAY_NGINX" -p "$PWD" -e stderr -c "$PWD/probe.conf" -t -q 2>/dev/null
     }
   
-    # Each reload leaves workers behind for as long as they have open connections.
-    end_oldest_workers() {
-      excess=$(($(pgrep -P "$master" -f 'shutting down' | wc -l) - GATEWAY_MAX_OLD_WORKERS))
-      while [ "$excess" -gt 0 ]; do
-        oldest=$(pgrep -o -P "$master" -f 'shutting down') || return 0
-        say "more than $GATEWAY_MAX_OLD_WORKERS old workers; ending the oldest"
-        kill -TERM "$oldest" || true
-        excess=$((excess - 1))
-        sleep 0.02
-      done
-    }
-  
-    reload() {
-      newest_before_reload=$(pgrep -n -P "$master" || true) ticks=0
-      kill -HUP "$master" || true
-      end_oldest_workers
-    }
-  
-    mkdir -p "$GATEWAY_WORK_DIR/temp"
-    cp -f "$(dirname "$0")/nginx.conf" "$GATEWAY_WORK_DIR/"
-    cd "$GATEWAY_WORK_DIR"
-    rm -f taken required-generation*
-    write_settings
-    write_placeholder
-    write_linger 2000
-    if ! accepted 2>/dev/null; then
-      write_linger 0
+    apply_settings() {
+      case $(echo "$GATEWAY_PROXY_PROTOCOL" | tr -d '[:space:]' | tr '[:upper:]' '[:lower:]') in
+        true | yes | on | 1) proxy_protocol=proxy_protocol ;;
+        false | no | off | 0) proxy_protocol= ;;
+        *) die "GATEWAY_PROXY_PROTOCOL must be true or false, not '$GATEWAY_PROXY_PROTOCOL'" ;;
+      esac
+      raise_file_limit
+      write_main >main.conf
+      write_http >http.conf
+      write_trust >trust.conf
+      write_listeners
       accepted
-      say "this nginx lacks keepalive_min_timeout (1.27.4), so a reload can fail a keep-alive request"
-    fi
-    if [ "${1:-}" = check ]; then
-      take_new_file && accepted
-      exit
-    fi
-    if take_new_file && ! accepted; then
-      say "nginx refuses the published file; answering 503 until the next one"
-      write_placeholder
-    fi
+    }
   
-    rm -f nginx.pid
-    become_nginx &
-    master=$!
-    stopping=false newest_before_reload=''
-    trap 'stopping=true' TERM INT QUIT HUP
-    while ! "$stopping" && kill -0 "$master" 2>/dev/null; do
-      # nginx handles signals once it has written its process id.
-      if [ -s nginx.pid ] && { take_new_file || take_new_certificate; }; then
-        reload
-      elif [ -n "$newest_before_reload" ] && [ $((ticks += 1)) -ge 100 ]; then
-        # With no new worker the reload failed, perhaps for a passing lack of memory.
-        if [ "$(pgrep -n -P "$master")" = "$newest_before_reload" ]; then reload; else newest_before_reload=; fi
+    # shellcheck disable=SC3045 # dash, BusyBox and bash all have these options.
+    raise_file_limit() {
+      [ "$(ulimit -S -n)" = unlimited ] || [ "$(ulimit -S -n)" -ge $open_files ] || {
+        ulimit -S -n $open_files || ulimit -n $open_files || ulimit -S -n "$(ulimit -H -n)"
+      } 2>/dev/null
+      [ "$(ulimit -S -n)" = unlimited ] || [ "$(ulimit -S -n)" -ge $open_files ] ||
+        say "a worker may open only $(ulimit -S -n) files; raise the hard limit to $open_files"
+    }
+  
+    write_main() {
+      echo "worker_processes $GATEWAY_WORKERS;"
+      # The script ends old workers itself, to count them. nginx's later limit is for a shutdown.
+      # shellcheck disable=SC2154 # old-workers.sh sets it.
+      if [ "$old_worker_seconds" != 0 ]; then echo "worker_shutdown_timeout $((old_worker_seconds + 5))s;"; fi
+      # Workers need the work folder, which may be closed to other users.
+      if [ "$(id -u)" = 0 ]; then echo "user $(id -un) $(id -gn);"; fi
+    }
+  
+    write_http() {
+      # A plain "off" would also silence the log by which the controller's file counts requests.
+      if [ "$GATEWAY_ACCESS_LOG" = off ]; then
+        echo "access_log /dev/null combined if=0;"
+      else
+        echo "access_log $GATEWAY_ACCESS_LOG;"
       fi
-      sleep 0.05 || true
-    done
-    trap '' TERM INT QUIT HUP
-    kill -QUIT "$master" 2>/dev/null || true
-    wait "$master"
-  nginx.conf: |
-    # The gateway's base configuration. gateway.sh writes the files that it includes.
-    daemon off;
-    error_log stderr warn;
-    pid nginx.pid;
-    include main.conf;
-  
-    events {
-      worker_connections 8192;
+      if supports "keepalive_min_timeout 2s; ssl_certificate_cache max=1000;"; then
+        echo "keepalive_min_timeout 2s; ssl_certificate_cache max=1000;"
+        echo "map \"\" \$rollcall_linger_millis { default 2000; }"
+      else
+        echo "map \"\" \$rollcall_linger_millis { default 0; }"
+        say "this nginx lacks keepalive_min_timeout (1.27.4), so a reload can fail a keep-alive request"
+      fi
+      if supports "http2 on;"; then
+        echo "http2 on;"
+      else
+        say "this nginx lacks 'http2 on' (1.25.3), so callers cannot use HTTP/2 or gRPC"
+      fi
     }
   
-    http {
-      include http.conf;
-  
-      server_tokens off;
-      default_type application/problem+json;
-      types {}
-  
-      client_body_temp_path temp/body;
-      proxy_temp_path temp/proxy;
-      fastcgi_temp_path temp/fastcgi;
-      uwsgi_temp_path temp/uwsgi;
-      scgi_temp_path temp/scgi;
-  
-      # nginx refuses a file with a name that does not fit a bucket.
-      map_hash_bucket_size 512;
-      map_hash_max_size 65536;
-      server_names_hash_bucket_size 512;
-      server_names_hash_max_size 16384;
-      variables_hash_bucket_size 128;
-  
-      client_max_body_size 64m;
-      client_body_buffer_size 128k;
-      keepalive_requests 100000;
-      underscores_in_headers on;
-  
-      map $http_upgrade $rollcall_connection {
-        "" "";
-        default upgrade;
-      }
-      map $http_host $rollcall_host {
-        "" $server_addr;
-        default $http_host;
-      }
-      include linger.conf;
-      # Routes set these.
-      map "" $rollcall_prefix { default ""; }
-      map "" $rollcall_service { default ""; }
-      map "" $rollcall_uri { default ""; }
-  
-      proxy_http_version 1.1;
-      proxy_set_header Host $rollcall_host;
-      proxy_set_header Upgrade $http_upgrade;
-      proxy_set_header Connection $rollcall_connection;
-      proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
-      proxy_set_header X-Forwarded-Host $rollcall_host;
-      proxy_set_header X-Forwarded-Proto $scheme;
-      proxy_set_header X-Forwarded-Prefix $rollcall_prefix;
-      # Instances would trust these from the gateway, so a caller may not send them.
-      proxy_set_header Forwarded "";
-      proxy_set_header X-Forwarded-Port "";
-  
-      proxy_buffering off;
-      proxy_buffer_size 16k;
-      proxy_buffers 4 16k;
-      proxy_connect_timeout 1s;
-      proxy_read_timeout 60s;
-      # nginx never repeats a POST or PATCH that it has begun to send.
-      proxy_next_upstream error timeout;
-      proxy_next_upstream_timeout 10s;
-  
-      server {
-        include listen-admin.conf;
-        access_log off;
-        # On a kept connection the controller would keep hearing from an old worker.
-        keepalive_timeout 0;
-        default_type application/json;
-  
-        # Anyone who may register could otherwise name this port as an instance.
-        if ($http_x_forwarded_for) {
-          return 403;
-        }
-        location = /status {
-          return 200 '{"generation":$rollcall_generation,"lingerMillis":$rollcall_linger_millis}\n';
-        }
-        location / {
-          return 404;
-        }
-      }
-  
-      include rollcall.conf;
+    # Defines $rollcall_sender, who sent the request to the gateway, and $rollcall_caller, who made it.
+    # shellcheck disable=SC2016 # They are nginx's variables.
+    write_trust() {
+      : >trusted.map
+      for network in $(echo "$GATEWAY_TRUSTED_PROXIES" | tr ',\r' '  '); do
+        case $network in *[!0-9a-fA-F:./]*) false ;; *) supports "geo \$probe { $network 1; }" ;; esac ||
+          die "GATEWAY_TRUSTED_PROXIES must be networks such as 10.0.0.0/8, not '$network'"
+        echo "$network 1;" >>trusted.map
+        echo "set_real_ip_from $network;"
+      done
+      if [ ! -s trusted.map ]; then
+        echo 'map "" $rollcall_sender { default $remote_addr; }'
+        echo 'map "" $rollcall_caller { default $remote_addr; }'
+      elif [ -z "$proxy_protocol" ]; then
+        echo 'real_ip_header X-Forwarded-For; real_ip_recursive on;'
+        echo 'map "" $rollcall_sender { default $realip_remote_addr; }'
+        echo 'map "" $rollcall_caller { default $remote_addr; }'
+      else
+        echo 'real_ip_header proxy_protocol;'
+        echo 'map "" $rollcall_sender { default $remote_addr; }'
+        echo 'include proxy-chain.conf;'
+      fi
     }
+  
+    listen() { # port or address, options
+      echo "listen $*;"
+      case $1 in *[!0-9]*) return ;; esac
+      if supports "server { listen [::]:$1; }"; then echo "listen [::]:$*;"; fi
+    }
+  
+    public_listeners() { # options
+      listen "$GATEWAY_LISTEN" "$proxy_protocol $*"
+      if [ -n "$GATEWAY_TLS_DIR" ]; then listen "$GATEWAY_TLS_LISTEN" "ssl $proxy_protocol $*"; fi
+      echo "include operator-server.conf;"
+    }
+  
+    write_listeners() {
+      public_listeners "" >listen.conf
+      public_listeners default_server backlog=4096 >listen-default.conf
+      listen "$GATEWAY_ADMIN_LISTEN" >listen-admin.conf
+      listen "$GATEWAY_EXPORT_LISTEN" >listen-export.conf
+    }
+  temp-paths.conf: |
+    # nginx makes these folders at start, by default in a place that it may not write to.
+    client_body_temp_path temp/body;
+    proxy_temp_path temp/proxy;
+    fastcgi_temp_path temp/fastcgi;
+    uwsgi_temp_path temp/uwsgi;
+    scgi_temp_path temp/scgi;
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -668,6 +1198,8 @@ spec:
             - {name: ROLLCALL_GATEWAY_DOMAIN, value: "localhost"}
             - {name: ROLLCALL_GATEWAY_AUTOMATIC_ROUTES, value: "true"}
             - {name: ROLLCALL_GATEWAY_EXPORT_SERVICES, value: "false"}
+            - {name: ROLLCALL_GATEWAY_TRAFFIC_METRICS, value: "true"}
+            - {name: ROLLCALL_GATEWAY_TRAFFIC_ADDRESS, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
             - name: ROLLCALL_GUARD_REGISTRY_URLS
               value: "http://rollcall-registry:8761"
           startupProbe:
@@ -712,7 +1244,7 @@ spec:
         app.kubernetes.io/instance: "rollcall"
         app.kubernetes.io/component: gateway
       annotations:
-        rollcall.dev/base-checksum: b24702b08c63a39c5b417e80b7eb80eaa041490b4e43617a74db73d8953e0042
+        rollcall.dev/base-checksum: bc43f043d8967f82675ebd243b26fb801e4595a67361a8c06aa7a86c09e8ed77
     spec:
       automountServiceAccountToken: false
       # Kubernetes would set ROLLCALL_* variables for the Services, which Spring reads as settings.

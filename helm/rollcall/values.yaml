@@ -79,7 +79,21 @@ gateway:
   tls:
     # A kubernetes.io/tls Secret. With it the gateway also listens for HTTPS.
     secretName: ""
+    # More such Secrets, by the host that each is for, such as {"*.example.com": wildcard-tls}.
+    hosts: {}
     port: 443
+  # The load balancers whose X-Forwarded-* headers and PROXY protocol are believed, as CIDR.
+  trustedProxies: []
+  # Require the PROXY protocol on the HTTP and HTTPS ports.
+  proxyProtocol: false
+  # Your own nginx lines, by a name for each piece. examples/gateway has some.
+  extra:
+    http: {}
+    server: {}
+  # Such as "/dev/stdout json". Off if empty.
+  accessLog: ""
+  # Count requests by service and version, in the controller's metrics.
+  trafficMetrics: true
   env: []
   resources:
     requests: {cpu: 100m, memory: 64Mi}

@@ -55,3 +55,17 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: A declared route is invalid or in conflict.
+      - alert: RollcallErrorShare
+        expr: >-
+          sum by (service, version) (rate(rollcall_gateway_requests_total{service!="",code=~"5.."}[5m]))
+          / (sum by (service, version) (rate(rollcall_gateway_requests_total[5m])) > 0.1) > 0.05
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of requests to {{ $labels.service }} {{ $labels.version }} fail."
+      - alert: RollcallGatewayFileLeftOut
+        expr: rollcall_gateway_files_left_out > 0
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: A gateway cannot use one of the extra files or certificates.

@@ -38,6 +38,8 @@ spec:
             - {name: ROLLCALL_GATEWAY_DOMAIN, value: {{ quote .Values.gateway.domain }}}
             - {name: ROLLCALL_GATEWAY_AUTOMATIC_ROUTES, value: {{ quote .Values.gateway.automaticRoutes }}}
             - {name: ROLLCALL_GATEWAY_EXPORT_SERVICES, value: {{ quote .Values.controller.exportServices }}}
+            - {name: ROLLCALL_GATEWAY_TRAFFIC_METRICS, value: {{ dig "trafficMetrics" true .Values.gateway | quote }}}
+            - {name: ROLLCALL_GATEWAY_TRAFFIC_ADDRESS, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
             - name: ROLLCALL_GUARD_REGISTRY_URLS
               value: {{ join "," .Values.controller.registryUrls | default (include "rollcall.registryUrl" .) | quote }}
             {{- with .Values.controller.env }}{{ toYaml . | nindent 12 }}{{ end }}

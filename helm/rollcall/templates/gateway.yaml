@@ -1,10 +1,13 @@
 {{- $part := list . "gateway" }}
 {{- $name := include "rollcall.name" . }}
-{{- $secrets := dict "tls" .Values.gateway.tls.secretName }}
+{{- $values := .Values.gateway }}
+{{- $tls := or $values.tls.secretName $values.tls.hosts }}
+{{- $extra := dict }}
+{{- range $kind, $pieces := $values.extra }}{{ if $pieces }}{{ $_ := set $extra $kind $pieces }}{{ end }}{{ end }}
 {{- $files := (.Files.Glob "gateway/*").AsConfig }}
 {{- include "rollcall.service" $part }}
-    {{- if .Values.gateway.tls.secretName }}
-    - {name: https, port: {{ .Values.gateway.tls.port }}, targetPort: https}
+    {{- if $tls }}
+    - {name: https, port: {{ $values.tls.port }}, targetPort: https}
     {{- end }}
 ---
 apiVersion: v1
@@ -13,6 +16,17 @@ metadata:
   {{- include "rollcall.metadata" $part | nindent 2 }}
 data:
   {{- $files | nindent 2 }}
+{{- range $kind, $pieces := $extra }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  {{- include "rollcall.metadata" (list $ (print "extra-" $kind)) | nindent 2 }}
+data:
+  {{- range $piece, $lines := $pieces }}
+  {{ trimSuffix ".conf" $piece }}.conf: {{ quote $lines }}
+  {{- end }}
+{{- end }}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -33,15 +47,27 @@ spec:
             - {name: http, containerPort: 8000}
             - {name: admin, containerPort: 8001}
             - {name: export, containerPort: 8002}
-            {{- if .Values.gateway.tls.secretName }}
+            {{- if $tls }}
             - {name: https, containerPort: 8443}
             {{- end }}
           env:
             - {name: GATEWAY_CONTROLLER_URL, value: "http://{{ $name }}-controller:8762"}
-            {{- if .Values.gateway.tls.secretName }}
+            {{- if $tls }}
             - {name: GATEWAY_TLS_DIR, value: /etc/rollcall/tls}
             {{- end }}
-            {{- with .Values.gateway.env }}{{ toYaml . | nindent 12 }}{{ end }}
+            {{- if $extra }}
+            - {name: GATEWAY_EXTRA_DIR, value: /etc/rollcall/extra}
+            {{- end }}
+            {{- with $values.trustedProxies }}
+            - {name: GATEWAY_TRUSTED_PROXIES, value: {{ join "," . | quote }}}
+            {{- end }}
+            {{- if $values.proxyProtocol }}
+            - {name: GATEWAY_PROXY_PROTOCOL, value: "true"}
+            {{- end }}
+            {{- with $values.accessLog }}
+            - {name: GATEWAY_ACCESS_LOG, value: {{ quote . }}}
+            {{- end }}
+            {{- with $values.env }}{{ toYaml . | nindent 12 }}{{ end }}
           startupProbe:
             exec: {command: [sh, /etc/rollcall/gateway/caught-up.sh]}
             periodSeconds: 1
@@ -58,11 +84,38 @@ spec:
             # Kubernetes does not say when every node has taken this pod out of the Service.
             preStop: {exec: {command: [sleep, "5"]}}
           volumeMounts:
-            {{- include "rollcall.mounts" $secrets | nindent 12 }}
+            {{- include "rollcall.mounts" dict | nindent 12 }}
             - {name: base, mountPath: /etc/rollcall/gateway, readOnly: true}
             - {name: upstreams, mountPath: /etc/rollcall/upstreams, readOnly: true}
+            {{- if $tls }}
+            - {name: tls, mountPath: /etc/rollcall/tls, readOnly: true}
+            {{- end }}
+            {{- range $kind, $_ := $extra }}
+            - {name: extra-{{ $kind }}, mountPath: /etc/rollcall/extra/{{ $kind }}, readOnly: true}
+            {{- end }}
       volumes:
-        {{- include "rollcall.volumes" $secrets | nindent 8 }}
+        {{- include "rollcall.volumes" dict | nindent 8 }}
         - {name: base, configMap: {name: {{ $name }}-gateway}}
         # The controller creates it and Helm does not, so that an upgrade cannot reset it.
         - {name: upstreams, configMap: {name: {{ $name }}-upstreams, optional: true}}
+        {{- if $tls }}
+        - name: tls
+          projected:
+            sources:
+              {{- with $values.tls.secretName }}
+              - secret: {name: {{ quote . }}}
+              {{- end }}
+              {{- range $host, $secret := $values.tls.hosts }}
+              {{- $folder := replace "*" "_" $host | lower }}
+              # Optional, so that a certificate that has yet to be issued does not stop the pod.
+              - secret:
+                  name: {{ quote $secret }}
+                  optional: true
+                  items:
+                    - {key: tls.crt, path: {{ $folder }}/tls.crt}
+                    - {key: tls.key, path: {{ $folder }}/tls.key}
+              {{- end }}
+        {{- end }}
+        {{- range $kind, $_ := $extra }}
+        - {name: extra-{{ $kind }}, configMap: {name: {{ $name }}-extra-{{ $kind }}}}
+        {{- end }}

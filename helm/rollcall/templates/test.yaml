@@ -26,7 +26,7 @@ spec:
               {{ include "rollcall.registryUrl" . }}/v1/gateways) || return
             echo "$gateways"
             case $gateways in *'"stale":true'* | *'"current":false'* | *'"gateways":[]'*) return 1 ;; esac
-            {{- if .Values.demo.enabled }}
+            {{- if and .Values.demo.enabled (not .Values.gateway.proxyProtocol) }}
             wget -qO- http://{{ $name }}-gateway:{{ .Values.gateway.service.port }}/policy-service/
             {{- end }}
           }

@@ -13,11 +13,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Backend;
+import dev.rollcall.system.rig.Certificates;
 import dev.rollcall.system.rig.Load;
 import dev.rollcall.system.rig.Scale;
 import dev.rollcall.system.rig.Server;
 import dev.rollcall.system.rig.Shell;
 import dev.rollcall.system.rig.ShopRoutes;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -41,7 +43,9 @@ import tools.jackson.databind.JsonNode;
 class KubernetesTest {
   private static final String NAME = Release.NAME;
   private static final String VALUES =
-      "etcd.members=3,networkPolicy.enabled=true,controller.exportServices=true,controller.env[0].name=ROLLCALL_KUBERNETES_EXPORT_RETENTION,controller.env[0].value=3s";
+      "etcd.members=3,networkPolicy.enabled=true,controller.exportServices=true,controller.env[0].name=ROLLCALL_KUBERNETES_EXPORT_RETENTION,controller.env[0].value=3s,gateway.accessLog=/dev/stdout"
+          + " json,gateway.trustedProxies={10.0.0.0/8},gateway.tls.hosts.shop\\.test=shop-tls,gateway.extra.server.mark=location"
+          + " = /mark { return 418; },gateway.extra.http.bad=nonsense;";
 
   @AutoClose private static Release release;
   private static Cluster cluster;
@@ -96,6 +100,55 @@ class KubernetesTest {
           () -> Load.once(release.gateway + "/policy-service/").expect(200));
     }
     figure("change to both gateway pods", times);
+  }
+
+  @Test
+  void theGatewaysValuesApplyAndItsRequestsAreLoggedAndCounted() {
+    Cluster.assumeOnTheNode();
+    Path pair = Certificates.make("shop");
+    cluster.kubectl(
+        "create",
+        "secret",
+        "tls",
+        "shop-tls",
+        "--cert=" + pair.resolve("tls.crt"),
+        "--key=" + pair.resolve("tls.key"));
+    // The change makes the kubelet refresh the gateways' mounts.
+    release.registerDemoPodAs("counted");
+    release.api.settle();
+    Map.Entry<String, String> gateway = cluster.pods("gateway").entrySet().iterator().next();
+    String url = "http://" + gateway.getValue() + ":8000";
+
+    Load.once(url + "/mark").expect(418);
+    Load.once(url + "/counted/").expect(200);
+
+    eventually(
+        () ->
+            assertThat(cluster.kubectl("logs", gateway.getKey()))
+                .contains(
+                    "bad.conf is left out: unknown directive",
+                    "\"service\":\"counted\",\"version\":\"\",\"instance\":\"a\""));
+    eventually(
+        () ->
+            assertThat(
+                    Load.once(
+                            "http://"
+                                + cluster.pods("controller").get(release.leader())
+                                + ":8762/actuator/prometheus")
+                        .body())
+                .contains("rollcall_gateway_requests_total{code=\"200\",service=\"counted\""));
+    eventually(
+        () ->
+            assertThat(
+                    Shell.run(
+                        "openssl",
+                        "s_client",
+                        "-connect",
+                        gateway.getValue() + ":8443",
+                        "-servername",
+                        "shop.test"))
+                .containsPattern("subject=CN ?= ?shop"));
+    cluster.kubectl("delete", "secret", "shop-tls");
   }
 
   @Test

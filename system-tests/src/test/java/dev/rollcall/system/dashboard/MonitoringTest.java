@@ -1,5 +1,6 @@
 package dev.rollcall.system.dashboard;
 
+import static dev.rollcall.system.rig.Waits.eventually;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -35,6 +36,8 @@ class MonitoringTest {
       })
   void onlyExportedMetricsAreUsed(String file) {
     Stack stack = Stack.shared();
+    stack.gateway.fresh("/");
+    eventually(() -> stack.controller.metric("rollcall_gateway_requests_total"));
     String exported =
         stack.registry.api().get("/actuator/prometheus").body()
             + stack.controller.api().get("/actuator/prometheus").body();
