@@ -189,6 +189,7 @@ components:
           properties:
             id: {type: string}
             address: {type: string, nullable: true, description: The IP address that traffic goes to}
+            owner: {type: string, nullable: true, description: "The pod or StaticService that declares it. A PUT or DELETE then gets 409."}
             override: {type: string, nullable: true}
             health: {type: string, enum: [UNCHECKED, PENDING, PASSING, TIMING_OUT, FAILING, UNKNOWN]}
             kept: {type: boolean, description: Its heartbeats are missing and it is listed because it answers}

@@ -20,6 +20,7 @@ export function instanceCard(service, instance, gateways, stale) {
   const facts = Object.entries({
     address: `${instance.scheme.replace('http', instance.protocol)}://${address.includes(':') ? `[${address}]` : address}:${instance.port}`,
     host: instance.host === address ? null : instance.host,
+    owner: instance.owner,
     zone: instance.zone,
     version: instance.version,
     weight: String(instance.weight),

@@ -18,6 +18,7 @@
  * @property {string} health
  * @property {boolean} kept
  * @property {string | null} keptFor
+ * @property {string | null} owner
  * @property {boolean} routable
  * @property {{code: string, message: string}[]} reasons
  *

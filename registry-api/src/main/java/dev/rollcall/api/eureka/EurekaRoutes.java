@@ -76,7 +76,8 @@ final class EurekaRoutes implements RouteGroup {
         Route.write(
             HttpMethod.DELETE,
             instance,
-            request -> okOr404(registry.deregister(key(request)).filter(existed -> existed))),
+            request ->
+                okOr404(registry.deregister(unownedKey(request)).filter(existed -> existed))),
         Route.write(HttpMethod.PUT, instance + "/status", this::setOverride),
         Route.write(HttpMethod.DELETE, instance + "/status", this::removeOverride),
         Route.write(HttpMethod.PUT, instance + "/metadata", this::mergeMetadata));
@@ -213,7 +214,8 @@ final class EurekaRoutes implements RouteGroup {
         .queryParams()
         .forEach((name, values) -> entries.put(name, requireNonNullElse(values.get(0), "")));
     return okOr404(
-        registry.update(key(request), instance -> EurekaRules.mergeMetadata(instance, entries)));
+        registry.update(
+            unownedKey(request), instance -> EurekaRules.mergeMetadata(instance, entries)));
   }
 
   private static Mono<ServerResponse> found(
@@ -234,6 +236,12 @@ final class EurekaRoutes implements RouteGroup {
         .flatMap(
             present ->
                 ServerResponse.status(present ? HttpStatus.OK : HttpStatus.NOT_FOUND).build());
+  }
+
+  private InstanceKey unownedKey(ServerRequest request) {
+    InstanceKey key = key(request);
+    admission.requireUnowned(key);
+    return key;
   }
 
   private static InstanceKey key(ServerRequest request) {

@@ -2,6 +2,7 @@ package dev.rollcall.api.http;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.rollcall.core.admission.NameTimeoutException;
+import dev.rollcall.core.admission.OwnedException;
 import dev.rollcall.core.catalog.InvalidInputException;
 import dev.rollcall.core.catalog.StoreException;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +64,9 @@ public final class Problems implements WebExceptionHandler {
   private static Problem describe(Throwable failure) {
     if (failure instanceof InvalidInputException invalid) {
       return problem(HttpStatus.BAD_REQUEST, invalid.getMessage(), invalid.field());
+    }
+    if (failure instanceof OwnedException) {
+      return problem(HttpStatus.CONFLICT, failure.getMessage(), null);
     }
     if (failure instanceof NameTimeoutException) {
       return problem(HttpStatus.SERVICE_UNAVAILABLE, failure.getMessage() + ". Try again.", null);

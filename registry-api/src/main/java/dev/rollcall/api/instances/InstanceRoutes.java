@@ -16,6 +16,7 @@ import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.catalog.Status;
 import dev.rollcall.core.catalog.StoreException;
 import dev.rollcall.core.input.Fields;
+import dev.rollcall.core.input.RegistrationFields;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -78,9 +79,10 @@ final class InstanceRoutes implements RouteGroup {
   private Mono<ServerResponse> register(ServerRequest request) {
     ServiceNames.requireRoutable(request.pathVariable("service"));
     InstanceKey key = key(request);
+    admission.requireUnowned(key);
     return Bodies.read(request)
-        .map(RegistrationBody::new)
-        .flatMap(body -> admission.address(body.host()).map(body::at))
+        .map(RegistrationBody::read)
+        .flatMap(given -> admission.address(given.endpoint().host()).map(given::withAddress))
         .flatMap(
             registration ->
                 admission.register(
@@ -108,6 +110,7 @@ final class InstanceRoutes implements RouteGroup {
   private Mono<ServerResponse> deregister(ServerRequest request) {
     InstanceKey key = key(request);
     Optional<Duration> wait = Drains.requestedWait(request);
+    admission.requireUnowned(key);
     return registry
         .deregister(key)
         .flatMap(
@@ -124,7 +127,7 @@ final class InstanceRoutes implements RouteGroup {
         .map(
             fields ->
                 fields
-                    .choice("status", RegistrationBody.STATUSES)
+                    .choice("status", RegistrationFields.STATUSES)
                     .orElseThrow(() -> fields.missing("status")))
         .flatMap(status -> override(request, status));
   }

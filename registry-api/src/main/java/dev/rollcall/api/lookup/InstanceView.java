@@ -7,6 +7,7 @@ import dev.rollcall.core.catalog.Health;
 import dev.rollcall.core.catalog.HealthCheck;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Kept;
+import dev.rollcall.core.catalog.Owner;
 import dev.rollcall.core.catalog.Protocol;
 import dev.rollcall.core.catalog.Registration;
 import dev.rollcall.core.catalog.Service;
@@ -31,6 +32,7 @@ public record InstanceView(
     @Nullable String version,
     Map<String, String> metadata,
     @Nullable Check healthCheck,
+    @Nullable String owner,
     @Nullable Status override,
     Health health,
     boolean kept,
@@ -76,6 +78,7 @@ public record InstanceView(
         traits.version(),
         traits.metadata(),
         check == null ? null : Check.of(check),
+        instance.owner().map(Owner::object).orElse(null),
         instance.override(),
         instance.health(),
         kept != null,

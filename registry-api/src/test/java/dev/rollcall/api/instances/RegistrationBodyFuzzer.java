@@ -18,7 +18,7 @@ public final class RegistrationBodyFuzzer {
   public static void fuzzerTestOneInput(byte[] body) {
     Registration registration;
     try {
-      registration = new RegistrationBody(body).at("10.0.0.1");
+      registration = RegistrationBody.read(body).withAddress("10.0.0.1");
     } catch (InvalidInputException refusal) {
       return;
     }

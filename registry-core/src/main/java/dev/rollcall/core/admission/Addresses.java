@@ -36,9 +36,14 @@ final class Addresses {
   }
 
   Mono<String> of(String host) {
+    return allOf(host).map(all -> all.get(0));
+  }
+
+  /** The allowed addresses, of which there is at least one. */
+  Mono<List<String>> allOf(String host) {
     return Mono.defer(
             () -> Hosts.literal(host).map(List::of).map(Mono::just).orElseGet(() -> resolve(host)))
-        .map(this::choose);
+        .map(this::allowed);
   }
 
   private Mono<List<InetAddress>> resolve(String host) {
@@ -52,8 +57,8 @@ final class Addresses {
                     new InvalidInputException(
                         "host",
                         host
-                            + " does not resolve at the registry; register an IP address, or a name"
-                            + " that its DNS knows")));
+                            + " does not resolve; give an IP address, or a name that Rollcall's DNS"
+                            + " knows")));
   }
 
   /**
@@ -67,18 +72,21 @@ final class Addresses {
     }
   }
 
-  /** The same choice each time, IPv4 first, so that registering again changes nothing. */
-  private String choose(List<InetAddress> addresses) {
+  /** In the same order each time, IPv4 first, so that registering again changes nothing. */
+  private List<String> allowed(List<InetAddress> addresses) {
     List<InetAddress> sorted =
         addresses.stream()
             .sorted(
                 comparing((InetAddress each) -> each instanceof Inet6Address)
                     .thenComparing(InetAddress::getHostAddress))
             .toList();
-    for (InetAddress address : sorted) {
-      if (policy.objection(address).isEmpty()) {
-        return InetAddresses.toAddrString(address);
-      }
+    List<String> allowed =
+        sorted.stream()
+            .filter(each -> policy.objection(each).isEmpty())
+            .map(InetAddresses::toAddrString)
+            .toList();
+    if (!allowed.isEmpty()) {
+      return allowed;
     }
     InetAddress first = sorted.get(0);
     throw new InvalidInputException(

@@ -6,12 +6,14 @@ import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.InvalidInputException;
+import dev.rollcall.core.catalog.Owner;
 import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.catalog.StoreException;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /** Resolves and checks addresses, and holds the catalog to its size. */
@@ -42,7 +44,34 @@ public final class Admission {
     return addresses.of(host);
   }
 
-  /** As {@link Registry#register}, but refuses a new instance when the catalog is full. */
+  /** Gives another address for an endpoint if its host name no longer leads to the one it has. */
+  Mono<String> newAddress(String host, @Nullable String current) {
+    return addresses
+        .allOf(host)
+        .filter(all -> current == null || !all.contains(current))
+        .map(all -> all.get(0));
+  }
+
+  /**
+   * Throws an {@link OwnedException} for a declared instance, which only its owner removes or
+   * edits.
+   */
+  public void requireUnowned(InstanceKey key) {
+    catalog
+        .snapshot()
+        .services()
+        .instance(key)
+        .flatMap(Instance::owner)
+        .ifPresent(
+            owner -> {
+              throw new OwnedException(key, owner);
+            });
+  }
+
+  /**
+   * As {@link Registry#register}, but refuses a new instance when the catalog is full, and leaves a
+   * declared one to its installation.
+   */
   public Mono<Registry.Registered> register(
       InstanceKey key, Function<Optional<Instance>, Instance> merge) {
     return registry.register(
@@ -56,7 +85,12 @@ public final class Admission {
                     + " instances (rollcall.admission.max-instances)",
                 null);
           }
-          return merge.apply(existing);
+          Instance next = merge.apply(existing);
+          Owner owner = existing.flatMap(Instance::owner).orElse(null);
+          if (owner != null && !next.isDeclaredBy(owner.installation())) {
+            throw new OwnedException(key, owner);
+          }
+          return next;
         });
   }
 }

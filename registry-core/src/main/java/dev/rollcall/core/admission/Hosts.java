@@ -17,6 +17,11 @@ final class Hosts {
 
   private Hosts() {}
 
+  static boolean isName(String host) {
+    String text = host.toLowerCase(Locale.ROOT);
+    return NAME.matcher(text).matches() && !ENDS_IN_NUMBER.matcher(text).matches();
+  }
+
   /** Gives the address if the host is an IP literal, and nothing if it is a name. */
   static Optional<InetAddress> literal(String host) {
     String text = host.toLowerCase(Locale.ROOT);
@@ -31,7 +36,7 @@ final class Hosts {
     if (InetAddresses.isInetAddress(bare)) {
       return Optional.of(InetAddresses.forString(bare));
     }
-    if (!NAME.matcher(text).matches() || ENDS_IN_NUMBER.matcher(text).matches()) {
+    if (!isName(text)) {
       throw new InvalidInputException(
           "host",
           "must be an IP address or a host name and nothing else; \"scheme\" and \"port\" are"

@@ -4,6 +4,6 @@ package dev.rollcall.core.admission;
 public final class NameTimeoutException extends RuntimeException {
 
   NameTimeoutException(String host) {
-    super("The registry's DNS did not answer for " + host + " in time");
+    super("Rollcall's DNS did not answer for " + host + " in time");
   }
 }

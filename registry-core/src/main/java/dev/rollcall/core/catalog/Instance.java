@@ -3,6 +3,7 @@ package dev.rollcall.core.catalog;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,6 +68,15 @@ public record Instance(
     return !unknowns.values().isEmpty()
         || health == Health.UNKNOWN
         || endpoint().scheme() == Scheme.UNKNOWN;
+  }
+
+  /** Empty for an instance that registers itself. */
+  public Optional<Owner> owner() {
+    return Owner.in(registration.extras());
+  }
+
+  public boolean isDeclaredBy(String installation) {
+    return owner().filter(owner -> owner.installation().equals(installation)).isPresent();
   }
 
   public Endpoint endpoint() {

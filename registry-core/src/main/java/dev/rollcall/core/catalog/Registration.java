@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything an instance says about itself.
  *
- * @param extras fields of another protocol, which the catalog keeps for it and never reads
+ * @param extras the fields of another protocol, or the {@link Owner}
  */
 public record Registration(
     Endpoint endpoint,
@@ -19,6 +19,17 @@ public record Registration(
 
   public Registration {
     extras = Map.copyOf(extras);
+  }
+
+  public Registration withAddress(@Nullable String next) {
+    return new Registration(
+        new Endpoint(
+            endpoint.protocol(), endpoint.scheme(), endpoint.host(), next, endpoint.port()),
+        lifetime,
+        status,
+        traits,
+        healthCheck,
+        extras);
   }
 
   public Registration withLifetime(Lifetime next) {

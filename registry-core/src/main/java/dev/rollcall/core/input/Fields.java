@@ -162,7 +162,8 @@ public final class Fields {
             .formatted(min.toMillis(), max.toSeconds(), text));
   }
 
-  private Stream<JsonNode> items(String name) {
+  /** The entries of a list; a single value counts as a list of one. */
+  public Stream<JsonNode> items(String name) {
     return node(name).stream()
         .flatMap(value -> value.isArray() ? value.valueStream() : Stream.of(value));
   }

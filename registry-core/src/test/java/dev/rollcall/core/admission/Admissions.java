@@ -1,5 +1,7 @@
 package dev.rollcall.core.admission;
 
+import static java.time.Duration.ofSeconds;
+
 import dev.rollcall.core.catalog.MemoryCatalog;
 import java.util.List;
 
@@ -9,6 +11,7 @@ public final class Admissions {
   private Admissions() {}
 
   public static Admission to(MemoryCatalog catalog) {
-    return new Admission(catalog, catalog, new AdmissionSettings(List.of(), false, 100));
+    return new Admission(
+        catalog, catalog, new AdmissionSettings(List.of(), false, 100, ofSeconds(10)));
   }
 }

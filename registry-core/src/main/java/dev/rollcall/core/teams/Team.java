@@ -1,0 +1,82 @@
+package dev.rollcall.core.teams;
+
+import dev.rollcall.core.catalog.ServiceNames;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * What one namespace may claim.
+ *
+ * @param services names, or prefixes such as web-*
+ * @param hosts names, or suffixes such as *.shop.example.com
+ * @param paths prefixes, on segment boundaries
+ */
+public record Team(
+    String namespace,
+    @DefaultValue List<String> services,
+    @DefaultValue List<String> hosts,
+    @DefaultValue List<String> paths) {
+  public Team {
+    services = services.stream().map(ServiceNames::normalize).toList();
+    hosts =
+        hosts.stream()
+            .map(host -> host.strip().toLowerCase(Locale.ROOT).replaceFirst("[.]$", ""))
+            .toList();
+    paths =
+        paths.stream()
+            .map(path -> path.strip().replaceFirst("^/?", "/").replaceFirst("/([*][*])?$", ""))
+            .toList();
+    for (String host : hosts) {
+      if (!host.matches("([*][.])?[a-z0-9-]+([.][a-z0-9-]+)*")) {
+        throw new IllegalArgumentException(
+            "rollcall.teams takes hosts such as shop.example.com or *.example.com, not '"
+                + host
+                + "'");
+      }
+    }
+  }
+
+  private boolean hasService(String name) {
+    return services.stream()
+        .anyMatch(
+            each ->
+                each.endsWith("*")
+                    ? name.startsWith(each.substring(0, each.length() - 1))
+                    : name.equals(each));
+  }
+
+  public boolean hasHost(String host) {
+    return hosts.stream()
+        .anyMatch(
+            each -> each.startsWith("*") ? host.endsWith(each.substring(1)) : host.equals(each));
+  }
+
+  /** Takes a path with no slash at the end. */
+  private boolean hasPath(String path) {
+    return paths.stream().anyMatch(each -> (path + "/").startsWith(each + "/"));
+  }
+
+  /** Why the team may not use a service's name, if so. */
+  public Optional<String> objectionToService(String name) {
+    return objection(hasService(name), "service " + name, services);
+  }
+
+  public Optional<String> objectionToHost(String host) {
+    return objection(hasHost(host), "host " + host, hosts);
+  }
+
+  public Optional<String> objectionToPath(String path) {
+    return objection(hasPath(path), "path " + (path.isEmpty() ? "/" : path), paths);
+  }
+
+  private Optional<String> objection(boolean allowed, String claim, List<String> listed) {
+    return allowed
+        ? Optional.empty()
+        : Optional.of(
+            "The namespace %s may not use the %s; the operator's list of teams gives it %s"
+                .formatted(
+                    namespace, claim, listed.isEmpty() ? "none" : String.join(", ", listed)));
+  }
+}

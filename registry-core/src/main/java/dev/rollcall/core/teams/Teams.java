@@ -1,0 +1,20 @@
+package dev.rollcall.core.teams;
+
+import java.util.List;
+import java.util.Optional;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/** The teams. The chart sees to it that no two of them overlap. */
+@ConfigurationProperties("rollcall")
+public record Teams(@DefaultValue List<Team> teams) {
+  public static final Teams NONE = new Teams(List.of());
+
+  public Optional<Team> of(String namespace) {
+    return teams.stream().filter(team -> team.namespace().equals(namespace)).findFirst();
+  }
+
+  public Optional<Team> withHost(String host) {
+    return teams.stream().filter(team -> team.hasHost(host)).findFirst();
+  }
+}
