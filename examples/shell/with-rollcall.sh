@@ -4,9 +4,13 @@
 set -u
 url=${ROLLCALL_URL:-http://localhost:8761}/v1/services/$SERVICE/instances/${ID:-$HOST:$PORT}
 
-call() { # method, URL, more curl arguments; prints the status
-  curl -gs -o /dev/null -w '%{http_code}' --max-time 3 \
-    ${ROLLCALL_TOKEN:+-H "Authorization: Bearer $ROLLCALL_TOKEN"} -X "$@"
+call() { # method, URL, more curl arguments; prints the status, and logs why a token is refused
+  # Kubernetes replaces a projected token, so its file is read each time.
+  token=${ROLLCALL_TOKEN:-}
+  [ -z "${ROLLCALL_TOKEN_FILE:-}" ] || token=$(head -n 1 "$ROLLCALL_TOKEN_FILE" | tr -d '[:space:]')
+  answer=$(curl -gs -w '%{http_code}' --max-time 3 ${token:+-H "Authorization: Bearer $token"} -X "$@")
+  case $answer in *401 | *403) printf 'rollcall: %s\n' "${answer%???}" >&2 ;; esac
+  printf %s "$answer" | tail -c 3
 }
 
 stopping=false

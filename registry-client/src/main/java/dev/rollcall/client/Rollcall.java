@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -90,6 +91,15 @@ public interface Rollcall extends AutoCloseable {
     public Builder token(Supplier<String> token) {
       this.token = requireNonNull(token);
       return this;
+    }
+
+    /**
+     * Sends a file's first line as the token. It is read for each request, since Kubernetes
+     * replaces a projected token.
+     */
+    public Builder tokenFile(Path file) {
+      requireNonNull(file);
+      return token(() -> Transport.firstLine(file));
     }
 
     /** Sets whom to trust for https, in place of the JVM's default. */

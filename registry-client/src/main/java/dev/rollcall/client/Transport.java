@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
@@ -12,6 +13,8 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -50,6 +53,14 @@ final class Transport {
           "The registry's URL must look like http://registry:8761, not " + text);
     }
     return url;
+  }
+
+  static String firstLine(Path tokenFile) {
+    try {
+      return Files.readString(tokenFile).strip().lines().findFirst().orElse("");
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot read the token file " + tokenFile, e);
+    }
   }
 
   static String escape(String segment) {

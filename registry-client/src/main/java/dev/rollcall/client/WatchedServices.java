@@ -1,5 +1,6 @@
 package dev.rollcall.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
@@ -135,18 +136,21 @@ final class WatchedServices implements AutoCloseable {
   private void open(int url, Set<String> names, EventStream stream) {
     String query =
         names.stream().map(name -> "service=" + Transport.escape(name)).collect(joining("&"));
-    HttpResponse.BodyHandler<@Nullable Void> handler =
+    HttpResponse.BodyHandler<String> handler =
         response ->
             response.statusCode() == 200
-                ? BodySubscribers.fromLineSubscriber(stream)
-                : BodySubscribers.discarding();
+                ? BodySubscribers.fromLineSubscriber(stream, ended -> "", UTF_8, null)
+                : BodySubscribers.ofString(UTF_8);
     try {
       transport.stream(
               url, query.length() > MAX_QUERY_LENGTH ? "/v1/watch" : "/v1/watch?" + query, handler)
           .whenComplete(
               (response, failure) -> {
                 if (!stream.isDead(LONGEST_SILENCE)) {
-                  report(failure == null ? "status " + response.statusCode() : failure.toString());
+                  report(
+                      failure == null
+                          ? ("status " + response.statusCode() + " " + response.body()).strip()
+                          : failure.toString());
                 }
                 stream.end();
               });

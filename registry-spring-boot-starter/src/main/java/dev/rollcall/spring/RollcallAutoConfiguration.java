@@ -2,16 +2,14 @@ package dev.rollcall.spring;
 
 import dev.rollcall.client.Rollcall;
 import java.io.File;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.ssl.SslBundles;
+import org.springframework.context.ApplicationListener;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.core.env.Environment;
@@ -30,7 +28,7 @@ public final class RollcallAutoConfiguration {
     properties.url().forEach(builder::url);
     File tokenFile = properties.tokenFile();
     if (tokenFile != null) {
-      builder.token(() -> firstLine(tokenFile.toPath()));
+      builder.tokenFile(tokenFile.toPath());
     } else if (properties.token() != null) {
       builder.token(properties.token());
     }
@@ -48,11 +46,11 @@ public final class RollcallAutoConfiguration {
         rollcall, new SelfDescription(properties, environment), properties.drainTimeout());
   }
 
-  private static String firstLine(Path file) {
-    try {
-      return Files.readString(file).strip().lines().findFirst().orElse("");
-    } catch (IOException e) {
-      throw new UncheckedIOException("Cannot read rollcall.token-file " + file, e);
-    }
+  @Bean
+  @ConditionalOnBooleanProperty("rollcall.instance.ready-after-registration")
+  ApplicationListener<ApplicationReadyEvent> rollcallReadyAfterRegistration(
+      ObjectProvider<SelfRegistration> self) {
+    // Spring Boot reports readiness only once this event's listeners have returned.
+    return event -> self.ifAvailable(SelfRegistration::awaitFirstRegistration);
   }
 }

@@ -35,6 +35,8 @@ record RollcallProperties(
    * This application as an instance.
    *
    * @param register Whether to register. Turn it off to only look up other services.
+   * @param readyAfterRegistration Whether to stay unready until the registry has accepted this
+   *     application once.
    * @param service The service's name. Defaults to spring.application.name.
    * @param id The instance's id. Defaults to host:port.
    * @param host Where others reach this application. Defaults to server.address, or else to the
@@ -51,6 +53,7 @@ record RollcallProperties(
    */
   record Self(
       @DefaultValue("true") boolean register,
+      boolean readyAfterRegistration,
       @Nullable String service,
       @Nullable String id,
       @Nullable String host,

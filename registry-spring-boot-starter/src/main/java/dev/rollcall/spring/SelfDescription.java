@@ -1,6 +1,7 @@
 package dev.rollcall.spring;
 
 import dev.rollcall.client.InstanceSpec;
+import dev.rollcall.client.Status;
 import java.net.URI;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -23,7 +24,7 @@ final class SelfDescription {
   }
 
   /** Empty for an application that has no port. Call it once the web server has started. */
-  Optional<InstanceSpec> spec() {
+  Optional<InstanceSpec> spec(Status status) {
     Integer port =
         self.port() != null
             ? self.port()
@@ -41,6 +42,7 @@ final class SelfDescription {
     InstanceSpec.Builder spec =
         InstanceSpec.builder(name, host(), port)
             .scheme(given(self.scheme()).orElseGet(this::serverScheme))
+            .status(status)
             .ttl(self.ttl())
             .weight(self.weight())
             .metadata(self.metadata());

@@ -5,6 +5,7 @@ import dev.rollcall.client.Rollcall;
 import dev.rollcall.client.Status;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,8 @@ import org.springframework.context.SmartLifecycle;
 public final class SelfRegistration
     implements SmartLifecycle, ApplicationListener<AvailabilityChangeEvent<ReadinessState>> {
   private static final Log log = LogFactory.getLog(SelfRegistration.class);
+
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
 
   private final Rollcall rollcall;
   private final Duration drainTimeout;
@@ -77,9 +80,34 @@ public final class SelfRegistration
     return running;
   }
 
+  /** Registers as STARTING, and waits until the registry accepts that or the application stops. */
+  void awaitFirstRegistration() {
+    Registration own = registerAsStarting();
+    if (own != null) {
+      log.info("Staying unready until the registry accepts " + own.id());
+    }
+    while (own != null
+        && running
+        && !own.isRegistered()
+        && !Thread.currentThread().isInterrupted()) {
+      LockSupport.parkNanos(POLL_INTERVAL.toNanos());
+    }
+  }
+
+  private synchronized @Nullable Registration registerAsStarting() {
+    if (running && registration == null) {
+      register(Status.STARTING);
+    }
+    return registration;
+  }
+
   private void registerIfReady() {
     if (running && ready) {
-      registration = description.spec().map(rollcall::register).orElse(null);
+      register(Status.UP);
     }
+  }
+
+  private void register(Status status) {
+    registration = description.spec(status).map(rollcall::register).orElse(null);
   }
 }

@@ -8,7 +8,6 @@ import dev.rollcall.core.catalog.ServiceNames;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
@@ -16,7 +15,6 @@ import org.springframework.security.authorization.AuthorizationDecision;
 import org.springframework.security.authorization.AuthorizationResult;
 import org.springframework.security.authorization.ReactiveAuthorizationManager;
 import org.springframework.security.core.Authentication;
-import org.springframework.security.core.authority.AuthorityUtils;
 import org.springframework.util.MultiValueMap;
 import org.springframework.web.server.ResponseStatusException;
 import org.springframework.web.server.ServerWebExchange;
@@ -69,12 +67,10 @@ final class AccessRules implements ReactiveAuthorizationManager<ServerWebExchang
             Mono.error(() -> unauthorized("Send a token, as Bearer or as the password of Basic")))
         .map(
             known -> {
-              Set<String> scopes = AuthorityUtils.authorityListToSet(known.getAuthorities());
-              if (needed.isPresent()
-                  && !scopes.contains(Tokens.ADMIN)
-                  && !scopes.contains(needed.get())) {
-                throw new ResponseStatusException(
-                    HttpStatus.FORBIDDEN, "This needs a token with the scope " + needed.get());
+              Rights rights = (Rights) requireNonNull(known.getPrincipal());
+              Optional<String> objection = needed.flatMap(rights::objectionTo);
+              if (objection.isPresent()) {
+                throw new ResponseStatusException(HttpStatus.FORBIDDEN, objection.get());
               }
               return GRANTED;
             });

@@ -12,19 +12,18 @@ import java.util.HashSet;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.http.HttpStatus;
 import org.springframework.web.server.ResponseStatusException;
 
 /**
- * Logs refused writes by the scope that they needed, once a minute for each: a service whose token
- * has gone sends one with every heartbeat.
+ * Logs refused requests by the scope that they needed and the cause, once a minute for each: a
+ * service whose token has gone sends one with every heartbeat.
  */
 final class RefusalLog {
   private static final Logger log = LoggerFactory.getLogger(RefusalLog.class);
   private static final Duration PERIOD = ofMinutes(1);
 
   /** Callers choose the service's name, so the lines in one period have a limit too. */
-  private static final int MAX_SCOPES = 50;
+  private static final int MAX_LINES = 50;
 
   private final SteadyClock clock;
   private final Set<String> logged = new HashSet<>();
@@ -35,22 +34,25 @@ final class RefusalLog {
   }
 
   void note(String scope, ResponseStatusException refusal) {
-    if (isNews(scope)) {
+    String cause = String.valueOf(refusal.getReason());
+    if (isNews(scope + " " + cause)) {
       log.warn(
           "Refusing requests that need the scope {}, and logging that once a minute: {}",
-          Bodies.JSON.writeValueAsString(Ascii.truncate(scope, Limits.TEXT_LENGTH, "...")),
-          refusal.getStatusCode() == HttpStatus.FORBIDDEN
-              ? "The token lacks it"
-              : refusal.getReason());
+          quote(scope),
+          quote(cause));
     }
   }
 
-  synchronized boolean isNews(String scope) {
+  private static String quote(String text) {
+    return Bodies.JSON.writeValueAsString(Ascii.truncate(text, Limits.TEXT_LENGTH, "..."));
+  }
+
+  synchronized boolean isNews(String refusal) {
     Instant now = clock.instant();
     if (now.isAfter(periodEnd)) {
       logged.clear();
       periodEnd = now.plus(PERIOD);
     }
-    return logged.size() < MAX_SCOPES && logged.add(scope);
+    return logged.size() < MAX_LINES && logged.add(refusal);
   }
 }

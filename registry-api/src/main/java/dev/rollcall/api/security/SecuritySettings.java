@@ -1,9 +1,20 @@
 package dev.rollcall.api.security;
 
 import java.io.File;
+import java.net.URI;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
 
-/** The file or folder that holds the tokens. Without one, the registry is open to all. */
+/**
+ * Whose tokens the registry takes.
+ *
+ * @param tokens the file or folder that holds them. Without one, the registry is open to all.
+ * @param clusterUrl the Kubernetes API server whose ServiceAccounts may sign in too
+ * @param serviceAccountFolder the registry's own token, ca.crt and namespace in that cluster
+ */
 @ConfigurationProperties("rollcall.security")
-record SecuritySettings(@Nullable File tokens) {}
+record SecuritySettings(
+    @Nullable File tokens,
+    @Nullable URI clusterUrl,
+    @DefaultValue("/var/run/secrets/kubernetes.io/serviceaccount") File serviceAccountFolder) {}

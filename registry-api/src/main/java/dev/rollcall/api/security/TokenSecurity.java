@@ -6,10 +6,17 @@ import static java.util.Objects.requireNonNullElse;
 import dev.rollcall.api.http.Router;
 import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.teams.Teams;
 import dev.rollcall.core.time.SteadyClock;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;
@@ -19,7 +26,6 @@ import org.springframework.http.HttpStatusCode;
 import org.springframework.security.authentication.ReactiveAuthenticationManager;
 import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
 import org.springframework.security.core.Authentication;
-import org.springframework.security.core.authority.AuthorityUtils;
 import org.springframework.security.web.server.authentication.AuthenticationWebFilter;
 import org.springframework.security.web.server.authentication.ServerHttpBasicAuthenticationConverter;
 import org.springframework.security.web.server.authorization.AuthorizationWebFilter;
@@ -34,6 +40,7 @@ import reactor.core.publisher.Mono;
  */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnProperty("rollcall.security.tokens")
+@EnableConfigurationProperties(Teams.class)
 class TokenSecurity {
   private static final String BEARER = "Bearer ";
   private static final ServerHttpBasicAuthenticationConverter BASIC =
@@ -51,6 +58,22 @@ class TokenSecurity {
   }
 
   @Bean
+  @ConditionalOnProperty("rollcall.security.cluster-url")
+  ServiceAccounts serviceAccounts(
+      SecuritySettings settings,
+      Teams teams,
+      Clock clock,
+      SteadyClock steady,
+      Supervisor supervisor)
+      throws IOException {
+    Path folder = settings.serviceAccountFolder().toPath();
+    ClusterKeys keys = new ClusterKeys(requireNonNull(settings.clusterUrl()), folder, steady);
+    supervisor.supervise(keys.loop());
+    return new ServiceAccounts(
+        keys::withId, teams, Files.readString(folder.resolve("namespace")).strip(), clock);
+  }
+
+  @Bean
   @Order(0)
   WebFilter refusalLog(Router router, SteadyClock clock) {
     AccessRules rules = new AccessRules(router);
@@ -63,24 +86,30 @@ class TokenSecurity {
                 ResponseStatusException.class,
                 failure -> {
                   if (refusing.contains(failure.getStatusCode())) {
-                    rules.neededScope(exchange).ifPresent(scope -> refusals.note(scope, failure));
+                    boolean offered =
+                        exchange
+                            .getRequest()
+                            .getHeaders()
+                            .containsHeader(HttpHeaders.AUTHORIZATION);
+                    rules
+                        .neededScope(exchange)
+                        .or(() -> Optional.of(Tokens.READ).filter(scope -> offered))
+                        .ifPresent(scope -> refusals.note(scope, failure));
                   }
                 });
   }
 
   @Bean
   @Order(1)
-  WebFilter authentication(TokenSource tokens) {
+  WebFilter authentication(TokenSource tokens, Optional<ServiceAccounts> accounts) {
     ReactiveAuthenticationManager manager =
         offered -> {
           String password = String.valueOf(offered.getCredentials());
-          Set<String> scopes =
-              tokens.current().scopes(password.isEmpty() ? offered.getName() : password);
-          return scopes.isEmpty()
-              ? Mono.error(AccessRules.unauthorized("The token is not valid"))
-              : Mono.just(
-                  UsernamePasswordAuthenticationToken.authenticated(
-                      "token", null, AuthorityUtils.createAuthorityList(scopes)));
+          return rightsOf(
+                  password.isEmpty() ? offered.getName() : password, tokens.current(), accounts)
+              .map(
+                  rights ->
+                      UsernamePasswordAuthenticationToken.authenticated(rights, null, List.of()));
         };
     AuthenticationWebFilter filter = new AuthenticationWebFilter(manager);
     filter.setServerAuthenticationConverter(TokenSecurity::offeredToken);
@@ -91,6 +120,18 @@ class TokenSecurity {
   @Order(2)
   WebFilter authorization(Router router) {
     return new AuthorizationWebFilter(new AccessRules(router));
+  }
+
+  private static Mono<Rights> rightsOf(
+      String token, Tokens listed, Optional<ServiceAccounts> accounts) {
+    Set<String> scopes = listed.scopes(token);
+    if (!scopes.isEmpty()) {
+      return Mono.just(Rights.of(scopes));
+    }
+    return accounts
+        .map(cluster -> cluster.rightsOf(token))
+        .orElse(Mono.empty())
+        .switchIfEmpty(Mono.error(() -> AccessRules.unauthorized("The token is not valid")));
   }
 
   private static Mono<Authentication> offeredToken(ServerWebExchange exchange) {

@@ -23,6 +23,7 @@ import java.util.stream.Stream;
  */
 record Tokens(Map<String, Set<String>> scopesByHash) {
   static final String ADMIN = "admin";
+  static final String READ = "read";
   static final String WRITE = "write.";
 
   private static final Pattern TOKEN = Pattern.compile("[A-Za-z0-9._~-]{16,}");
@@ -76,7 +77,7 @@ record Tokens(Map<String, Set<String>> scopesByHash) {
   }
 
   private static List<String> parseScope(String where, String scope) {
-    if (scope.equals(ADMIN) || scope.equals("read")) {
+    if (scope.equals(ADMIN) || scope.equals(READ)) {
       return List.of(scope);
     }
     if (!scope.startsWith(WRITE) || scope.equals(WRITE)) {
