@@ -11,6 +11,11 @@ auth:
   # RELEASE-tokens and keeps it across upgrades.
   existingSecret: ""
 
+# The namespaces besides Rollcall's own that may use it, and what each may claim: see docs/teams.md.
+#   team-a: [web, "web-*"]
+#   team-b: {services: [shop], hosts: [shop.example.com], paths: [/api/shop]}
+teams: {}
+
 registry:
   replicas: 2
   image:
@@ -24,7 +29,7 @@ registry:
     # Chosen by Kubernetes if 0.
     nodePort: 0
     annotations: {}
-  # The networks that instances may register, as CIDR. Empty allows all but those always refused.
+  # The networks that instances may be in, as CIDR. Empty allows all but those always refused.
   allowedNetworks: []
   # The Eureka server to copy instances to and from during a move, such as http://eureka:8761/eureka.
   eurekaBridgeUrl: ""

@@ -126,6 +126,14 @@ spec:
             - service
             type: object
           status:
+            default:
+              conditions:
+              - lastTransitionTime: 1970-01-01T00:00:00Z
+                message: No controller watches this. Its namespace must be Rollcall's
+                  own, or be in the Helm value teams.
+                reason: NotWatched
+                status: Unknown
+                type: Accepted
             properties:
               conditions:
                 items:
@@ -146,7 +154,8 @@ spec:
                   type: object
                 type: array
               instances:
-                description: The service's registered instances.
+                description: 'The listed instances: of a route''s service, or of a
+                  StaticService.'
                 format: int32
                 type: integer
               lastValidSpec:
@@ -157,7 +166,8 @@ spec:
                 format: int64
                 type: integer
               routable:
-                description: The instances that this route sends requests to.
+                description: Those of them that it sends requests to, or that are
+                  routable.
                 format: int32
                 type: integer
             type: object

@@ -55,6 +55,12 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: A declared route is invalid or in conflict.
+      - alert: RollcallInstanceRefused
+        expr: rollcall_declared_refused > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: A pod or a static instance is refused.
       - alert: RollcallErrorShare
         expr: >-
           sum by (service, version) (rate(rollcall_gateway_requests_total{service!="",code=~"5.."}[5m]))

@@ -37,7 +37,7 @@ template:
 {{- define "rollcall.pod" -}}
 {{- $root := first . }}{{ $values := get $root.Values (last .) -}}
 {{- $user := eq (last .) "gateway" | ternary 101 10001 -}}
-automountServiceAccountToken: {{ eq (last .) "controller" }}
+automountServiceAccountToken: {{ or (eq (last .) "controller") (and (eq (last .) "registry") $root.Values.auth.enabled) }}
 # Kubernetes would set ROLLCALL_* variables for the Services, which Spring reads as settings.
 enableServiceLinks: false
 securityContext:
@@ -139,4 +139,12 @@ readinessProbe:
 - {name: {{ $folder }}, secret: {secretName: {{ quote . }}}}
 {{- end }}
 {{- end }}
+{{- end }}
+
+{{/* The address rules and the teams, which hold for the registry and the controller alike. */}}
+{{- define "rollcall.admissionEnv" -}}
+{{- with .Values.registry.allowedNetworks }}
+- {name: ROLLCALL_ADMISSION_ALLOWED_NETWORKS, value: {{ join "," . | quote }}}
+{{- end }}
+{{- include "rollcall.teamsEnv" . }}
 {{- end }}

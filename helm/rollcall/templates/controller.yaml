@@ -42,6 +42,12 @@ spec:
             - {name: ROLLCALL_GATEWAY_TRAFFIC_ADDRESS, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
             - name: ROLLCALL_GUARD_REGISTRY_URLS
               value: {{ join "," .Values.controller.registryUrls | default (include "rollcall.registryUrl" .) | quote }}
+            {{- with include "rollcall.admissionEnv" . | trim }}{{ nindent 12 . }}{{ end }}
+            {{- range .Values.registry.env }}
+            {{- if hasPrefix "ROLLCALL_ADMISSION_" .name }}
+            - {{ toJson . }}
+            {{- end }}
+            {{- end }}
             {{- with .Values.controller.env }}{{ toYaml . | nindent 12 }}{{ end }}
           {{- include "rollcall.probes" "HTTP" | nindent 10 }}
           volumeMounts:

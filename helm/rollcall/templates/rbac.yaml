@@ -10,16 +10,17 @@ kind: Role
 metadata:
   {{- include "rollcall.metadata" $part | nindent 2 }}
 rules:
+  {{- include "rollcall.namespaceRules" . | nindent 2 }}
   # Kubernetes cannot limit create to a name.
-  - {apiGroups: [""], resources: [configmaps, events], verbs: [create]}
+  - {apiGroups: [""], resources: [configmaps], verbs: [create]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [{{ $name }}-upstreams], verbs: [get, update]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [{{ $name }}-controller], verbs: [get, patch]}
   - {apiGroups: [apps], resources: [deployments], resourceNames: [{{ $name }}-controller], verbs: [get]}
-  # To find the gateways, and to change an annotation that makes the kubelet refresh their file.
-  - {apiGroups: [""], resources: [pods], verbs: [list, watch, patch]}
-  - {apiGroups: [rollcall.dev], resources: [serviceroutes], verbs: [list, watch]}
-  - {apiGroups: [rollcall.dev], resources: [serviceroutes/status], verbs: [update]}
+  # The namespace's uid tells this installation from one in another cluster.
+  - {apiGroups: [""], resources: [namespaces], verbs: [get]}
+  # To change an annotation that makes the kubelet refresh a gateway's file.
+  - {apiGroups: [""], resources: [pods], verbs: [patch]}
   {{- if .Values.controller.exportServices }}
   - {apiGroups: [""], resources: [services], verbs: [list, watch, create, delete]}
   {{- end }}

@@ -3,6 +3,12 @@
       "tls" .Values.registry.tls.secretName "tokens" (ternary (include "rollcall.tokens" .) "" .Values.auth.enabled) }}
 {{- include "rollcall.service" $part }}
 ---
+# It has no Role: every ServiceAccount may read the keys that sign tokens.
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  {{- include "rollcall.metadata" $part | nindent 2 }}
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -11,6 +17,7 @@ spec:
   {{- include "rollcall.deployment" $part | nindent 2 }}
     spec:
       {{- include "rollcall.pod" $part | nindent 6 }}
+      serviceAccountName: {{ include "rollcall.name" . }}-registry
       containers:
         - name: registry
           {{- include "rollcall.container" $part | nindent 10 }}
@@ -21,10 +28,9 @@ spec:
             - {name: ROLLCALL_GUARD_MAX_HOLD, value: {{ dig "guard" "maxHold" "15m" .Values.AsMap | quote }}}
             {{- if .Values.auth.enabled }}
             - {name: ROLLCALL_SECURITY_TOKENS, value: /etc/rollcall/tokens}
+            - {name: ROLLCALL_SECURITY_CLUSTER_URL, value: "https://kubernetes.default.svc"}
             {{- end }}
-            {{- with .Values.registry.allowedNetworks }}
-            - {name: ROLLCALL_ADMISSION_ALLOWED_NETWORKS, value: {{ join "," . | quote }}}
-            {{- end }}
+            {{- with include "rollcall.admissionEnv" . | trim }}{{ nindent 12 . }}{{ end }}
             {{- with .Values.registry.eurekaBridgeUrl }}
             - {name: ROLLCALL_EUREKA_BRIDGE_URL, value: {{ quote . }}}
             {{- end }}

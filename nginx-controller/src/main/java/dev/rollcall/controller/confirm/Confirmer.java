@@ -10,6 +10,7 @@ import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.ControllerRecords;
 import dev.rollcall.core.catalog.GatewayReport;
 import dev.rollcall.core.catalog.InstanceKey;
+import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
@@ -52,6 +53,7 @@ final class Confirmer implements Confirmation, PublicationListener {
   private final Loop loop;
   private @Nullable Publication newest;
   private volatile long settledGeneration;
+  private volatile Revision confirmed = GatewayReport.NONE.confirmed();
   private volatile @Nullable String publishFailure;
 
   Confirmer(
@@ -99,6 +101,11 @@ final class Confirmer implements Confirmation, PublicationListener {
     return settledGeneration;
   }
 
+  @Override
+  public Revision confirmed() {
+    return confirmed;
+  }
+
   private void standBy() {
     incoming.clear();
     newest = null;
@@ -140,6 +147,7 @@ final class Confirmer implements Confirmation, PublicationListener {
     counts.observed(polls);
     GatewayReport report = progress.observe(polls, gateways.problemWithNone());
     settledGeneration = progress.settledGeneration();
+    confirmed = report.confirmed();
     metrics.observed(report);
     nudgeLaggards(report);
     record(Optional.ofNullable(failure).or(this::holdUp).map(report::withProblem).orElse(report));

@@ -3,6 +3,7 @@ package dev.rollcall.controller.folder;
 import static java.util.stream.Collectors.toMap;
 
 import dev.rollcall.controller.platform.Gateways;
+import dev.rollcall.controller.platform.Installation;
 import dev.rollcall.controller.platform.Publisher;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.loop.Leadership;
@@ -45,15 +46,17 @@ class FolderPlatform {
       Clock clock,
       MeterRegistry meters) {
     RouteFolder routes =
-        new RouteFolder(
-            settings.routes().toPath(),
-            settings.upstreams().toPath().resolve(".routes.json"),
-            clock);
+        new RouteFolder(settings.routes().toPath(), settings.upstreams().toPath(), clock);
     supervisor.supervise(new Loop("Reading route files", leadership.only(routes::poll)));
     Gauge.builder("rollcall.route.problems", routes::problemCount)
         .description("Declared routes that are invalid or in conflict")
         .register(meters);
     return routes;
+  }
+
+  @Bean
+  Installation installation(FolderSettings settings) {
+    return new FolderInstallation(settings.upstreams().toPath());
   }
 
   @Bean

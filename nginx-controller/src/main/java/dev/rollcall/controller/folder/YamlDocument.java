@@ -1,11 +1,9 @@
 package dev.rollcall.controller.folder;
 
-import com.google.common.base.Splitter;
-import com.google.common.collect.Lists;
 import dev.rollcall.core.catalog.InvalidInputException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
@@ -13,6 +11,7 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -30,21 +29,25 @@ final class YamlDocument {
     this.root = root;
   }
 
-  /** The line of a field such as pins.version; if it is missing, that of what should hold it. */
+  /**
+   * The line of a field such as instances[1].port; if it is missing, that of what should hold it.
+   */
   int lineOf(String field) {
-    return Lists.reverse(Splitter.on('.').splitToList(field)).stream()
-        .map(lines::get)
-        .filter(Objects::nonNull)
-        .findFirst()
-        .orElse(root.getStartMark().getLine() + 1);
+    for (String path = field; !path.isEmpty(); path = path.replaceFirst("[.]?[^.]*$", "")) {
+      Integer line = lines.getOrDefault("spec." + path, lines.get(path));
+      if (line != null) {
+        return line;
+      }
+    }
+    return lineOf(root);
   }
 
   /** Every scalar stays the text that was typed, so that the version 1.10 does not become 1.1. */
   JsonNode toJson() {
-    return toJson(root, 0);
+    return toJson(root, "", 0);
   }
 
-  private JsonNode toJson(Node node, int depth) {
+  private JsonNode toJson(Node node, String path, int depth) {
     if (depth > MAX_DEPTH) {
       throw new InvalidInputException("document", "is nested too deeply");
     }
@@ -57,21 +60,33 @@ final class YamlDocument {
       ObjectNode object = JsonNodeFactory.instance.objectNode();
       for (NodeTuple entry : mapping.getValue()) {
         String key = entry.getKeyNode() instanceof ScalarNode scalar ? scalar.getValue() : "?";
-        lines.put(key, entry.getKeyNode().getStartMark().getLine() + 1);
-        if (object.replace(key, toJson(entry.getValueNode(), depth + 1)) != null) {
+        String field = path.isEmpty() ? key : path + "." + key;
+        // A message can name a field by its key alone, or with no index.
+        for (String name : List.of(key, field, field.replaceAll("\\[\\d+]", ""))) {
+          lines.put(name, lineOf(entry.getKeyNode()));
+        }
+        if (object.replace(key, toJson(entry.getValueNode(), field, depth + 1)) != null) {
           throw new InvalidInputException(
-              key, "is given twice; is a --- missing between two routes?");
+              key, "is given twice; is a --- missing between two documents?");
         }
       }
       return object;
     }
     if (node instanceof SequenceNode sequence) {
-      return JsonNodeFactory.instance
-          .arrayNode()
-          .addAll(sequence.getValue().stream().map(item -> toJson(item, depth + 1)).toList());
+      ArrayNode list = JsonNodeFactory.instance.arrayNode();
+      for (Node item : sequence.getValue()) {
+        String field = path + "[" + list.size() + "]";
+        lines.put(field, lineOf(item));
+        list.add(toJson(item, field, depth + 1));
+      }
+      return list;
     }
     return node instanceof ScalarNode scalar && !Tag.NULL.equals(node.getTag())
         ? JsonNodeFactory.instance.stringNode(scalar.getValue())
         : JsonNodeFactory.instance.nullNode();
+  }
+
+  private static int lineOf(Node node) {
+    return node.getStartMark().getLine() + 1;
   }
 }

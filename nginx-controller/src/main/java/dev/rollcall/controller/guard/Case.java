@@ -149,6 +149,9 @@ final class Case {
       silence.actedOnProbe = false;
     }
     former = isFormer;
+    if (isDeclared()) {
+      return;
+    }
     if (silence == null && (former || mark != null)) {
       silence = new Silence(mark == null ? now.minus(halfTtl()) : now, now);
     }
@@ -216,7 +219,7 @@ final class Case {
 
   /** Whether it could be in doubt, with a lease that may be about to end. */
   boolean needsReprieve(Doubts doubts, Instant now) {
-    if (former || !leaseEnd().map(end -> isNear(end, now)).orElse(true)) {
+    if (former || isDeclared() || !leaseEnd().map(end -> isNear(end, now)).orElse(true)) {
       return false;
     }
     return silence == null
@@ -226,6 +229,9 @@ final class Case {
 
   /** Decides what to do next, if anything. */
   @Nullable Step next(Doubts doubts, Instant now) {
+    if (isDeclared()) {
+      return null;
+    }
     if (silence != null && silence.marked && instance.kept() == null) {
       // A heartbeat took the mark off before this guard had seen it.
       forgetSilence();
@@ -294,6 +300,11 @@ final class Case {
   private boolean isNear(Instant leaseEnd, Instant now) {
     int percent = silence == null ? 30 : 40;
     return leaseEnd.isBefore(now.plusMillis(ttl().toMillis() * percent / 100));
+  }
+
+  /** Such an instance sends no heartbeats. It counts only when it takes another's address. */
+  private boolean isDeclared() {
+    return instance.owner().isPresent();
   }
 
   private void forgetSilence() {

@@ -14,8 +14,11 @@ import java.util.Locale;
 record Group(Doubt kind, String name) {
   static final Group FLEET = new Group(Doubt.FLEET, "");
 
-  /** An instance's groups, widest first. */
+  /** An instance's groups, widest first. A declared instance has none. */
   static List<Group> of(Instance instance) {
+    if (instance.owner().isPresent()) {
+      return List.of();
+    }
     String zone = instance.traits().zone();
     Group service =
         new Group(Doubt.SERVICE, instance.key().service() + "/" + instance.lifetime().ttlSeconds());

@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
 final class ConfigMapPublisher implements Publisher {
   private final KubernetesClient kubernetes;
   private final String name;
-  private final Owner owner;
+  private final OwnDeployment deployment;
 
-  ConfigMapPublisher(KubernetesClient kubernetes, String name, Owner owner) {
+  ConfigMapPublisher(KubernetesClient kubernetes, String name, OwnDeployment deployment) {
     this.kubernetes = kubernetes;
     this.name = name;
-    this.owner = owner;
+    this.deployment = deployment;
   }
 
   @Override
@@ -52,11 +52,11 @@ final class ConfigMapPublisher implements Publisher {
         kubernetes
             .resource(
                 ConfigMapContent.holding(
-                    next, new ConfigMapBuilder().withMetadata(owner.owned(name)).build()))
+                    next, new ConfigMapBuilder().withMetadata(deployment.owned(name)).build()))
             .create();
       } else {
         ConfigMap changed = ConfigMapContent.holding(next, found);
-        changed.getMetadata().setOwnerReferences(List.of(owner.reference()));
+        changed.getMetadata().setOwnerReferences(List.of(deployment.reference()));
         kubernetes.resource(changed).update();
       }
     } catch (RuntimeException e) {
@@ -64,8 +64,8 @@ final class ConfigMapPublisher implements Publisher {
           e instanceof KubernetesClientException refusal
               && refusal.getCode() == HttpURLConnection.HTTP_CONFLICT;
       if (!lostRace) {
-        owner.warn(
-            "PublishFailed", name, "Cannot write the ConfigMap " + name + ": " + e.getMessage());
+        deployment.warn(
+            "PublishFailed", "Cannot write the ConfigMap " + name + ": " + e.getMessage());
       }
       throw e;
     }

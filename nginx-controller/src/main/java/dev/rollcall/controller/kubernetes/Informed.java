@@ -1,43 +1,40 @@
 package dev.rollcall.controller.kubernetes;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.dsl.Informable;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import io.fabric8.kubernetes.client.informers.cache.BasicItemStore;
+import io.fabric8.kubernetes.client.informers.cache.Cache;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A watched list of objects. It starts on first use, and again if it has failed for good. */
-public final class Informed<T> implements AutoCloseable {
-  private final Supplier<SharedIndexInformer<T>> starter;
+public final class Informed<T extends HasMetadata> implements AutoCloseable {
+  /** A list in pages needs little memory, and never comes from the API server's cache. */
+  private static final long PAGE_SIZE = 250;
+
+  private final Informable<T> objects;
+  private final UnaryOperator<T> trim;
+  private final Runnable onChange;
   private @Nullable SharedIndexInformer<T> informer;
 
   public Informed(Informable<T> objects, Runnable onChange) {
-    this.starter =
-        () ->
-            objects.inform(
-                new ResourceEventHandler<>() {
-                  @Override
-                  public void onAdd(T added) {
-                    onChange.run();
-                  }
-
-                  @Override
-                  public void onUpdate(T before, T after) {
-                    onChange.run();
-                  }
-
-                  @Override
-                  public void onDelete(T deleted, boolean stateUnknown) {
-                    onChange.run();
-                  }
-                });
+    this(objects, object -> object, onChange);
   }
 
-  /** Throws if the objects have never been listed. */
+  /** Takes a function that gives the part of an object to hold in memory. */
+  Informed(Informable<T> objects, UnaryOperator<T> trim, Runnable onChange) {
+    this.objects = objects;
+    this.trim = trim;
+    this.onChange = onChange;
+  }
+
+  /** Throws until the objects have all been listed. */
   public synchronized List<T> list() {
     if (informer == null || !informer.isRunning()) {
-      informer = starter.get();
+      informer = start();
     }
     return informer.getStore().list();
   }
@@ -48,5 +45,36 @@ public final class Informed<T> implements AutoCloseable {
       informer.close();
       informer = null;
     }
+  }
+
+  private SharedIndexInformer<T> start() {
+    return objects
+        .withLimit(PAGE_SIZE)
+        .runnableInformer(0)
+        .itemStore(
+            new BasicItemStore<>(Cache::metaNamespaceKeyFunc) {
+              @Override
+              public @Nullable T put(String key, T object) {
+                return super.put(key, trim.apply(object));
+              }
+            })
+        .addEventHandler(
+            new ResourceEventHandler<T>() {
+              @Override
+              public void onAdd(T added) {
+                onChange.run();
+              }
+
+              @Override
+              public void onUpdate(T before, T after) {
+                onChange.run();
+              }
+
+              @Override
+              public void onDelete(T deleted, boolean stateUnknown) {
+                onChange.run();
+              }
+            })
+        .run();
   }
 }

@@ -1,15 +1,19 @@
 package dev.rollcall.controller.kubernetes;
 
+import com.google.common.base.Suppliers;
 import dev.rollcall.controller.platform.Identity;
+import dev.rollcall.controller.platform.Installation;
 import dev.rollcall.controller.platform.Publisher;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.teams.Teams;
 import dev.rollcall.core.time.SteadyClock;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.time.Clock;
+import java.util.function.Supplier;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -37,26 +41,54 @@ class KubernetesPlatform {
   }
 
   @Bean
-  Owner owner(KubernetesClient kubernetes, KubernetesSettings settings, SteadyClock clock) {
-    return new Owner(kubernetes, settings.deployment(), clock);
+  Events events(KubernetesClient kubernetes, KubernetesSettings settings, Clock clock) {
+    return new Events(kubernetes, settings.deployment(), clock);
   }
 
   @Bean
-  Publisher publisher(KubernetesClient kubernetes, KubernetesSettings settings, Owner owner) {
-    return new ConfigMapPublisher(kubernetes, settings.configMap(), owner);
+  OwnDeployment deployment(
+      KubernetesClient kubernetes, KubernetesSettings settings, Events events) {
+    return new OwnDeployment(kubernetes, settings.deployment(), events);
+  }
+
+  @Bean
+  Namespaces namespaces(
+      KubernetesClient kubernetes, Teams teams, OwnDeployment deployment, SteadyClock clock) {
+    return new Namespaces(kubernetes.getNamespace(), teams, deployment, clock);
+  }
+
+  /** The namespace's uid differs between clusters, and outlasts a reinstall. */
+  @Bean
+  Installation installation(KubernetesClient kubernetes, KubernetesSettings settings) {
+    String namespace = kubernetes.getNamespace();
+    Supplier<String> name =
+        Suppliers.memoize(
+            () ->
+                String.join(
+                    "/",
+                    namespace,
+                    settings.deployment(),
+                    kubernetes.namespaces().withName(namespace).require().getMetadata().getUid()));
+    return name::get;
+  }
+
+  @Bean
+  Publisher publisher(
+      KubernetesClient kubernetes, KubernetesSettings settings, OwnDeployment deployment) {
+    return new ConfigMapPublisher(kubernetes, settings.configMap(), deployment);
   }
 
   @Bean
   Leadership leadership(
       KubernetesClient kubernetes,
       KubernetesSettings settings,
-      Owner owner,
+      OwnDeployment deployment,
       Identity identity,
       Supervisor supervisor,
       Catalog catalog) {
     return Leadership.compete(
         "Leader election",
-        new LeaseClaim(kubernetes, settings.deployment(), owner, identity.name(), catalog),
+        new LeaseClaim(kubernetes, settings.deployment(), deployment, identity.name(), catalog),
         supervisor,
         catalog);
   }

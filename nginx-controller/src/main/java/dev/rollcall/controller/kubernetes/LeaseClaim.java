@@ -27,18 +27,22 @@ final class LeaseClaim implements Claim {
 
   private final KubernetesClient kubernetes;
   private final String lease;
-  private final Owner owner;
+  private final OwnDeployment deployment;
   private final String identity;
   private final Catalog catalog;
   private final AtomicReference<Election> election = new AtomicReference<>();
   private int checksWithoutEtcd;
 
   LeaseClaim(
-      KubernetesClient kubernetes, String lease, Owner owner, String identity, Catalog catalog) {
+      KubernetesClient kubernetes,
+      String lease,
+      OwnDeployment deployment,
+      String identity,
+      Catalog catalog) {
     this.catalog = catalog;
     this.kubernetes = kubernetes;
     this.lease = lease;
-    this.owner = owner;
+    this.deployment = deployment;
     this.identity = identity;
   }
 
@@ -84,7 +88,7 @@ final class LeaseClaim implements Claim {
         .withConfig(
             new LeaderElectionConfigBuilder()
                 .withName(lease)
-                .withLock(new LeaseLock(owner.owned(lease), identity))
+                .withLock(new LeaseLock(deployment.owned(lease), identity))
                 .withLeaseDuration(ofSeconds(10))
                 .withRenewDeadline(ofSeconds(7))
                 .withRetryPeriod(ofSeconds(1))

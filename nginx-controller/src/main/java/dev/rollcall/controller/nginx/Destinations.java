@@ -34,7 +34,8 @@ record Destinations(Map<String, Destination> byRoute, Map<String, Destination> b
         continue;
       }
       Destination destination =
-          Destination.of(route.name(), byRoute.size(), table.policyOf(route), service);
+          Destination.of(
+              route.name().replace('/', '_'), byRoute.size(), table.policyOf(route), service);
       byRoute.put(route.name(), destination);
       if (route.holdsDefaults()) {
         byService.put(route.service(), destination);

@@ -3,11 +3,10 @@ package dev.rollcall.controller.nginx;
 import dev.rollcall.controller.routes.Route;
 import dev.rollcall.controller.routes.RouteTable;
 import dev.rollcall.core.catalog.Services;
+import dev.rollcall.core.teams.Teams;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /**
@@ -26,8 +25,10 @@ public final class NginxRenderer {
       """;
 
   private final GatewaySettings settings;
+  private final Teams teams;
 
-  public NginxRenderer(GatewaySettings settings) {
+  public NginxRenderer(GatewaySettings settings, Teams teams) {
+    this.teams = teams;
     this.settings = settings;
   }
 
@@ -41,34 +42,21 @@ public final class NginxRenderer {
     if (settings.routesByName()) {
       destinations.writeNames(out);
     }
-    Stream.concat(
-            Stream.of(""),
-            table.routes().stream().flatMap(route -> route.hosts().stream()).distinct().sorted())
-        .forEach(
-            host ->
-                Locations.server(
-                    out,
-                    host.isEmpty()
-                        ? "include listen-default.conf;"
-                        : "include listen.conf;\nserver_name " + host + ";",
-                    locations ->
-                        writeLocations(
-                            locations, routesByPath(table, host), destinations, handlings)));
+    VirtualHosts hosts = new VirtualHosts(table, teams, settings);
+    for (String host : hosts.names()) {
+      Locations.server(
+          out,
+          host.equals(VirtualHosts.ANY)
+              ? "include listen-default.conf;"
+              : "include listen.conf;\nserver_name " + host + ";",
+          locations ->
+              writeLocations(locations, hosts.routesByPath(host), destinations, handlings));
+    }
     if (settings.exportServices()) {
       Locations.server(
           out, "include listen-export.conf;", locations -> locations.exported(handlings));
     }
     return out.toString();
-  }
-
-  /** nginx picks the longest prefix. For the same prefix, a route that names the host wins. */
-  private static Map<String, Route> routesByPath(RouteTable table, String host) {
-    Map<String, Route> byPath = new TreeMap<>();
-    Stream.concat(
-            table.routes().stream().filter(route -> route.hosts().isEmpty()),
-            table.routes().stream().filter(route -> route.hosts().contains(host)))
-        .forEach(route -> route.paths().forEach(path -> byPath.put(path, route)));
-    return byPath;
   }
 
   private void writeLocations(

@@ -1,10 +1,14 @@
 package dev.rollcall.controller.routes;
 
+import dev.rollcall.core.teams.Team;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A checked route. Its name, service, hosts and paths are safe in an nginx file.
  *
+ * @param name for a team's route, NAMESPACE/NAME
  * @param hosts empty for any host
  * @param paths prefixes with no slash at the end, so that the root is the empty text. With none,
  *     the route holds its service's defaults.
@@ -19,5 +23,26 @@ public record Route(
 
   public boolean holdsDefaults() {
     return paths.isEmpty();
+  }
+
+  /** The namespace of the team that declared it; empty if the operator did. */
+  public Optional<String> team() {
+    return Optional.of(name.indexOf('/'))
+        .filter(slash -> slash > 0)
+        .map(slash -> name.substring(0, slash));
+  }
+
+  public Route declaredBy(Team team) {
+    return new Route(team.namespace() + "/" + name, service, hosts, paths, stripPrefix, policy);
+  }
+
+  /** Why a team may not have this route, if so. On its own hosts it may use any path. */
+  public Optional<String> objectionFor(Team team) {
+    Stream<Optional<String>> objections =
+        hosts.isEmpty()
+            ? paths.stream().map(team::objectionToPath)
+            : hosts.stream().map(team::objectionToHost);
+    return team.objectionToService(service)
+        .or(() -> objections.flatMap(Optional::stream).findFirst());
   }
 }

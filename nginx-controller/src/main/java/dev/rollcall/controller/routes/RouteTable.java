@@ -1,6 +1,7 @@
 package dev.rollcall.controller.routes;
 
 import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,26 +25,31 @@ public record RouteTable(List<Route> routes, Map<String, String> conflicts) {
   public record Declared(Route route, Instant created) {}
 
   /**
-   * Where two routes claim the same host and path, or one service's defaults, the older one wins
-   * and the other is left out.
+   * Where two routes claim the same host and path, or one service's defaults, the operator's wins
+   * over a team's, or else the older one, and the other is left out.
    */
   public static RouteTable of(Collection<Declared> declared) {
-    Map<String, String> owners = new HashMap<>();
+    Map<String, Route> owners = new HashMap<>();
     Map<String, String> conflicts = new TreeMap<>();
     List<Route> accepted = new ArrayList<>();
-    List<Route> oldestFirst =
+    List<Route> strongestFirst =
         declared.stream()
-            .sorted(comparing(Declared::created).thenComparing(each -> each.route().name()))
+            .sorted(
+                comparing((Declared each) -> each.route().team().isPresent())
+                    .thenComparing(Declared::created)
+                    .thenComparing(each -> each.route().name()))
             .map(Declared::route)
             .toList();
-    for (Route route : oldestFirst) {
+    for (Route route : strongestFirst) {
       List<String> claims = claims(route);
       Optional<String> taken = claims.stream().filter(owners::containsKey).findFirst();
       if (taken.isPresent()) {
+        Route winner = requireNonNull(owners.get(taken.get()));
+        String rank = winner.team().isEmpty() && route.team().isPresent() ? "operator's" : "older";
         conflicts.put(
-            route.name(), "The older route " + owners.get(taken.get()) + " has " + taken.get());
+            route.name(), "The " + rank + " route " + winner.name() + " has " + taken.get());
       } else {
-        claims.forEach(claim -> owners.put(claim, route.name()));
+        claims.forEach(claim -> owners.put(claim, route));
         accepted.add(route);
       }
     }

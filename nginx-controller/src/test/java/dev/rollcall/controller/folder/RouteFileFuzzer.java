@@ -8,6 +8,7 @@ import dev.rollcall.controller.routes.RouteParser;
 import dev.rollcall.controller.routes.RouteTable;
 import dev.rollcall.core.catalog.Instances;
 import dev.rollcall.core.catalog.Services;
+import dev.rollcall.core.teams.Teams;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +17,7 @@ import java.util.Optional;
 public final class RouteFileFuzzer {
 
   private static final NginxRenderer RENDERER =
-      new NginxRenderer(new GatewaySettings("localhost", true, true));
+      new NginxRenderer(new GatewaySettings("localhost", true, true), Teams.NONE);
   private static final Services SERVICES =
       Services.of(List.of(Instances.at("pay", "a", "10.0.0.1", 80)));
 
@@ -28,7 +29,7 @@ public final class RouteFileFuzzer {
     RENDERER.render(
         SERVICES,
         RouteTable.of(
-            file.specs().entrySet().stream()
+            file.specs().row(Kind.ROUTE).entrySet().stream()
                 .map(
                     spec ->
                         new RouteTable.Declared(

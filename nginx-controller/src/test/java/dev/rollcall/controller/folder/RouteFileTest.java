@@ -35,7 +35,7 @@ class RouteFileTest {
     RouteFile clean = parse(TWO_ROUTES);
 
     assertThat(clean.problems()).isEmpty();
-    assertThat(clean.specs()).containsOnlyKeys("first", "second");
+    assertThat(clean.specs().row(Kind.ROUTE)).containsOnlyKeys("first", "second");
     assertThat(parse("\uFEFF" + TWO_ROUTES.replace("\n", "\r\n"))).isEqualTo(clean);
   }
 
@@ -59,7 +59,39 @@ class RouteFileTest {
     RouteFile file = parse(TWO_ROUTES.replace("timeout: 30", line));
 
     assertThat(file.problems()).singleElement().asString().startsWith("line 16: " + message);
-    assertThat(file.specs()).containsOnlyKeys("first");
+    assertThat(file.specs().row(Kind.ROUTE)).containsOnlyKeys("first");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+"""
+{host: a, port: 0}                       | instances[1].port must be from 1
+{host: a}                                | instances[1].port is required
+{host: a, port: 1, prot: tcp}            | instances[1].prot is not a known field
+{host: a, port: 1, healthCheck: {}}      | instances[1].healthCheck.path is required
+{host: db, port: 5432}                   | instances[1].id db:5432 is used twice
+db:5432                                  | instances[1] must be an object
+""")
+  void aStaticServicesFaultNamesItsInstanceFieldAndLine(String second, String message) {
+    RouteFile file =
+        parse(
+"""
+apiVersion: rollcall.dev/v1alpha1
+kind: staticservice
+metadata: {name: first}
+spec:
+  instances:
+    - {host: db, port: 5432}
+    - %s
+    - {host: c, port: 3}
+"""
+                    .formatted(second)
+                + TWO_ROUTES);
+
+    assertThat(file.problems()).singleElement().asString().startsWith("line 7: " + message);
+    assertThat(file.specs().rowKeySet()).containsExactly(Kind.ROUTE);
   }
 
   private static RouteFile parse(String text) {

@@ -46,7 +46,7 @@ class RouteFolderTest {
   }
 
   private RouteFolder start() {
-    return new RouteFolder(folder, folder.resolve(".routes.json"), clock);
+    return new RouteFolder(folder, folder, clock);
   }
 
   private void declare(String name, String path) throws IOException {

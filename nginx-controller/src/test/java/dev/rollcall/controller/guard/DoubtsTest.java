@@ -125,6 +125,20 @@ class DoubtsTest {
   }
 
   @Test
+  void declaredInstancesDoNotHideASilentServiceButCanTakeAnAddressFromIt() {
+    List<Member> pay = world.add("pay", null, 2);
+    world.declare("pay", 999);
+    world.run(20);
+
+    silence(pay, 30);
+    assertThat(pay).extracting(Member::keptFor).containsOnly(Doubt.SERVICE);
+
+    world.declare("other", pay.get(0).instance.endpoint().port());
+    world.run(1);
+    assertThat(pay).extracting(each -> each.gone).containsExactly(true, false);
+  }
+
+  @Test
   void aSilentFleetIsKeptThoughEachServiceHasOneInstance() {
     List<Member> fleet = fleetOfLoneInstances();
 

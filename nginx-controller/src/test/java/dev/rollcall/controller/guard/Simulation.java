@@ -16,6 +16,7 @@ import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Instances;
 import dev.rollcall.core.catalog.Kept;
+import dev.rollcall.core.catalog.Owner;
 import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Scheme;
 import dev.rollcall.core.catalog.Services;
@@ -99,6 +100,16 @@ final class Simulation {
     member.nextBeat = now.plus(firstBeat);
     members.put(template.key(), member);
     store(member, Instance.of(template.key(), template.registration(), now));
+    return member;
+  }
+
+  /** Adds an instance that needs no heartbeats. */
+  Member declare(String service, int port) {
+    Member member = add(service, null, port, ofSeconds(5));
+    store(
+        member,
+        member.instance.withRegistration(
+            member.instance.registration().withExtras(new Owner("Pod a/b", "", "").toExtras())));
     return member;
   }
 

@@ -9,6 +9,7 @@ import dev.rollcall.controller.platform.ConfigFile;
 import dev.rollcall.controller.routes.RouteTable;
 import dev.rollcall.core.catalog.Instances;
 import dev.rollcall.core.catalog.Services;
+import dev.rollcall.core.teams.Teams;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import java.util.Base64;
 import java.util.Optional;
@@ -36,7 +37,7 @@ class ConfigMapContentTest {
                             1 + random.nextInt(65_535)))
                 .toList());
     String body =
-        new NginxRenderer(new GatewaySettings("localhost", true, false))
+        new NginxRenderer(new GatewaySettings("localhost", true, false), Teams.NONE)
             .render(services, RouteTable.EMPTY, Optional.empty());
     ConfigFile file = new ConfigFile(7, "epoch", ConfigMapContent.fit(body));
 

@@ -8,6 +8,7 @@ import dev.rollcall.controller.routes.RouteTable;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Instances;
 import dev.rollcall.core.catalog.Services;
+import dev.rollcall.core.teams.Teams;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -20,7 +21,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 class NginxRendererTest {
   private static String render(List<Instance> instances) {
-    return new NginxRenderer(new GatewaySettings("localhost", true, false))
+    return new NginxRenderer(new GatewaySettings("localhost", true, false), Teams.NONE)
         .render(Services.of(instances), RouteTable.EMPTY, Optional.empty());
   }
 
@@ -50,7 +51,7 @@ class NginxRendererTest {
                 Instances.at("hidden", "a", "10.0.0.2", 80)));
 
     String file =
-        new NginxRenderer(new GatewaySettings("localhost", false, false))
+        new NginxRenderer(new GatewaySettings("localhost", false, false), Teams.NONE)
             .render(services, new RouteTable(List.of(route), Map.of()), Optional.empty());
 
     assertThat(file)

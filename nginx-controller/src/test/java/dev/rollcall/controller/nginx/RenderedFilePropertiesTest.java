@@ -14,6 +14,7 @@ import dev.rollcall.core.catalog.Scheme;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Status;
 import dev.rollcall.core.catalog.Traits;
+import dev.rollcall.core.teams.Teams;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -56,7 +57,7 @@ class RenderedFilePropertiesTest {
     Statistics.collect(routes.size() >= 3);
     Statistics.coverage(coverage -> coverage.check(true).percentage(share -> share > 30));
     String file =
-        new NginxRenderer(new GatewaySettings("apps.example.com", automatic, export))
+        new NginxRenderer(new GatewaySettings("apps.example.com", automatic, export), Teams.NONE)
             .render(
                 Services.of(instances),
                 RouteTable.of(routes),

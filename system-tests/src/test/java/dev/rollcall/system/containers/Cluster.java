@@ -1,11 +1,13 @@
 package dev.rollcall.system.containers;
 
 import static dev.rollcall.system.rig.Project.unchecked;
+import static dev.rollcall.system.rig.Waits.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.rollcall.system.rig.Child;
 import dev.rollcall.system.rig.Http;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Shell;
@@ -29,6 +31,7 @@ final class Cluster {
   static final int GATEWAY_NODE_PORT = 30800;
 
   private static K3sContainer k3s;
+  private static Http apiServer;
   private static String kubeconfig = System.getenv("ROLLCALL_TEST_KUBECONFIG");
 
   final String namespace;
@@ -61,6 +64,20 @@ final class Cluster {
         "apply",
         "-f",
         Project.write(Project.folder("manifest").resolve("manifest.yaml"), yaml).toString());
+  }
+
+  /** For more requests than kubectl could start processes for. */
+  Http apiServer() {
+    synchronized (Cluster.class) {
+      if (apiServer == null) {
+        int port = Project.freePort();
+        Child proxy =
+            new Child("kubectl-proxy", Map.of(), command("kubectl", "proxy", "--port=" + port));
+        eventually(() -> assertThat(proxy.log()).contains("Starting to serve"));
+        apiServer = new Http("http://127.0.0.1:" + port);
+      }
+      return apiServer;
+    }
   }
 
   /** The pods of one component that are not being deleted, by name, with their addresses. */

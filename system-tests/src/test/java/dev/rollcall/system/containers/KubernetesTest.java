@@ -1,5 +1,6 @@
 package dev.rollcall.system.containers;
 
+import static dev.rollcall.system.rig.Resources.route;
 import static dev.rollcall.system.rig.Waits.eventually;
 import static dev.rollcall.system.rig.Waits.figure;
 import static dev.rollcall.system.rig.Waits.lastingly;
@@ -371,11 +372,6 @@ class KubernetesTest {
                             && !name.equals("serviceaccount/default"))
                 .hasSize(3)
                 .allMatch(name -> name.startsWith("persistentvolumeclaim/")));
-  }
-
-  private static String route(String name, String spec) {
-    return "---\n{apiVersion: rollcall.dev/v1alpha1, kind: ServiceRoute, metadata: {name: %s}, spec: %s}\n"
-        .formatted(name, spec);
   }
 
   private static String numbered(String prefix, int count) {

@@ -37,7 +37,6 @@ public final class Backend implements AutoCloseable {
     this.id = id;
     this.server =
         base.httpRequestDecoder(decoder -> decoder.maxHeaderSize(64 * 1024))
-            .port(0)
             .doOnChannelInit((observer, channel, remote) -> connections.add(channel))
             .handle(this::handle)
             .bindNow();

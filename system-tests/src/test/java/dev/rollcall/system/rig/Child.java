@@ -1,6 +1,7 @@
 package dev.rollcall.system.rig;
 
 import static dev.rollcall.system.rig.Project.unchecked;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.partitioningBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -73,6 +74,16 @@ public final class Child implements AutoCloseable {
     command.add("--server.address=127.0.0.1");
     command.addAll(forJvm.get(false));
     return new Child(Path.of(module).getFileName().toString(), Map.of(), command);
+  }
+
+  /** Gives a name another address, or with none takes it away. */
+  public static synchronized void resolve(String name, String... addresses) {
+    Project.write(
+        HOSTS,
+        Stream.concat(
+                Project.read(HOSTS).lines().filter(line -> !line.endsWith(" " + name)),
+                Stream.of(addresses).map(address -> address + " " + name))
+            .collect(joining("\n", "", "\n")));
   }
 
   public void start() {

@@ -2,6 +2,7 @@ package dev.rollcall.system.rig;
 
 import static java.time.Duration.ofSeconds;
 
+import com.google.common.net.InetAddresses;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.io.Closeable;
 import java.io.IOException;
@@ -18,24 +19,31 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BooleanSupplier;
 
-/** A TCP proxy on loopback, whose connections a test can cut or stall. */
+/** A TCP proxy, whose connections a test can cut or stall. */
 public final class Relay implements AutoCloseable {
   private static final ExecutorService THREADS =
       Executors.newCachedThreadPool(new ThreadFactoryBuilder().setDaemon(true).build());
 
   private final int port = Project.freePort();
-  private final int target;
+  private final InetAddress own;
+  private final InetSocketAddress target;
   private final Set<Closeable> open = ConcurrentHashMap.newKeySet();
   private volatile boolean swallowing;
   private boolean listening;
 
   public Relay(String targetUrl) {
-    target = URI.create(targetUrl).getPort();
+    this("127.0.0.1", targetUrl);
+  }
+
+  public Relay(String ownAddress, String targetUrl) {
+    URI url = URI.create(targetUrl);
+    own = InetAddresses.forString(ownAddress);
+    target = new InetSocketAddress(url.getHost(), url.getPort());
     mend();
   }
 
   public String url() {
-    return "http://127.0.0.1:" + port;
+    return "http://" + own.getHostAddress() + ":" + port;
   }
 
   /** Ends every connection, and refuses new ones. */
@@ -58,9 +66,7 @@ public final class Relay implements AutoCloseable {
       // A listener that has been closed frees its port only when its thread has left accept.
       ServerSocket listener =
           Waits.upTo(ofSeconds(30))
-              .until(
-                  () -> new ServerSocket(port, 1024, InetAddress.getLoopbackAddress()),
-                  Objects::nonNull);
+              .until(() -> new ServerSocket(port, 1024, own), Objects::nonNull);
       open.add(listener);
       listening = true;
       THREADS.execute(() -> accept(listener));
@@ -89,7 +95,7 @@ public final class Relay implements AutoCloseable {
       if (!listening) {
         throw new IOException("cut");
       }
-      callee.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), target), 1000);
+      callee.connect(target, 1000);
       callee.setTcpNoDelay(true);
       caller.setTcpNoDelay(true);
       THREADS.execute(() -> pump(caller, callee, () -> false));

@@ -75,6 +75,7 @@ public final class Stack implements AutoCloseable {
         Stream.concat(
                 Stream.of(
                     "--rollcall.etcd.endpoints=" + etcdUrls(),
+                    "--rollcall.admission.allow-loopback=true",
                     "--rollcall.guard.registry-urls=" + registry.url(),
                     "--rollcall.folder.upstreams=" + upstreams,
                     "--rollcall.folder.routes=" + routes,
@@ -85,10 +86,7 @@ public final class Stack implements AutoCloseable {
 
   /** Writes a route file. */
   public void declare(String name, String spec) {
-    Project.write(
-        routes.resolve(name + ".yaml"),
-        "{apiVersion: rollcall.dev/v1alpha1, kind: ServiceRoute, metadata: {name: %s}, spec: %s}"
-            .formatted(name, spec));
+    Project.write(routes.resolve(name + ".yaml"), Resources.route(name, spec));
   }
 
   public String file() {

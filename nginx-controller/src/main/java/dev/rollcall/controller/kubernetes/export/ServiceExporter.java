@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.base.Splitter;
 import dev.rollcall.controller.kubernetes.Informed;
 import dev.rollcall.controller.kubernetes.KubernetesSettings;
-import dev.rollcall.controller.kubernetes.Owner;
+import dev.rollcall.controller.kubernetes.OwnDeployment;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
@@ -40,7 +40,7 @@ final class ServiceExporter implements AutoCloseable {
 
   private final KubernetesClient kubernetes;
   private final KubernetesSettings settings;
-  private final Owner owner;
+  private final OwnDeployment deployment;
   private final Catalog catalog;
 
   private final SteadyClock clock;
@@ -52,7 +52,7 @@ final class ServiceExporter implements AutoCloseable {
   ServiceExporter(
       KubernetesClient kubernetes,
       KubernetesSettings settings,
-      Owner owner,
+      OwnDeployment deployment,
       Catalog catalog,
       Leadership leadership,
       SteadyClock clock,
@@ -61,7 +61,7 @@ final class ServiceExporter implements AutoCloseable {
     this.loop = new Loop("Exporting services", leadership.only(this::round, goneSince::clear));
     this.kubernetes = kubernetes;
     this.settings = settings;
-    this.owner = owner;
+    this.deployment = deployment;
     this.catalog = catalog;
 
     this.clock = clock;
@@ -109,18 +109,16 @@ final class ServiceExporter implements AutoCloseable {
 
   private void export(String name, @Nullable Service existing) {
     if (!SERVICE_NAME.matcher(name).matches()) {
-      owner.warn(
+      deployment.warn(
           "ExportSkipped",
-          name,
           "Cannot export "
               + name
               + ": a Service's name is letters, digits and '-', and begins with a letter");
     } else if (existing == null) {
       create(name);
     } else if (!isOurs(existing)) {
-      owner.warn(
+      deployment.warn(
           "ExportSkipped",
-          name,
           "Cannot export " + name + ": a Service of that name exists, and is not Rollcall's");
     }
   }
@@ -130,7 +128,7 @@ final class ServiceExporter implements AutoCloseable {
       kubernetes
           .resource(
               new ServiceBuilder()
-                  .withMetadata(owner.owned(name))
+                  .withMetadata(deployment.owned(name))
                   .withNewSpec()
                   .withSelector(
                       Splitter.on(',').withKeyValueSeparator('=').split(settings.gatewaySelector()))
@@ -144,7 +142,7 @@ final class ServiceExporter implements AutoCloseable {
           .create();
       log.info("Exported {}", name);
     } catch (KubernetesClientException e) {
-      owner.warn("ExportFailed", name, "Cannot export " + name + ": " + e.getMessage());
+      deployment.warn("ExportFailed", "Cannot export " + name + ": " + e.getMessage());
     }
   }
 
@@ -164,6 +162,6 @@ final class ServiceExporter implements AutoCloseable {
   }
 
   private boolean isOurs(Service service) {
-    return service.hasOwnerReferenceFor(owner.reference().getUid());
+    return service.hasOwnerReferenceFor(deployment.reference().getUid());
   }
 }

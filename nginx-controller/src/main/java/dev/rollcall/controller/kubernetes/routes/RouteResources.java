@@ -1,32 +1,46 @@
 package dev.rollcall.controller.kubernetes.routes;
 
-import dev.rollcall.controller.kubernetes.Informed;
+import dev.rollcall.controller.kubernetes.Namespaces;
+import dev.rollcall.controller.kubernetes.resources.Read;
 import dev.rollcall.controller.platform.RouteSource;
+import dev.rollcall.controller.routes.Route;
+import dev.rollcall.controller.routes.RouteParser;
 import dev.rollcall.controller.routes.RouteTable;
+import dev.rollcall.core.teams.Team;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
+import java.util.Optional;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.stereotype.Component;
 
-/** Routes from the ServiceRoute resources in the controller's namespace. */
+/** Routes from the ServiceRoute resources. */
 @Component
 @ConditionalOnBooleanProperty("rollcall.kubernetes.enabled")
 final class RouteResources implements RouteSource, AutoCloseable {
-  private final KubernetesClient kubernetes;
-  private final Informed<ServiceRoute> resources;
-  private volatile Runnable listener = () -> {};
+  private final Namespaces namespaces;
+  private final Namespaces.Watched<ServiceRoute> resources;
 
-  RouteResources(KubernetesClient kubernetes) {
-    this.kubernetes = kubernetes;
-    this.resources = new Informed<>(kubernetes.resources(ServiceRoute.class), () -> listener.run());
+  RouteResources(KubernetesClient kubernetes, Namespaces namespaces) {
+    this.namespaces = namespaces;
+    this.resources =
+        namespaces.watch(
+            "ServiceRoute", kubernetes.resources(ServiceRoute.class)::inNamespace, whole -> whole);
   }
 
-  List<ReadRoute> all() {
-    return read(resources.list());
+  List<Read<Route>> all() {
+    return resources.list().stream().map(this::read).toList();
   }
 
-  static RouteTable tableOf(List<ReadRoute> routes) {
-    return RouteTable.of(routes.stream().flatMap(each -> each.declared().stream()).toList());
+  static RouteTable tableOf(List<Read<Route>> routes) {
+    return RouteTable.of(
+        routes.stream()
+            .flatMap(
+                each ->
+                    each
+                        .inForce()
+                        .map(route -> new RouteTable.Declared(route, each.created()))
+                        .stream())
+            .toList());
   }
 
   @Override
@@ -42,8 +56,8 @@ final class RouteResources implements RouteSource, AutoCloseable {
   }
 
   @Override
-  public void onChange(Runnable next) {
-    listener = next;
+  public void onChange(Runnable listener) {
+    resources.onChange(listener);
   }
 
   @Override
@@ -51,9 +65,14 @@ final class RouteResources implements RouteSource, AutoCloseable {
     resources.close();
   }
 
-  private List<ReadRoute> read(List<ServiceRoute> found) {
-    return found.stream()
-        .map(each -> ReadRoute.of(each, kubernetes.getKubernetesSerialization()))
-        .toList();
+  private Read<Route> read(ServiceRoute resource) {
+    Optional<Team> team = namespaces.teamOf(resource);
+    return Read.of(
+        resource,
+        spec -> {
+          Route route = RouteParser.parse(resource.getMetadata().getName(), spec);
+          return team.map(route::declaredBy).orElse(route);
+        },
+        route -> team.flatMap(route::objectionFor));
   }
 }

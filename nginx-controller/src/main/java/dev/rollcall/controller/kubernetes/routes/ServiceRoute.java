@@ -1,6 +1,8 @@
 package dev.rollcall.controller.kubernetes.routes;
 
+import dev.rollcall.controller.kubernetes.resources.ResourceStatus;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.generator.annotation.Default;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;
@@ -24,5 +26,11 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @AdditionalPrinterColumn(
     name = "Programmed",
     jsonPath = ".status.conditions[?(@.type==\"Programmed\")].status")
-public final class ServiceRoute extends CustomResource<ServiceRouteSpec, ServiceRouteStatus>
-    implements Namespaced {}
+public final class ServiceRoute extends CustomResource<ServiceRouteSpec, ResourceStatus>
+    implements Namespaced {
+  @Override
+  @Default(ResourceStatus.UNWATCHED)
+  public ResourceStatus getStatus() {
+    return super.getStatus();
+  }
+}

@@ -1,0 +1,20 @@
+package dev.rollcall.controller.declared;
+
+import dev.rollcall.core.catalog.InstanceKey;
+import dev.rollcall.core.catalog.Registration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An instance that a source wants in the catalog.
+ *
+ * @param object what declares it, as in {@link Owner}
+ * @param registration with no address yet; null if the object has a fault, so that the last valid
+ *     one stays
+ * @param ready if false, it is listed only to hold on to its override
+ */
+public record Declared(
+    InstanceKey key,
+    String object,
+    String uid,
+    @Nullable Registration registration,
+    boolean ready) {}

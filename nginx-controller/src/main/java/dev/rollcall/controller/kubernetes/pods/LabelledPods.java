@@ -1,0 +1,70 @@
+package dev.rollcall.controller.kubernetes.pods;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.rollcall.controller.declared.Declared;
+import dev.rollcall.controller.declared.InstanceSource;
+import dev.rollcall.controller.kubernetes.Namespaces;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.Collection;
+import java.util.IdentityHashMap;
+import java.util.List;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.stereotype.Component;
+
+/** Instances from the pods that have the label. */
+@Component
+@ConditionalOnBooleanProperty("rollcall.kubernetes.enabled")
+final class LabelledPods implements InstanceSource, AutoCloseable {
+  private final Namespaces namespaces;
+  private final Namespaces.Watched<Pod> pods;
+
+  /** By identity, since an unchanged pod is the same object. */
+  private IdentityHashMap<Pod, ReadPod> lastRead = new IdentityHashMap<>();
+
+  LabelledPods(KubernetesClient kubernetes, Namespaces namespaces) {
+    this.namespaces = namespaces;
+    this.pods =
+        namespaces.watch(
+            ReadPod.KIND,
+            namespace -> kubernetes.pods().inNamespace(namespace).withLabel(ReadPod.LABEL),
+            ReadPod::trim);
+  }
+
+  synchronized Collection<ReadPod> all() {
+    IdentityHashMap<Pod, ReadPod> read = new IdentityHashMap<>();
+    for (Pod pod : pods.list()) {
+      read.put(
+          pod,
+          requireNonNullElseGet(lastRead.get(pod), () -> ReadPod.of(pod, namespaces.teamOf(pod))));
+    }
+    lastRead = read;
+    return read.values();
+  }
+
+  @Override
+  public List<Declared> declared() {
+    return all().stream().flatMap(each -> each.declared().stream()).toList();
+  }
+
+  @Override
+  public boolean isUnread(String object) {
+    return pods.isUnread(object);
+  }
+
+  @Override
+  public void onChange(Runnable listener) {
+    pods.onChange(listener);
+  }
+
+  @Override
+  public void standBy() {
+    close();
+  }
+
+  @Override
+  public void close() {
+    pods.close();
+  }
+}
