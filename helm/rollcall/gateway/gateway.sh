@@ -20,39 +20,68 @@ accepted() { (become_nginx -t -q); }
 . "$here/published-file.sh"
 # shellcheck source=helm/rollcall/gateway/operator-files.sh
 . "$here/operator-files.sh"
+# shellcheck source=helm/rollcall/gateway/certificates.sh
+. "$here/certificates.sh"
+# shellcheck source=helm/rollcall/gateway/includes.sh
+. "$here/includes.sh"
 # shellcheck source=helm/rollcall/gateway/old-workers.sh
 . "$here/old-workers.sh"
 
 reload() {
-  newest_before_reload=$(pgrep -n -P "$master" || true) ticks_since_reload=0
+  retry_at_tick=0
   kill -HUP "$master" || true
 }
 
-# With no new worker, the reload is slow or has failed.
-follow_reload() {
-  if [ "$(pgrep -n -P "$master")" != "$newest_before_reload" ]; then
-    newest_before_reload=
-  elif [ "$ticks_since_reload" = 20 ] && [ -s in-force ] && ! accepted 2>/dev/null; then
-    # One of the operator's files may clash with the new routes, or name a host that has gone.
-    if take_operator_files; then reload; fi
-  elif [ "$ticks_since_reload" -ge 100 ]; then
-    # The cause may have passed, as a lack of memory does.
+# For the next 30 s, the change takes the blame for a reload that fails with no other cause.
+reload_operator_files() {
+  take_operator_files || return 0
+  on_trial_until=$((ticks + 600))
+  reload
+}
+
+# nginx has written to "emergencies" why it refused a reload.
+mend_reload() {
+  why=$(head -n 1 emergencies | cause)
+  : >emergencies
+  # The cause may pass, as a lack of memory does.
+  retry_at_tick=$((ticks + 100))
+  [ -s in-force ] || return 0
+  if [ "$ticks" -lt "$on_trial_until" ] && accepted 2>/dev/null; then
+    # Only a running nginx finds that a port is taken, or that a zone has changed its key.
+    give_up_on_last_change "$why"
+    on_trial_until=0
     reload
+  else
+    # One of the operator's files may clash with the new routes, or name a host that has gone.
+    reload_operator_files
   fi
 }
 
 tick() {
-  if take_published_file; then
-    reload
-  elif [ -n "$newest_before_reload" ] && [ $(((ticks_since_reload += 1) % 20)) = 0 ]; then
-    follow_reload
-  fi
+  if [ -s emergencies ]; then mend_reload; fi
+  if take_published_file || [ "$retry_at_tick" = $((ticks + 1)) ]; then reload; fi
   if [ $(((ticks += 1) % 10)) = 0 ]; then
-    if operator_files_are_due && take_operator_files; then reload; fi
+    if operator_files_are_due; then reload_operator_files; fi
     bound_old_workers "$master"
   fi
 }
 
+# Succeeds once nginx has written its process id, from which time it handles signals.
+start_nginx() {
+  rm -f nginx.pid emergencies
+  become_nginx &
+  master=$!
+  until [ -s nginx.pid ]; do
+    kill -0 "$master" 2>/dev/null || return
+    sleep 0.05 || true
+  done
+}
+
+if [ "${1:-}" = check ]; then
+  # A gateway may be running in the usual work folder.
+  GATEWAY_WORK_DIR=$(mktemp -d)
+  trap 'rm -rf "$GATEWAY_WORK_DIR"' EXIT
+fi
 mkdir -p "$GATEWAY_WORK_DIR/temp"
 cp -f "$here"/*.conf "$GATEWAY_WORK_DIR/"
 cd "$GATEWAY_WORK_DIR"
@@ -62,7 +91,8 @@ forget_operator_files
 forget_old_workers
 apply_settings
 if [ "${1:-}" = check ]; then
-  take_published_file && accepted || exit
+  take_published_file || [ -n "$GATEWAY_EXTRA_DIR$GATEWAY_TLS_DIR" ] || die "$GATEWAY_UPSTREAMS_DIR has no published file"
+  accepted
   take_operator_files || true
   [ ! -s left-out ]
   exit
@@ -73,14 +103,12 @@ if take_published_file && ! accepted; then
 fi
 take_operator_files || true
 
-rm -f nginx.pid
-become_nginx &
-master=$!
-stopping=false newest_before_reload='' ticks=0
+stopping=false ticks=0 retry_at_tick=0 on_trial_until=0
 trap 'stopping=true' TERM INT QUIT HUP
+# nginx's test passes over a port that is taken.
+if ! start_nginx && give_up_on_listeners; then start_nginx || true; fi
 while ! "$stopping" && kill -0 "$master" 2>/dev/null; do
-  # nginx handles signals once it has written its process id.
-  if [ -s nginx.pid ]; then tick || true; fi
+  tick || true
   sleep 0.05 || true
 done
 trap '' TERM INT QUIT HUP

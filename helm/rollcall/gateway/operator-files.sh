@@ -10,6 +10,7 @@ forget_operator_files() {
   offered='' retry_at=0
   : >in-force
   : >left-out
+  : >unloadable
   printf 0 >left-out-count
   write_includes <in-force
 }
@@ -54,26 +55,6 @@ copy_parts() {
   done
 }
 
-# Turns a list of parts into the two files that nginx includes.
-write_includes() {
-  awk '
-    function host(    name) { name = tolower($0); sub(/.*\//, "", name); sub(/^_[.]/, "*.", name); return name }
-    BEGIN { http = "next-http.conf"; server = "next-server.conf"; printf "" >http; printf "" >server }
-    $1 == "http" { print "include " $2 ";" >http }
-    $1 == "server" { print "include " $2 ";" >server }
-    # A server that sets one header for instances would otherwise lose all the others.
-    $1 == "server" && !headers { if ((headers = !system("grep -q _set_header " $2))) print "include headers.conf;" >server }
-    $1 == "tls" { if (!first) first = $2 }
-    $1 == "tls" && substr($0, length($1 $2) + 3) != ENVIRON["GATEWAY_TLS_DIR"] { hosts = hosts " " host() " " $2 ";" }
-    END {
-      if (hosts) print "map $ssl_server_name $rollcall_pair { hostnames; default " first ";" hosts " }" >http
-      pair = hosts ? "$rollcall_pair" : first
-      print (pair ? "ssl_certificate " pair "; ssl_certificate_key " pair ";" : "ssl_reject_handshake on;") >http
-    }'
-  mv next-http.conf operator-http.conf
-  mv next-server.conf operator-server.conf
-}
-
 # Tests a list of parts with the published file. It works in another folder, as nginx may be
 # reading this one.
 accepted_with() (
@@ -81,33 +62,53 @@ accepted_with() (
     write_includes && accepted
 )
 
-# Prints why a certificate pair cannot be used, if so.
-fault_of_pair() { # copy, name
-  if [ "$2" != "$GATEWAY_TLS_DIR" ] && ! printf '%s\n' "${2##*/}" | grep -Eqix '(_[.])?[a-z0-9-]+([.][a-z0-9-]+)*'; then
-    echo "its name must be a host, or _.example.com for a wildcard"
-  elif ! supports "server { listen unix:probe.sock ssl; ssl_certificate $1; ssl_certificate_key $1; }" </dev/null; then
-    echo "tls.crt and tls.key must be a PEM certificate and its key, with no passphrase"
-  fi
+# Prints the chosen parts with one more, in place of any of its name, in the order of the folders.
+chosen_with() { # kind, copy, name
+  { cat chosen && printf '%s %s %s\n' "$@"; } | in_order
+}
+
+# Keeps the last part of each name that is still in the folders.
+in_order() {
+  awk '{ name = substr($0, length($1 $2) + 3) }
+    FILENAME != "candidates" { part[name] = $0; next }
+    name in part { print part[name] }' - candidates
 }
 
 # Prints why a part cannot join those chosen so far, if so.
 fault_of() { # kind, copy, name
+  if sed -n "s|^$2 ||p" unloadable | tail -n 1 | grep .; then return; fi
   if [ "$1" = tls ] && fault_of_pair "$2" "$3" | grep .; then return; fi
-  output=$({ cat chosen && printf '%s %s %s\n' "$@"; } | accepted_with 2>&1) ||
-    printf '%s\n' "${output:-nginx refuses it}" | grep -v 'test failed' | tail -n 1 | sed 's/.*\[emerg\] [0-9#: ]*//; s/ in [^ ]*copies[^ ]*:/ in line /'
+  output=$(chosen_with "$@" | accepted_with 2>&1) ||
+    printf '%s\n' "${output:-nginx refuses it}" | grep -v 'test failed' | tail -n 1 | cause
 }
 
+cause() { sed 's/.*\[emerg\] [0-9#: ]*//; s/ in [^ ]*copies[^ ]*:/ in line /'; }
+
+# Goes through a list until no more of it fits, since one part can need another. Writes the faults.
+choose_from() {
+  while cp chosen chosen-before && : >faults; do
+    while read -r kind copy name; do
+      ! grep -qxF "$kind $copy $name" chosen || continue
+      fault=$(fault_of "$kind" "$copy" "$name")
+      if [ -z "$fault" ]; then
+        chosen_with "$kind" "$copy" "$name" >next-chosen && mv next-chosen chosen
+      else
+        stays=$(name=$name awk 'substr($0, length($1 $2) + 3) == ENVIRON["name"]' chosen)
+        printf '%s is left out%s: %s\n' "$name" "${stays:+, and its last good version stays}" "$fault" >>faults
+      fi
+    done <"$1"
+    ! cmp -s chosen chosen-before || return 0
+  done
+}
+
+# What is in force comes first, so that a bad part cannot push out a good one.
 choose_one_by_one() {
-  : >chosen
-  while read -r kind copy name; do
-    fault=$(fault_of "$kind" "$copy" "$name")
-    if [ -n "$fault" ]; then
-      copy=$(name=$name awk 'substr($0, length($1 $2) + 3) == ENVIRON["name"] { print $2 }' in-force)
-      if [ -z "$copy" ] || [ -n "$(fault_of "$kind" "$copy" "$name")" ]; then copy=; fi
-      printf '%s is left out%s: %s\n' "$name" "${copy:+, and its last good version stays}" "$fault"
-    fi
-    if [ -n "$copy" ]; then printf '%s %s %s\n' "$kind" "$copy" "$name" >>chosen; fi
-  done <candidates
+  in_order <in-force >chosen
+  if ! accepted_with <chosen 2>/dev/null; then
+    mv chosen incumbents && : >chosen
+    choose_from incumbents
+  fi
+  choose_from candidates
 }
 
 pairs_are_sound() {
@@ -120,7 +121,7 @@ pairs_are_sound() {
 take_operator_files() {
   offered=$(fingerprint) retry_at=$(($(date +%s) + 60))
   copy_parts >candidates
-  if [ ! -s candidates ] || { pairs_are_sound && accepted_with <candidates 2>/dev/null; }; then
+  if [ ! -s candidates ] || { [ ! -s unloadable ] && pairs_are_sound && accepted_with <candidates 2>/dev/null; }; then
     cp candidates chosen
     : >faults
   elif accepted_with </dev/null 2>/dev/null; then
@@ -139,6 +140,28 @@ take_operator_files() {
   # Workers read a certificate at the handshake, so copies stay until a later change.
   for copy in copies/*; do grep -qF " $copy " chosen in-force || rm -f "$copy"; done
   ! cmp -s chosen in-force || return 1
+  cp in-force in-force-before
   mv chosen in-force
   write_includes <in-force
+}
+
+# These two leave out parts that passed nginx's test but not its reload or start. "unloadable" lists
+# each copy with the cause, so a part gets another try when it changes.
+give_up_on_last_change() { # cause
+  cause=$1 awk 'FILENAME != "in-force" { old[$0]; next } !($0 in old) { print $2, ENVIRON["cause"] }' \
+    in-force-before in-force >>unloadable
+  start_over_from <in-force-before
+}
+
+# Fails if no part listens on a port.
+give_up_on_listeners() {
+  awk '$1 != "tls" && !system("grep -qw listen " $2) { print $2, "nginx does not start with it; is its port taken?" }' \
+    in-force >unloadable
+  [ -s unloadable ] && start_over_from </dev/null
+}
+
+start_over_from() {
+  cat >in-force
+  write_includes <in-force
+  take_operator_files || true
 }

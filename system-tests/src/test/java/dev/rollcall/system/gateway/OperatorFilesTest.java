@@ -104,9 +104,50 @@ class OperatorFilesTest {
   }
 
   @Test
+  void aBadFilePushesOutNoGoodOneAndAHeaderCanBeSetAnew() {
+    Project.write(folder.resolve("http/a-needs.conf"), "limit_conn callers 100;");
+    Project.write(
+        folder.resolve("http/b-gives.conf"), "limit_conn_zone $remote_addr zone=callers:1m;");
+    Project.write(
+        folder.resolve("server/mark.conf"),
+        "proxy_read_timeout 9s; proxy_set_header X-Forwarded-Proto https;");
+    stack.api.register("incumbent", one);
+    try (Gateway gateway = withExtras()) {
+      Project.write(folder.resolve("server/a-new.conf"), "proxy_read_timeout 8s;");
+
+      eventually(() -> assertThat(gateway.status().path("leftOut").asInt()).isOne());
+      assertThat(gateway.process().log()).contains("a-new.conf is left out");
+      assertThat(gateway.fresh("/incumbent/").body())
+          .contains("\"x-forwarded-proto\":\"https\"", "x-forwarded-for");
+    }
+  }
+
+  @Test
+  void aFileThatPassesNginxsTestButNotItsStartOrReloadHoldsUpNoRoute() {
+    Path limit =
+        Project.write(
+            folder.resolve("http/limit.conf"), "limit_req_zone $host zone=z:1m rate=9r/s;");
+    Project.write(
+        folder.resolve("http/port.conf"), "server { listen 127.0.0.1:" + one.port() + "; }");
+    try (Gateway gateway = withExtras()) {
+      assertThat(gateway.process().log())
+          .contains("port.conf is left out: nginx does not start with it");
+
+      Project.write(limit, "limit_req_zone $remote_addr zone=z:1m rate=9r/s;");
+      eventually(
+          () ->
+              assertThat(gateway.process().log())
+                  .contains("limit.conf is left out, and its last good version stays: limit_req"));
+      stack.api.register("unblocked", one);
+
+      eventually(() -> gateway.fresh("/unblocked/").expect(200));
+    }
+  }
+
+  @Test
   void eachHostGetsItsCertificateAndAPairIsLoadedOnceItMatches() {
     Path first = Certificates.make("first");
-    Path second = Certificates.make("second");
+    Path second = Certificates.make("second", "ec -pkeyopt ec_paramgen_curve:P-256");
     Certificates.install(first, folder);
     Certificates.install(Certificates.make("wild"), folder.resolve("_.Example.test"));
     Certificates.install(second, folder.resolve("shop.test"));
@@ -133,6 +174,7 @@ class OperatorFilesTest {
 
       Certificates.install(second, folder, "tls.key");
       eventually(() -> assertThat(certificateFor("other.test")).isEqualTo("second"));
+      gateway.fresh("/renewing/").expect(200);
       assertThat(
               Shell.run(
                   "curl",

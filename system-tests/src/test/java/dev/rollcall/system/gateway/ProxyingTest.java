@@ -129,6 +129,7 @@ class ProxyingTest {
     / | /moving/
     /moving/login | /moving/login
     /moving | /moving
+    /moving;session=1 | /moving;session=1
     /movingx | /moving/movingx
     login | login
     https://shop.test/login | https://shop.test/moving/login

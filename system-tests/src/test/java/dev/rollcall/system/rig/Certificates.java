@@ -9,15 +9,21 @@ public final class Certificates {
 
   /** Gives a new folder with tls.crt and tls.key, for 127.0.0.1 and with this common name. */
   public static Path make(String name) {
+    return make(name, "rsa:2048");
+  }
+
+  /** Takes the arguments of OpenSSL's -newkey. */
+  public static Path make(String name, String key) {
     Path folder = Project.folder("certificate");
     Shell.run(
         "sh",
         "-c",
-        "cd $1 && $0 req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=$2 -addext"
+        "cd $1 && $0 req -x509 -newkey $3 -nodes -days 1 -subj /CN=$2 -addext"
             + " subjectAltName=IP:127.0.0.1 -keyout tls.key -out tls.crt",
         Project.program("openssl"),
         folder.toString(),
-        name);
+        name,
+        key);
     return folder;
   }
 

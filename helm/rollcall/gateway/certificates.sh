@@ -1,0 +1,21 @@
+# shellcheck shell=sh
+# Checks a certificate pair with no OpenSSL, which nginx's image lacks. gateway.sh sources this.
+
+# Prints "rsa" if the first PEM block with the given label holds or names an RSA key.
+key_type() { # label, file
+  if grep -q "BEGIN RSA $1" "$2" ||
+    awk -v label="$1" '$0 ~ "^-----END .*" label { exit } found; $0 ~ "^-----BEGIN .*" label { found = 1 }' "$2" |
+    tr -d '\r' | base64 -d | od -An -v -tx1 | tr -d ' \n' | grep -q 06092a864886f70d010101; then
+    echo rsa
+  fi
+}
+
+# Prints why a pair cannot be used, if so. nginx compares a key only with a certificate of its type.
+fault_of_pair() { # a file with both halves, the pair's folder
+  if [ "$2" != "$GATEWAY_TLS_DIR" ] && ! printf '%s\n' "${2##*/}" | grep -Eqix '(_[.])?[a-z0-9-]+([.][a-z0-9-]+)*'; then
+    echo "its name must be a host, or _.example.com for a wildcard"
+  elif ! supports "server { listen unix:probe.sock ssl; ssl_certificate $1; ssl_certificate_key $1; }" </dev/null ||
+    [ "$(key_type CERTIFICATE "$1")" != "$(key_type "PRIVATE KEY" "$1")" ]; then
+    echo "tls.crt and tls.key must be a PEM certificate and its key, with no passphrase"
+  fi
+}
