@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param object what declares it, as in {@link Owner}
  * @param registration with no address yet; null if the object has a fault, so that the last valid
  *     one stays
- * @param ready if false, it is listed only to hold on to its override
+ * @param ready if false, it is listed only to hold on to its override or its last valid values
  */
 public record Declared(
     InstanceKey key,

@@ -107,7 +107,10 @@ final class Plan {
     Optional<Instance> same =
         existing.filter(
             each -> each.owner().filter(owner -> owner.uid().equals(declared.uid())).isPresent());
-    if (!declared.ready() && same.map(Instance::override).isEmpty()) {
+    // Only the record holds an override, or the last valid values of a pod with a fault.
+    boolean worthHolding =
+        declared.registration() == null || same.map(Instance::override).isPresent();
+    if (!declared.ready() && !worthHolding) {
       return Optional.empty();
     }
     return Optional.ofNullable(declared.registration())

@@ -1,6 +1,7 @@
 package dev.rollcall.controller.declared;
 
 import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.rollcall.core.admission.Admission;
@@ -87,8 +88,8 @@ final class Writer {
   private Mono<?> store(Plan.Write write) {
     Declared declared = write.declared();
     Endpoint endpoint = write.registration().endpoint();
-    return Mono.justOrEmpty(endpoint.address())
-        .switchIfEmpty(admission.address(endpoint.host()))
+    return admission
+        .address(requireNonNullElse(endpoint.address(), endpoint.host()))
         .map(write.registration()::withAddress)
         .flatMap(
             next -> admission.register(declared.key(), existing -> merge(existing, declared, next)))

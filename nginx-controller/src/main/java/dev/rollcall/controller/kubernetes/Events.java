@@ -93,10 +93,13 @@ public final class Events {
         message);
   }
 
-  /** Throws the failure again unless it concerns that object alone, which must hold up no other. */
+  /**
+   * Throws the failure again unless the API server answered, since one object must hold up no
+   * other.
+   */
   public void noteFailedWrite(HasMetadata object, KubernetesClientException failure) {
     int code = failure.getCode();
-    if (code / 100 != 4) {
+    if (code <= 0) {
       throw failure;
     }
     // With these two, it has changed or gone since it was read, and the next round sees that.

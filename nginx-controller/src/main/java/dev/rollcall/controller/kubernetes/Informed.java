@@ -1,11 +1,15 @@
 package dev.rollcall.controller.kubernetes;
 
+import static java.time.Duration.ofSeconds;
+
+import com.google.common.base.Stopwatch;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.dsl.Informable;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.fabric8.kubernetes.client.informers.cache.BasicItemStore;
 import io.fabric8.kubernetes.client.informers.cache.Cache;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +19,9 @@ public final class Informed<T extends HasMetadata> implements AutoCloseable {
   /** A list in pages needs little memory, and never comes from the API server's cache. */
   private static final long PAGE_SIZE = 250;
 
+  private static final Duration PATIENCE = ofSeconds(15);
+
+  private final Stopwatch sinceWatching = Stopwatch.createUnstarted();
   private final Informable<T> objects;
   private final UnaryOperator<T> trim;
   private final Runnable onChange;
@@ -33,7 +40,8 @@ public final class Informed<T extends HasMetadata> implements AutoCloseable {
 
   /** Throws until the objects have all been listed. */
   public synchronized List<T> list() {
-    if (informer == null || !informer.isRunning()) {
+    if (informer == null || !informer.isRunning() || hasLostItsWatch(informer)) {
+      close();
       informer = start();
     }
     return informer.getStore().list();
@@ -47,7 +55,16 @@ public final class Informed<T extends HasMetadata> implements AutoCloseable {
     }
   }
 
+  /** An informer retries a refused watch for ever, and meanwhile gives what it last knew. */
+  private boolean hasLostItsWatch(SharedIndexInformer<T> running) {
+    if (running.isWatching()) {
+      sinceWatching.reset().start();
+    }
+    return sinceWatching.elapsed().compareTo(PATIENCE) > 0;
+  }
+
   private SharedIndexInformer<T> start() {
+    sinceWatching.reset().start();
     return objects
         .withLimit(PAGE_SIZE)
         .runnableInformer(0)

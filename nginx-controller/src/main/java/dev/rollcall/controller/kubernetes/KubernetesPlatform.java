@@ -31,6 +31,7 @@ class KubernetesPlatform {
   @Bean
   KubernetesClient kubernetes() {
     return new KubernetesClientBuilder()
+        .withKubernetesSerialization(LargeNumbers.serialization())
         .withConfig(
             new ConfigBuilder()
                 .withConnectionTimeout(TIMEOUT_MILLIS)

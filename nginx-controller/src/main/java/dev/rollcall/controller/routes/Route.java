@@ -21,6 +21,9 @@ public record Route(
     boolean stripPrefix,
     Policy policy) {
 
+  /** Each is a location in the file that all teams share. */
+  private static final int MAX_TEAM_CLAIMS = 256;
+
   public boolean holdsDefaults() {
     return paths.isEmpty();
   }
@@ -38,6 +41,10 @@ public record Route(
 
   /** Why a team may not have this route, if so. On its own hosts it may use any path. */
   public Optional<String> objectionFor(Team team) {
+    if (Math.max(1L, hosts.size()) * paths.size() > MAX_TEAM_CLAIMS) {
+      return Optional.of(
+          "A team's route may have " + MAX_TEAM_CLAIMS + " pairs of a host and a path");
+    }
     Stream<Optional<String>> objections =
         hosts.isEmpty()
             ? paths.stream().map(team::objectionToPath)

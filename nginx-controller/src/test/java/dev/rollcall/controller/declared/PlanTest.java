@@ -90,6 +90,10 @@ class PlanTest {
 
     assertThat(plan(List.of(faulty), stored).stored()).containsExactly(faulty);
     assertThat(
+            plan(List.of(new Declared(pod.key(), pod.object(), pod.uid(), null, false)), stored)
+                .removals())
+        .isEmpty();
+    assertThat(
             plan(List.of(new Declared(pod.key(), pod.object(), "uid-2", null, true)), stored)
                 .removals())
         .containsExactly(stored);

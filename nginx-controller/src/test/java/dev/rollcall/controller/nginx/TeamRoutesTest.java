@@ -1,5 +1,6 @@
 package dev.rollcall.controller.nginx;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
@@ -13,6 +14,7 @@ import dev.rollcall.core.teams.Teams;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -61,6 +63,17 @@ class TeamRoutesTest {
     assertThat(hosts.names())
         .filteredOn(host -> hosts.routesByPath(host).containsKey("/api/a"))
         .containsExactly("", "a.test", "own.test");
+  }
+
+  @Test
+  void aTeamsRouteIsLimitedInSize() {
+    String paths = IntStream.range(0, 257).mapToObj(n -> "'/p" + n + "'").collect(joining(","));
+
+    assertThat(
+            route("'service': 'web', 'hosts': 'a.test', 'paths': [" + paths + "]")
+                .objectionFor(A)
+                .orElseThrow())
+        .contains("256 pairs");
   }
 
   @Test

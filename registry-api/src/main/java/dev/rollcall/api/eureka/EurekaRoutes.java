@@ -7,6 +7,7 @@ import dev.rollcall.api.http.Bodies;
 import dev.rollcall.api.http.Problems;
 import dev.rollcall.api.http.Route;
 import dev.rollcall.api.http.RouteGroup;
+import dev.rollcall.api.security.Rights;
 import dev.rollcall.core.admission.Admission;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Instance;
@@ -171,6 +172,8 @@ final class EurekaRoutes implements RouteGroup {
         .switchIfEmpty(
             Mono.error(
                 () -> new InvalidInputException("app", "must be the application in the path")))
+        // Eureka's callers find an instance by these names, and not by its application.
+        .doOnNext(submission -> submission.vips().forEach(vip -> Rights.requireAlias(request, vip)))
         .flatMap(
             submission ->
                 submission

@@ -1,5 +1,6 @@
 package dev.rollcall.api.eureka;
 
+import com.google.common.base.Splitter;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import dev.rollcall.core.admission.Admission;
@@ -71,6 +72,12 @@ public final class Submission {
 
   public Map<String, String> metadata() {
     return metadata;
+  }
+
+  Stream<String> vips() {
+    return Stream.of("vipAddress", "secureVipAddress")
+        .flatMap(field -> fields.text(field).stream())
+        .flatMap(Splitter.on(',').omitEmptyStrings()::splitToStream);
   }
 
   /** UNKNOWN is how clients say that there is no override. */

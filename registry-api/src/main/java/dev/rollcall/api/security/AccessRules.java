@@ -68,6 +68,7 @@ final class AccessRules implements ReactiveAuthorizationManager<ServerWebExchang
         .map(
             known -> {
               Rights rights = (Rights) requireNonNull(known.getPrincipal());
+              exchange.getAttributes().put(Rights.class.getName(), rights);
               Optional<String> objection = needed.flatMap(rights::objectionTo);
               if (objection.isPresent()) {
                 throw new ResponseStatusException(HttpStatus.FORBIDDEN, objection.get());

@@ -86,7 +86,7 @@ final class ServiceAccounts {
       throw AccessRules.unauthorized("The token is not a ServiceAccount's");
     }
     String namespace = subject.group(1);
-    return Rights.of(
+    return new Rights.OfTeam(
         namespace.equals(ownNamespace)
             ? new Team(namespace, List.of("*"), List.of(), List.of())
             : teams

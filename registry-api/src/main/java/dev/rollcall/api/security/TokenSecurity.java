@@ -126,7 +126,7 @@ class TokenSecurity {
       String token, Tokens listed, Optional<ServiceAccounts> accounts) {
     Set<String> scopes = listed.scopes(token);
     if (!scopes.isEmpty()) {
-      return Mono.just(Rights.of(scopes));
+      return Mono.just(new Rights.OfScopes(scopes));
     }
     return accounts
         .map(cluster -> cluster.rightsOf(token))

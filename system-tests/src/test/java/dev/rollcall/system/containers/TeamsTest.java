@@ -148,7 +148,7 @@ class TeamsTest {
         route("service", "{service: web}")
             + route("path", "{service: shop, paths: [/api/web]}")
             + staticService("web-db", entry("db")));
-    teamA.apply(route("host", "{service: web, hosts: [shop.test]}"));
+    teamA.apply(route("host", "{service: web, hosts: [shop.test], maxBodySize: 5368709120}"));
     stranger.apply(route("lost", "{service: web}") + staticService("lost", entry("a")));
     new FakePods(teamB).add("thief", "web", node);
 
@@ -286,7 +286,10 @@ class TeamsTest {
     eventually(() -> assertThat(api.ids("web-99")).hasSize(count / 100));
     teamA.kubectl("delete", "crd", "staticservices.rollcall.dev");
     try {
-      eventually(() -> assertThat(api.ids("shop")).isEmpty());
+      eventually(
+          () ->
+              assertThat(List.of(api.ids("shop").size(), api.ids("web").size()))
+                  .containsExactly(0, 2));
       String revision = api.lookup("web").path("revision").asString();
 
       release.cluster.kubectl("delete", "pod", release.leader());

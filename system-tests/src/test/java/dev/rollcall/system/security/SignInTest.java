@@ -11,6 +11,7 @@ import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Certificates;
 import dev.rollcall.system.rig.Child;
 import dev.rollcall.system.rig.Etcd;
+import dev.rollcall.system.rig.Eureka;
 import dev.rollcall.system.rig.Http;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Server;
@@ -101,6 +102,11 @@ class SignInTest {
     assertThat(team.ids("pay")).containsExactly("a");
     assertThat(team.delete(Api.path("pay", "a")).expect(403).body())
         .contains("team-a may not use the service pay");
+    Eureka eureka = new Eureka(registry.url(), "Authorization", "Bearer " + token("team-a"));
+    eureka.register(Eureka.instance("WEB-OLD", "a", 80)).expect(204);
+    eureka
+        .register(Eureka.instance("WEB-OLD", "a", 80).put("vipAddress", "web-old,pay"))
+        .expect(403);
     as(token("platform")).get("/actuator/env").expect(403);
   }
 

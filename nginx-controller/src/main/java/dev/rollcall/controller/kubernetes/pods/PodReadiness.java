@@ -1,5 +1,6 @@
 package dev.rollcall.controller.kubernetes.pods;
 
+import com.google.common.collect.Comparators;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import java.time.Instant;
@@ -19,11 +20,13 @@ record PodReadiness(Pod pod) {
   }
 
   /**
-   * Ready has been false since the containers became ready, unless it was true in between. A lost
-   * node clears only Ready.
+   * Ready has been false since before the containers became ready and the gate opened, unless it
+   * was true in between. A lost node clears only Ready.
    */
   private boolean hasLostReady() {
-    return holds(GATE) && changedAt("Ready").isAfter(changedAt("ContainersReady"));
+    return holds(GATE)
+        && changedAt("Ready")
+            .isAfter(Comparators.min(changedAt("ContainersReady"), changedAt(GATE)));
   }
 
   private boolean hasGate() {

@@ -33,7 +33,7 @@ record ReadPod(Pod pod, Optional<Declared> declared, Optional<String> fault) {
   /** Takes no team for a pod in Rollcall's own namespace. */
   static ReadPod of(Pod pod, Optional<Team> team) {
     ObjectMeta metadata = pod.getMetadata();
-    if (metadata.getDeletionTimestamp() != null || pod.getStatus().getPodIP() == null) {
+    if (metadata.getDeletionTimestamp() != null) {
       return new ReadPod(pod, Optional.empty(), Optional.empty());
     }
     InstanceKey key;
@@ -53,7 +53,11 @@ record ReadPod(Pod pod, Optional<Declared> declared, Optional<String> fault) {
       return new ReadPod(pod, Optional.empty(), objection);
     }
     try {
-      return new ReadPod(pod, declare(pod, key, registration(pod)), Optional.empty());
+      // A pod also lacks an address while its sandbox is made again.
+      return new ReadPod(
+          pod,
+          declare(pod, key, pod.getStatus().getPodIP() == null ? null : registration(pod)),
+          Optional.empty());
     } catch (InvalidInputException e) {
       return new ReadPod(
           pod, declare(pod, key, null), Optional.of("The annotation " + PREFIX + e.getMessage()));
