@@ -39,6 +39,9 @@ import reactor.core.publisher.Mono;
 /** Eureka's client routes. {@link Problems} leaves their errors without a body. */
 @Component
 final class EurekaRoutes implements RouteGroup {
+  /** Eureka takes any text there, and some clients send odd ones. */
+  private static final String ANY_VERSION = "{version:(?!(?:apps|instances|vips|svips)$).+}";
+
   private final Catalog catalog;
   private final Registry registry;
   private final Admission admission;
@@ -56,7 +59,7 @@ final class EurekaRoutes implements RouteGroup {
 
   @Override
   public List<Route> routes() {
-    return Stream.of("/eureka", "/eureka/v2").flatMap(this::routesBelow).toList();
+    return Stream.of("/eureka", "/eureka/" + ANY_VERSION).flatMap(this::routesBelow).toList();
   }
 
   private Stream<Route> routesBelow(String base) {
@@ -189,10 +192,18 @@ final class EurekaRoutes implements RouteGroup {
   }
 
   private Mono<ServerResponse> renew(ServerRequest request) {
+    InstanceKey key = key(request);
+    Heartbeat heartbeat =
+        new Heartbeat(request.queryParam("status").map(Submission::status), dirtyAt(request));
     return okOr404(
         registry
-            .heartbeat(key(request))
-            .filter(instance -> !EurekaRules.mustRegisterAgain(instance, dirtyAt(request))));
+            .heartbeat(key)
+            .flatMap(
+                stored ->
+                    heartbeat.correct(stored).equals(stored)
+                        ? Mono.just(stored)
+                        : registry.update(key, heartbeat::correct))
+            .filter(instance -> !heartbeat.mustRegisterAgain(instance)));
   }
 
   private Mono<ServerResponse> setOverride(ServerRequest request) {

@@ -7,6 +7,7 @@ import dev.rollcall.core.catalog.Traits;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -23,19 +24,21 @@ final class EurekaRules {
     if (old == null) {
       return existing.map(Instance::override).map(fresh::withOverride).orElse(fresh);
     }
-    if (Extras.dirtyAt(old) > Extras.dirtyAt(fresh)) {
+    // A process at another place has another clock, so its time says nothing about the order.
+    if (Extras.dirtyAt(old) > Extras.dirtyAt(fresh) && isSamePlace(old, fresh)) {
       return old;
     }
     Status override = old.override() != null ? old.override() : fresh.override();
-    // On Eureka, only an override moves an instance between UP and OUT_OF_SERVICE.
+    // On Eureka, only an override takes an instance from UP to OUT_OF_SERVICE.
     boolean keepsStatus =
-        override == null && isRunning(given.status()) && isRunning(old.effectiveStatus());
+        override == null && isRunning(given.status()) && old.effectiveStatus() == Status.UP;
     return old.withRegistration(keepsStatus ? given.withStatus(old.effectiveStatus()) : given)
         .withOverride(override);
   }
 
   static Instance setOverride(Instance instance, Status status, OptionalLong dirtyAt) {
-    if (instance.effectiveStatus() == status) {
+    // Without a stored OUT_OF_SERVICE, the client's next registration could put it back.
+    if (instance.effectiveStatus() == status && status != Status.OUT_OF_SERVICE) {
       return instance;
     }
     // On Eureka, an override also replaces a reported DOWN or STARTING, until the next
@@ -71,24 +74,19 @@ final class EurekaRules {
     return instance.withRegistration(instance.registration().withTraits(traits));
   }
 
-  /**
-   * Whether to answer a heartbeat with 404, which makes a Eureka client register again. That is how
-   * the registry gets a status that it lacks, replaces the bridge's copy with the client's own
-   * record, and learns of a change that the client made after its last registration.
-   */
-  static boolean mustRegisterAgain(Instance instance, OptionalLong dirtyAt) {
-    return (instance.effectiveStatus() == Status.UNKNOWN && !instance.hasUnknownValue())
-        || Origin.isImported(instance)
-        || dirtyAt.orElse(Long.MIN_VALUE) > Extras.dirtyAt(instance);
-  }
-
   private static Instance touch(Instance instance, OptionalLong dirtyAt) {
     if (!Extras.isEureka(instance) || dirtyAt.orElse(Long.MIN_VALUE) <= Extras.dirtyAt(instance)) {
       return instance;
     }
-    Map<String, String> extras = new HashMap<>(instance.registration().extras());
-    extras.put(Extras.DIRTY_AT, String.valueOf(dirtyAt.orElseThrow()));
-    return instance.withRegistration(instance.registration().withExtras(extras));
+    return Extras.withDirtyAt(instance, dirtyAt.orElseThrow());
+  }
+
+  private static boolean isSamePlace(Instance one, Instance other) {
+    return one.endpoint().port() == other.endpoint().port()
+        && one.endpoint().host().equals(other.endpoint().host())
+        && Objects.equals(
+            one.registration().extras().get(Extras.IP_ADDRESS),
+            other.registration().extras().get(Extras.IP_ADDRESS));
   }
 
   private static boolean isRunning(Status status) {

@@ -1,7 +1,9 @@
 package dev.rollcall.api.eureka;
 
 import dev.rollcall.core.catalog.Instance;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The names under which Eureka's own fields are stored. They are a storage format: see
@@ -47,5 +49,11 @@ public final class Extras {
   public static long dirtyAt(Instance instance) {
     String stored = instance.registration().extras().get(DIRTY_AT);
     return stored == null ? instance.registeredAt().toEpochMilli() : Long.parseLong(stored);
+  }
+
+  static Instance withDirtyAt(Instance instance, long dirtyAt) {
+    Map<String, String> extras = new HashMap<>(instance.registration().extras());
+    extras.put(DIRTY_AT, String.valueOf(dirtyAt));
+    return instance.withRegistration(instance.registration().withExtras(extras));
   }
 }

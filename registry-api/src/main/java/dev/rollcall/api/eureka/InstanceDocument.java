@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Splitter;
 import dev.rollcall.core.catalog.Endpoint;
+import dev.rollcall.core.catalog.HealthCheck;
 import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.Protocol;
 import dev.rollcall.core.catalog.Scheme;
 import dev.rollcall.core.catalog.Status;
 import dev.rollcall.core.catalog.Traits;
@@ -132,6 +134,16 @@ public final class InstanceDocument {
     extras.put(
         Extras.field("homePageUrl"),
         endpoint.scheme().lowerCase() + "://" + endpoint.authority() + "/");
+    HealthCheck check = instance.registration().healthCheck();
+    if (check != null && check.type() == Protocol.HTTP) {
+      String base =
+          endpoint.scheme().lowerCase() + "://" + reachableHost(endpoint) + ":" + endpoint.port();
+      extras.put(Extras.field("statusPageUrl"), base + "/");
+      extras.put(Extras.field("healthCheckUrl"), base + check.path());
+      if (secure) {
+        extras.put(Extras.field("secureHealthCheckUrl"), base + check.path());
+      }
+    }
     extras.put(Extras.field("vipAddress"), instance.key().service());
     extras.put(Extras.field("secureVipAddress"), instance.key().service());
     return extras;

@@ -131,7 +131,7 @@ public final class Submission {
     return Optional.ofNullable(metadata.get(name)).map(String::strip).filter(Limits::isLabel);
   }
 
-  private static Status status(String text) {
+  static Status status(String text) {
     return Arrays.stream(Status.values())
         .filter(each -> each.name().equalsIgnoreCase(text))
         .findFirst()

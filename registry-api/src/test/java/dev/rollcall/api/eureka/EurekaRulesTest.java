@@ -26,7 +26,7 @@ class EurekaRulesTest {
     "STARTING, , UP, UP",
     "DOWN, , OUT_OF_SERVICE, OUT_OF_SERVICE",
     "UP, , OUT_OF_SERVICE, UP",
-    "OUT_OF_SERVICE, , UP, OUT_OF_SERVICE",
+    "OUT_OF_SERVICE, , UP, UP",
     "UP, OUT_OF_SERVICE, UP, OUT_OF_SERVICE",
     "UP, OUT_OF_SERVICE, DOWN, DOWN",
     "OUT_OF_SERVICE, UP, OUT_OF_SERVICE, UP",
@@ -79,7 +79,7 @@ class EurekaRulesTest {
     Instance withheld = register(null).withOverride(Status.OUT_OF_SERVICE);
 
     assertThat(
-            EurekaRules.mustRegisterAgain(
+            mustRegisterAgain(
                 EurekaRules.removeOverride(withheld, Optional.empty(), NO_TIME), NO_TIME))
         .isTrue();
     assertThat(
@@ -91,8 +91,7 @@ class EurekaRulesTest {
   @CsvSource({"4, false", "5, false", "6, true"})
   void aHeartbeatFromAClientThatHasChangedSinceAsksForARegistration(long dirtyAt, boolean asks) {
     assertThat(
-            EurekaRules.mustRegisterAgain(
-                register(null, "'lastDirtyTimestamp': 5"), OptionalLong.of(dirtyAt)))
+            mustRegisterAgain(register(null, "'lastDirtyTimestamp': 5"), OptionalLong.of(dirtyAt)))
         .isEqualTo(asks);
   }
 
@@ -101,7 +100,7 @@ class EurekaRulesTest {
     Instance copy =
         register(null, "'lastDirtyTimestamp': 9", "'metadata': {'rollcall.origin': 'eureka'}");
 
-    assertThat(EurekaRules.mustRegisterAgain(copy, NO_TIME)).isTrue();
+    assertThat(mustRegisterAgain(copy, NO_TIME)).isTrue();
     assertThat(Origin.isImported(register(copy, "'lastDirtyTimestamp': 1"))).isFalse();
   }
 
@@ -113,7 +112,7 @@ class EurekaRulesTest {
             .withUnknowns(new Unknowns(Map.of(), Map.of(), Map.of("override", "LATER")));
 
     assertThat(InstanceDocument.status(later)).isEqualTo(Status.UNKNOWN);
-    assertThat(EurekaRules.mustRegisterAgain(later, NO_TIME)).isFalse();
+    assertThat(mustRegisterAgain(later, NO_TIME)).isFalse();
     assertThat(register(later).unknowns()).isEqualTo(later.unknowns());
   }
 
@@ -146,6 +145,46 @@ class EurekaRulesTest {
                 .formatted(interval, duration));
 
     assertThat(instance.registration().lifetime().ttlSeconds()).isEqualTo(ttl);
+  }
+
+  @Test
+  void anOperatorsOutOfServiceOutlastsTheClientsOwn() {
+    Instance withheld =
+        EurekaRules.setOverride(
+            register(null, status("OUT_OF_SERVICE")), Status.OUT_OF_SERVICE, NO_TIME);
+
+    assertThat(register(withheld, status("UP")).effectiveStatus()).isEqualTo(Status.OUT_OF_SERVICE);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "STARTING, 5, UP, UP, false",
+    "DOWN, 5, UP, UP, false",
+    "UP, 5, DOWN, UP, true",
+    "DOWN, 2, UP, DOWN, true",
+    "UP, 2, UP, UP, false",
+    "UP, 5, OUT_OF_SERVICE, UP, false"
+  })
+  void aHeartbeatMendsAStatusThatCameOutOfOrderOrFromALaterClock(
+      String stored, long dirtyAt, Status said, Status atOnce, boolean asks) {
+    Heartbeat heartbeat = new Heartbeat(Optional.of(said), OptionalLong.of(dirtyAt));
+
+    Instance corrected =
+        heartbeat.correct(
+            heartbeat.correct(register(null, status(stored), "'lastDirtyTimestamp': 5")));
+
+    assertThat(corrected.effectiveStatus()).isEqualTo(atOnce);
+    assertThat(heartbeat.mustRegisterAgain(corrected)).isEqualTo(asks);
+    if (asks) {
+      assertThat(
+              register(corrected, status(said.name()), "'lastDirtyTimestamp': " + dirtyAt)
+                  .effectiveStatus())
+          .isEqualTo(said);
+    }
+  }
+
+  private static boolean mustRegisterAgain(Instance instance, OptionalLong dirtyAt) {
+    return new Heartbeat(Optional.empty(), dirtyAt).mustRegisterAgain(instance);
   }
 
   private static String status(String name) {

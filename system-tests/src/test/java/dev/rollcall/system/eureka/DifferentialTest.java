@@ -22,7 +22,7 @@ import tools.jackson.dataformat.xml.XmlMapper;
 
 /**
  * Sends the same operations to a real Eureka server and to Rollcall. docs/eureka.md lists what is
- * masked.
+ * masked or left out.
  */
 class DifferentialTest {
   private static final List<String> APPS = List.of("ALPHA", "my_app");
@@ -61,18 +61,30 @@ class DifferentialTest {
       String app = pick(APPS);
       String id = "host:" + app + ":" + random.nextInt(2);
       String instance = "/apps/" + app + "/" + id;
+      Http.Reply known = new Eureka(rollcall.url()).get(instance, "Accept", "application/json");
+      JsonNode stored = Http.JSON.readTree(known.body()).path("instance");
       switch (random.nextInt(9)) {
-        case 0, 1, 2 ->
-            both(
-                "POST",
-                "/apps/" + app,
-                registration(app, id, dirtyAt += random.nextInt(4) == 0 ? -5 : 10));
+        case 0, 1, 2 -> {
+          String body = registration(app, id, dirtyAt += random.nextInt(4) == 0 ? -5 : 10);
+          if (!differsOnPurpose(stored, Http.JSON.readTree(body).path("instance"))) {
+            both("POST", "/apps/" + app, body);
+          }
+        }
         case 3 ->
             both(
                 "PUT",
-                instance + "?status=UP&lastDirtyTimestamp=" + (dirtyAt + random.nextInt(3) - 1),
+                instance
+                    + "?status="
+                    + stored.path("status").asString("UP")
+                    + "&lastDirtyTimestamp="
+                    + (dirtyAt + random.nextInt(3) - 1),
                 "");
-        case 4 -> both("PUT", instance + "/status?value=" + pick(STATUSES), "");
+        case 4 -> {
+          String status = pick(STATUSES);
+          if (!(status.equals("OUT_OF_SERVICE") && isOutOfServiceByItsOwnWord(stored))) {
+            both("PUT", instance + "/status?value=" + status, "");
+          }
+        }
         // With a newer time, as clients send it; otherwise Eureka would stamp the record with its
         // own clock.
         case 5 ->
@@ -119,6 +131,27 @@ class DifferentialTest {
             List.of(0, 1)
                 .forEach(
                     number -> both("DELETE", "/apps/" + app + "/host:" + app + ":" + number, "")));
+  }
+
+  private static boolean differsOnPurpose(JsonNode stored, JsonNode given) {
+    boolean older =
+        given.path("lastDirtyTimestamp").asLong() < stored.path("lastDirtyTimestamp").asLong(0);
+    return (older && port(stored) != port(given))
+        || (isOutOfServiceByItsOwnWord(stored) && given.path("status").asString().equals("UP"));
+  }
+
+  private static boolean isOutOfServiceByItsOwnWord(JsonNode stored) {
+    return stored.path("status").asString("").equals("OUT_OF_SERVICE")
+        && stored.path("overriddenStatus").asString().equals("UNKNOWN");
+  }
+
+  private static int port(JsonNode instance) {
+    return instance
+        .at(
+            instance.at("/securePort/@enabled").asString("").equals("true")
+                ? "/securePort/$"
+                : "/port/$")
+        .asInt();
   }
 
   private String registration(String app, String id, long dirty) {
