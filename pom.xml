@@ -31,6 +31,7 @@
     <module>registry-spring-boot-starter</module>
     <module>examples/policy-service</module>
     <module>examples/quote-service</module>
+    <module>test-peers/boot3-app</module>
     <module>test-peers/eureka-app</module>
     <module>test-peers/eureka-server</module>
     <module>system-tests</module>
@@ -43,6 +44,8 @@
     <jetcd.version>0.8.7</jetcd.version>
     <fabric8.version>8.0.0</fabric8.version>
     <spring-cloud.version>2026.0.0</spring-cloud.version>
+    <dnsjava.version>3.7.1</dnsjava.version>
+    <nanojson.version>1.10</nanojson.version>
     <jqwik.version>1.9.3</jqwik.version>
     <!-- The newest releases of these two that run on JDK 17. -->
     <error-prone.version>2.42.0</error-prone.version>

@@ -20,6 +20,8 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter</artifactId>
+      <!-- The oldest that works, since Gradle takes the highest version that anyone asks for. -->
+      <version>3.4.0</version>
     </dependency>
     <dependency>
       <groupId>org.springframework.cloud</groupId>

@@ -82,11 +82,8 @@ final class HttpRollcall implements Rollcall {
       if (response.statusCode() != 200) {
         throw Transport.refusal(response);
       }
-      return Transport.JSON
-          .readTree(response.body())
-          .path("services")
-          .valueStream()
-          .map(each -> each.path("name").asString())
+      return Transport.objects(Transport.parse(response.body()), "services")
+          .map(each -> each.getString("name", ""))
           .toList();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

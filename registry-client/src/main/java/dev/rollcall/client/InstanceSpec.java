@@ -46,7 +46,7 @@ public final class InstanceSpec {
 
   Map<String, Object> body(Status current) {
     Map<String, Object> body = new HashMap<>(fields);
-    body.put("status", current);
+    body.put("status", current.name());
     body.put("ttlSeconds", ttl.toSeconds());
     return body;
   }

@@ -1,10 +1,10 @@
 package dev.rollcall.client;
 
+import com.grack.nanojson.JsonObject;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import tools.jackson.databind.JsonNode;
 
 /** An instance as lookup lists it. */
 record ListedInstance(
@@ -17,19 +17,20 @@ record ListedInstance(
     Map<String, String> metadata)
     implements Instance {
 
-  static Instance from(JsonNode json) {
-    String address = json.path("address").asString();
+  static Instance from(JsonObject json) {
+    String address = json.getString("address", "");
     String authority =
-        (address.contains(":") ? "[" + address + "]" : address) + ":" + json.path("port").asInt();
+        (address.contains(":") ? "[" + address + "]" : address) + ":" + json.getInt("port");
     Map<String, String> metadata = new HashMap<>();
-    json.path("metadata").forEachEntry((key, value) -> metadata.put(key, value.asString()));
+    json.getObject("metadata", new JsonObject())
+        .forEach((key, value) -> metadata.put(key, String.valueOf(value)));
     return new ListedInstance(
-        json.path("id").asString(),
-        URI.create(json.path("scheme").asString() + "://" + authority),
-        json.path("host").asString(),
-        json.path("weight").asInt(),
-        Optional.ofNullable(json.path("zone").stringValue(null)),
-        Optional.ofNullable(json.path("version").stringValue(null)),
+        json.getString("id", ""),
+        URI.create(json.getString("scheme", "") + "://" + authority),
+        json.getString("host", ""),
+        json.getInt("weight"),
+        Optional.ofNullable(json.getString("zone")),
+        Optional.ofNullable(json.getString("version")),
         Map.copyOf(metadata));
   }
 }

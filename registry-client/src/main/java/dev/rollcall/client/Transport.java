@@ -4,6 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
+import com.grack.nanojson.JsonArray;
+import com.grack.nanojson.JsonObject;
+import com.grack.nanojson.JsonParser;
+import com.grack.nanojson.JsonParserException;
+import com.grack.nanojson.JsonWriter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -20,13 +25,14 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.json.JsonMapper;
 
 /** HTTP to whichever registry URL last worked. */
 final class Transport {
-  static final JsonMapper JSON = new JsonMapper();
+
   static final Duration TIMEOUT = ofSeconds(3);
 
   private final List<URI> urls;
@@ -63,6 +69,21 @@ final class Transport {
     }
   }
 
+  /** Throws {@link RollcallException} if the text is not a JSON object. */
+  static JsonObject parse(String json) {
+    try {
+      return JsonParser.object().from(json);
+    } catch (JsonParserException e) {
+      throw new RollcallException("The registry sent something that cannot be read", e);
+    }
+  }
+
+  static Stream<JsonObject> objects(JsonObject parent, String field) {
+    JsonArray list = parent.getArray(field, new JsonArray());
+    return IntStream.range(0, list.size())
+        .mapToObj(index -> list.getObject(index, new JsonObject()));
+  }
+
   static String escape(String segment) {
     return URLEncoder.encode(segment, UTF_8).replace("+", "%20");
   }
@@ -85,7 +106,7 @@ final class Transport {
                   method,
                   body == null
                       ? BodyPublishers.noBody()
-                      : BodyPublishers.ofString(JSON.writeValueAsString(body)))
+                      : BodyPublishers.ofString(JsonWriter.string(body)))
               .build();
       try {
         HttpResponse<String> response = http.send(request, BodyHandlers.ofString());

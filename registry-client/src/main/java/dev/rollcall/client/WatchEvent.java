@@ -1,8 +1,7 @@
 package dev.rollcall.client;
 
+import com.grack.nanojson.JsonObject;
 import java.util.List;
-import tools.jackson.core.JacksonException;
-import tools.jackson.databind.JsonNode;
 
 /**
  * One event of the registry's watch.
@@ -17,16 +16,16 @@ record WatchEvent(String name, boolean stale, String service, List<Instance> ins
   /** Throws {@link RollcallException} if the data is not what a registry sends. */
   static WatchEvent parse(String name, String data) {
     try {
-      JsonNode body = Transport.JSON.readTree(data);
-      boolean stale = body.path("stale").asBoolean();
+      JsonObject body = Transport.parse(data);
+      boolean stale = body.getBoolean("stale");
       return name.equals(INSTANCES)
           ? new WatchEvent(
               name,
               stale,
-              body.path("service").asString(""),
-              body.path("instances").valueStream().map(ListedInstance::from).toList())
+              body.getString("service", ""),
+              Transport.objects(body, "instances").map(ListedInstance::from).toList())
           : new WatchEvent(name, stale, "", List.of());
-    } catch (JacksonException | IllegalArgumentException e) {
+    } catch (IllegalArgumentException e) {
       throw new RollcallException("The registry sent an event that cannot be read", e);
     }
   }

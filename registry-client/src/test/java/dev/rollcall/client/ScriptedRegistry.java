@@ -2,6 +2,7 @@ package dev.rollcall.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.grack.nanojson.JsonWriter;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
@@ -134,7 +135,7 @@ final class ScriptedRegistry implements AutoCloseable {
   }
 
   private static String event(String name, Object data) {
-    return "event: " + name + "\ndata: " + Transport.JSON.writeValueAsString(data) + "\n\n";
+    return "event: " + name + "\ndata: " + JsonWriter.string(data) + "\n\n";
   }
 
   private static void write(HttpExchange exchange, String text) {

@@ -4,8 +4,8 @@ import dev.rollcall.client.Rollcall;
 import java.io.File;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.ssl.SslBundles;
@@ -39,7 +39,10 @@ public final class RollcallAutoConfiguration {
   }
 
   @Bean
-  @ConditionalOnBooleanProperty(name = "rollcall.instance.register", matchIfMissing = true)
+  @ConditionalOnProperty(
+      name = "rollcall.instance.register",
+      havingValue = "true",
+      matchIfMissing = true)
   SelfRegistration rollcallSelfRegistration(
       Rollcall rollcall, RollcallProperties properties, Environment environment) {
     return new SelfRegistration(
@@ -47,7 +50,7 @@ public final class RollcallAutoConfiguration {
   }
 
   @Bean
-  @ConditionalOnBooleanProperty("rollcall.instance.ready-after-registration")
+  @ConditionalOnProperty(name = "rollcall.instance.ready-after-registration", havingValue = "true")
   ApplicationListener<ApplicationReadyEvent> rollcallReadyAfterRegistration(
       ObjectProvider<SelfRegistration> self) {
     // Spring Boot reports readiness only once this event's listeners have returned.

@@ -22,14 +22,21 @@ class RollingDeployTest {
   private final Stack stack = Stack.shared();
 
   @Test
-  void replacingEveryInstanceFailsNoRequestThroughNginxOrSpringsLoadBalancer() {
+  void replacingEveryInstanceFailsNoRequestThroughNginxOrSpringsLoadBalancerOnBoot3Or4() {
     stack.gateway.assumeLosslessReloads();
     int count = Scale.of(2, 3);
     Deque<Server> instances = new ArrayDeque<>();
     try (Server caller =
-        Server.start("examples/quote-service", "--rollcall.url=" + stack.api.url())) {
+            Server.start("examples/quote-service", "--rollcall.url=" + stack.api.url());
+        Server onBoot3 =
+            Server.start(
+                "test-peers/boot3-app",
+                "--rollcall.url=" + stack.api.url(),
+                "--spring.application.name=quote-service")) {
       Stream.generate(this::demo).limit(count).forEach(instances::add);
       eventually(() -> assertThat(stack.gateway.servedBy("/policy-service/")).hasSize(count));
+      eventually(() -> assertThat(stack.api.ids("quote-service")).hasSize(2));
+      stack.api.settle();
       eventually(() -> stack.gateway.fresh("/quote-service/").expect(200));
 
       try (Load nginx = new Load(stack.gateway.url() + "/policy-service/");
@@ -43,6 +50,10 @@ class RollingDeployTest {
           assertThat(old.log())
               .containsSubsequence("Deregistered and drained", "Commencing graceful shutdown");
         }
+        onBoot3.process().stop();
+        assertThat(onBoot3.process().log())
+            .containsSubsequence(
+                "(v3.", "Deregistered and drained", "Commencing graceful shutdown");
         nginx.assertNoFailure();
         balanced.assertNoFailure();
       }

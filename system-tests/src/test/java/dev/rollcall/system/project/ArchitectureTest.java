@@ -209,14 +209,14 @@ class ArchitectureTest {
   }
 
   @Test
-  void theClientNeedsOnlyJackson() {
+  void theClientNeedsOnlyTheJsonLibraryInItsJar() {
     classes()
         .that()
         .resideInAPackage("dev.rollcall.client")
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage(
-            "dev.rollcall.client", "java..", "javax..", "tools.jackson..", "org.jspecify..")
+            "dev.rollcall.client", "java..", "javax..", "com.grack.nanojson..", "org.jspecify..")
         .check(PRODUCT);
   }
 }
