@@ -28,7 +28,12 @@ services:
     pull_policy: build
     environment:
       ROLLCALL_ETCD_ENDPOINTS: http://etcd:2379
-    ports: ["127.0.0.1:${ROLLCALL_API_PORT:-8761}:8761"]
+      # DNS is off unless you set this variable to the port to publish.
+      ROLLCALL_DNS_PORT: ${ROLLCALL_DNS_PORT:+8600}
+    ports:
+      - 127.0.0.1:${ROLLCALL_API_PORT:-8761}:8761
+      - 127.0.0.1:${ROLLCALL_DNS_PORT:-}:8600/udp
+      - 127.0.0.1:${ROLLCALL_DNS_PORT:-}:8600/tcp
     depends_on: [etcd]
     healthcheck:
       <<: *health

@@ -454,6 +454,28 @@ data:
     minimum=$(cat "$required" 2>/dev/null || true)
     serving=$(wget -qO- http://127.0.0.1:8001/status | sed 's/.*"generation":\([0-9]*\).*/\1/')
     [ "${serving:-0}" -gt 0 ] && [ "$serving" -ge "${minimum:-0}" ]
+  certificates.sh: |
+    # shellcheck shell=sh
+    # Checks a certificate pair with no OpenSSL, which nginx's image lacks. gateway.sh sources this.
+  
+    # Prints "rsa" if the first PEM block with the given label holds or names an RSA key.
+    key_type() { # label, file
+      if grep -q "BEGIN RSA $1" "$2" ||
+        awk -v label="$1" '$0 ~ "^-----END .*" label { exit } found; $0 ~ "^-----BEGIN .*" label { found = 1 }' "$2" |
+        tr -d '\r' | base64 -d | od -An -v -tx1 | tr -d ' \n' | grep -q 06092a864886f70d010101; then
+        echo rsa
+      fi
+    }
+  
+    # Prints why a pair cannot be used, if so. nginx compares a key only with a certificate of its type.
+    fault_of_pair() { # a file with both halves, the pair's folder
+      if [ "$2" != "$GATEWAY_TLS_DIR" ] && ! printf '%s\n' "${2##*/}" | grep -Eqix '(_[.])?[a-z0-9-]+([.][a-z0-9-]+)*'; then
+        echo "its name must be a host, or _.example.com for a wildcard"
+      elif ! supports "server { listen unix:probe.sock ssl; ssl_certificate $1; ssl_certificate_key $1; }" </dev/null ||
+        [ "$(key_type CERTIFICATE "$1")" != "$(key_type "PRIVATE KEY" "$1")" ]; then
+        echo "tls.crt and tls.key must be a PEM certificate and its key, with no passphrase"
+      fi
+    }
   forwarding.conf: |
     # What the gateway believes about a request, and passes on. trust.conf, which settings.sh writes,
     # defines $rollcall_sender.
@@ -531,39 +553,68 @@ data:
     . "$here/published-file.sh"
     # shellcheck source=helm/rollcall/gateway/operator-files.sh
     . "$here/operator-files.sh"
+    # shellcheck source=helm/rollcall/gateway/certificates.sh
+    . "$here/certificates.sh"
+    # shellcheck source=helm/rollcall/gateway/includes.sh
+    . "$here/includes.sh"
     # shellcheck source=helm/rollcall/gateway/old-workers.sh
     . "$here/old-workers.sh"
   
     reload() {
-      newest_before_reload=$(pgrep -n -P "$master" || true) ticks_since_reload=0
+      retry_at_tick=0
       kill -HUP "$master" || true
     }
   
-    # With no new worker, the reload is slow or has failed.
-    follow_reload() {
-      if [ "$(pgrep -n -P "$master")" != "$newest_before_reload" ]; then
-        newest_before_reload=
-      elif [ "$ticks_since_reload" = 20 ] && [ -s in-force ] && ! accepted 2>/dev/null; then
-        # One of the operator's files may clash with the new routes, or name a host that has gone.
-        if take_operator_files; then reload; fi
-      elif [ "$ticks_since_reload" -ge 100 ]; then
-        # The cause may have passed, as a lack of memory does.
+    # For the next 30 s, the change takes the blame for a reload that fails with no other cause.
+    reload_operator_files() {
+      take_operator_files || return 0
+      on_trial_until=$((ticks + 600))
+      reload
+    }
+  
+    # nginx has written to "emergencies" why it refused a reload.
+    mend_reload() {
+      why=$(head -n 1 emergencies | cause)
+      : >emergencies
+      # The cause may pass, as a lack of memory does.
+      retry_at_tick=$((ticks + 100))
+      [ -s in-force ] || return 0
+      if [ "$ticks" -lt "$on_trial_until" ] && accepted 2>/dev/null; then
+        # Only a running nginx finds that a port is taken, or that a zone has changed its key.
+        give_up_on_last_change "$why"
+        on_trial_until=0
         reload
+      else
+        # One of the operator's files may clash with the new routes, or name a host that has gone.
+        reload_operator_files
       fi
     }
   
     tick() {
-      if take_published_file; then
-        reload
-      elif [ -n "$newest_before_reload" ] && [ $(((ticks_since_reload += 1) % 20)) = 0 ]; then
-        follow_reload
-      fi
+      if [ -s emergencies ]; then mend_reload; fi
+      if take_published_file || [ "$retry_at_tick" = $((ticks + 1)) ]; then reload; fi
       if [ $(((ticks += 1) % 10)) = 0 ]; then
-        if operator_files_are_due && take_operator_files; then reload; fi
+        if operator_files_are_due; then reload_operator_files; fi
         bound_old_workers "$master"
       fi
     }
   
+    # Succeeds once nginx has written its process id, from which time it handles signals.
+    start_nginx() {
+      rm -f nginx.pid emergencies
+      become_nginx &
+      master=$!
+      until [ -s nginx.pid ]; do
+        kill -0 "$master" 2>/dev/null || return
+        sleep 0.05 || true
+      done
+    }
+  
+    if [ "${1:-}" = check ]; then
+      # A gateway may be running in the usual work folder.
+      GATEWAY_WORK_DIR=$(mktemp -d)
+      trap 'rm -rf "$GATEWAY_WORK_DIR"' EXIT
+    fi
     mkdir -p "$GATEWAY_WORK_DIR/temp"
     cp -f "$here"/*.conf "$GATEWAY_WORK_DIR/"
     cd "$GATEWAY_WORK_DIR"
@@ -573,7 +624,8 @@ data:
     forget_old_workers
     apply_settings
     if [ "${1:-}" = check ]; then
-      take_published_file && accepted || exit
+      take_published_file || [ -n "$GATEWAY_EXTRA_DIR$GATEWAY_TLS_DIR" ] || die "$GATEWAY_UPSTREAMS_DIR has no published file"
+      accepted
       take_operator_files || true
       [ ! -s left-out ]
       exit
@@ -584,14 +636,12 @@ data:
     fi
     take_operator_files || true
   
-    rm -f nginx.pid
-    become_nginx &
-    master=$!
-    stopping=false newest_before_reload='' ticks=0
+    stopping=false ticks=0 retry_at_tick=0 on_trial_until=0
     trap 'stopping=true' TERM INT QUIT HUP
+    # nginx's test passes over a port that is taken.
+    if ! start_nginx && give_up_on_listeners; then start_nginx || true; fi
     while ! "$stopping" && kill -0 "$master" 2>/dev/null; do
-      # nginx handles signals once it has written its process id.
-      if [ -s nginx.pid ]; then tick || true; fi
+      tick || true
       sleep 0.05 || true
     done
     trap '' TERM INT QUIT HUP
@@ -620,6 +670,42 @@ data:
     grpc_set_header X-Forwarded-Port $rollcall_forwarded_port;
     grpc_set_header X-Forwarded-Prefix $rollcall_prefix;
     grpc_set_header Forwarded "";
+  includes.sh: |
+    # shellcheck shell=sh
+    # Turns a list of the operator's parts into the two files that nginx includes. gateway.sh sources this.
+  
+    write_includes() {
+      awk '
+        function host(    name) { name = tolower($0); sub(/.*\//, "", name); sub(/^_[.]/, "*.", name); return name }
+  
+        # A server that sets one header for instances loses all those of headers.conf, so they are
+        # repeated there, but for the ones that it sets.
+        function note_headers(file,    line, word, count, i, depth) {
+          while ((getline line <file) > 0) {
+            sub(/(^|[ \t;])#.*/, "", line); gsub(/["\047\r]/, "", line); gsub(/[{};]/, " & ", line)
+            count = split(tolower(line), word, " ")
+            for (i = 1; i <= count; i++) {
+              depth += (word[i] == "{") - (word[i] == "}")
+              if (!depth && word[i] ~ /_set_header$|^include$/) { repeat = 1; own[word[i], word[i + 1]] }
+            }
+          }
+          close(file)
+        }
+  
+        BEGIN { http = "next-http.conf"; server = "next-server.conf"; printf "" >http; printf "" >server }
+        $1 == "http" { print "include " $2 ";" >http }
+        $1 == "server" { print "include " $2 ";" >server; note_headers($2) }
+        $1 == "tls" { if (!first) first = $2 }
+        $1 == "tls" && substr($0, length($1 $2) + 3) != ENVIRON["GATEWAY_TLS_DIR"] { hosts = hosts " " host() " " $2 ";" }
+        END {
+          while (repeat && (getline <"headers.conf") > 0) if (!(($1, tolower($2)) in own)) print >server
+          if (hosts) print "map $ssl_server_name $rollcall_pair { hostnames; default " first ";" hosts " }" >http
+          pair = hosts ? "$rollcall_pair" : first
+          print (pair ? "ssl_certificate " pair "; ssl_certificate_key " pair ";" : "ssl_reject_handshake on;") >http
+        }'
+      mv next-http.conf operator-http.conf
+      mv next-server.conf operator-server.conf
+    }
   json-log.conf: |
     # Defines the log format "json". published-file.sh writes instances.map, whose values are
     # "SERVICE ID VERSION".
@@ -642,6 +728,8 @@ data:
     # The gateway's base configuration. The scripts write the included files that are not in this folder.
     daemon off;
     error_log stderr warn;
+    # gateway.sh learns of a failed reload from this file.
+    error_log emergencies emerg;
     pid nginx.pid;
     include main.conf;
   
@@ -843,6 +931,7 @@ data:
       offered='' retry_at=0
       : >in-force
       : >left-out
+      : >unloadable
       printf 0 >left-out-count
       write_includes <in-force
     }
@@ -887,26 +976,6 @@ data:
       done
     }
   
-    # Turns a list of parts into the two files that nginx includes.
-    write_includes() {
-      awk '
-        function host(    name) { name = tolower($0); sub(/.*\//, "", name); sub(/^_[.]/, "*.", name); return name }
-        BEGIN { http = "next-http.conf"; server = "next-server.conf"; printf "" >http; printf "" >server }
-        $1 == "http" { print "include " $2 ";" >http }
-        $1 == "server" { print "include " $2 ";" >server }
-        # A server that sets one header for instances would otherwise lose all the others.
-        $1 == "server" && !headers { if ((headers = !system("grep -q _set_header " $2))) print "include headers.conf;" >server }
-        $1 == "tls" { if (!first) first = $2 }
-        $1 == "tls" && substr($0, length($1 $2) + 3) != ENVIRON["GATEWAY_TLS_DIR"] { hosts = hosts " " host() " " $2 ";" }
-        END {
-          if (hosts) print "map $ssl_server_name $rollcall_pair { hostnames; default " first ";" hosts " }" >http
-          pair = hosts ? "$rollcall_pair" : first
-          print (pair ? "ssl_certificate " pair "; ssl_certificate_key " pair ";" : "ssl_reject_handshake on;") >http
-        }'
-      mv next-http.conf operator-http.conf
-      mv next-server.conf operator-server.conf
-    }
-  
     # Tests a list of parts with the published file. It works in another folder, as nginx may be
     # reading this one.
     accepted_with() (
@@ -914,33 +983,53 @@ data:
         write_includes && accepted
     )
   
-    # Prints why a certificate pair cannot be used, if so.
-    fault_of_pair() { # copy, name
-      if [ "$2" != "$GATEWAY_TLS_DIR" ] && ! printf '%s\n' "${2##*/}" | grep -Eqix '(_[.])?[a-z0-9-]+([.][a-z0-9-]+)*'; then
-        echo "its name must be a host, or _.example.com for a wildcard"
-      elif ! supports "server { listen unix:probe.sock ssl; ssl_certificate $1; ssl_certificate_key $1; }" </dev/null; then
-        echo "tls.crt and tls.key must be a PEM certificate and its key, with no passphrase"
-      fi
+    # Prints the chosen parts with one more, in place of any of its name, in the order of the folders.
+    chosen_with() { # kind, copy, name
+      { cat chosen && printf '%s %s %s\n' "$@"; } | in_order
+    }
+  
+    # Keeps the last part of each name that is still in the folders.
+    in_order() {
+      awk '{ name = substr($0, length($1 $2) + 3) }
+        FILENAME != "candidates" { part[name] = $0; next }
+        name in part { print part[name] }' - candidates
     }
   
     # Prints why a part cannot join those chosen so far, if so.
     fault_of() { # kind, copy, name
+      if sed -n "s|^$2 ||p" unloadable | tail -n 1 | grep .; then return; fi
       if [ "$1" = tls ] && fault_of_pair "$2" "$3" | grep .; then return; fi
-      output=$({ cat chosen && printf '%s %s %s\n' "$@"; } | accepted_with 2>&1) ||
-        printf '%s\n' "${output:-nginx refuses it}" | grep -v 'test failed' | tail -n 1 | sed 's/.*\[emerg\] [0-9#: ]*//; s/ in [^ ]*copies[^ ]*:/ in line /'
+      output=$(chosen_with "$@" | accepted_with 2>&1) ||
+        printf '%s\n' "${output:-nginx refuses it}" | grep -v 'test failed' | tail -n 1 | cause
     }
   
+    cause() { sed 's/.*\[emerg\] [0-9#: ]*//; s/ in [^ ]*copies[^ ]*:/ in line /'; }
+  
+    # Goes through a list until no more of it fits, since one part can need another. Writes the faults.
+    choose_from() {
+      while cp chosen chosen-before && : >faults; do
+        while read -r kind copy name; do
+          ! grep -qxF "$kind $copy $name" chosen || continue
+          fault=$(fault_of "$kind" "$copy" "$name")
+          if [ -z "$fault" ]; then
+            chosen_with "$kind" "$copy" "$name" >next-chosen && mv next-chosen chosen
+          else
+            stays=$(name=$name awk 'substr($0, length($1 $2) + 3) == ENVIRON["name"]' chosen)
+            printf '%s is left out%s: %s\n' "$name" "${stays:+, and its last good version stays}" "$fault" >>faults
+          fi
+        done <"$1"
+        ! cmp -s chosen chosen-before || return 0
+      done
+    }
+  
+    # What is in force comes first, so that a bad part cannot push out a good one.
     choose_one_by_one() {
-      : >chosen
-      while read -r kind copy name; do
-        fault=$(fault_of "$kind" "$copy" "$name")
-        if [ -n "$fault" ]; then
-          copy=$(name=$name awk 'substr($0, length($1 $2) + 3) == ENVIRON["name"] { print $2 }' in-force)
-          if [ -z "$copy" ] || [ -n "$(fault_of "$kind" "$copy" "$name")" ]; then copy=; fi
-          printf '%s is left out%s: %s\n' "$name" "${copy:+, and its last good version stays}" "$fault"
-        fi
-        if [ -n "$copy" ]; then printf '%s %s %s\n' "$kind" "$copy" "$name" >>chosen; fi
-      done <candidates
+      in_order <in-force >chosen
+      if ! accepted_with <chosen 2>/dev/null; then
+        mv chosen incumbents && : >chosen
+        choose_from incumbents
+      fi
+      choose_from candidates
     }
   
     pairs_are_sound() {
@@ -953,7 +1042,7 @@ data:
     take_operator_files() {
       offered=$(fingerprint) retry_at=$(($(date +%s) + 60))
       copy_parts >candidates
-      if [ ! -s candidates ] || { pairs_are_sound && accepted_with <candidates 2>/dev/null; }; then
+      if [ ! -s candidates ] || { [ ! -s unloadable ] && pairs_are_sound && accepted_with <candidates 2>/dev/null; }; then
         cp candidates chosen
         : >faults
       elif accepted_with </dev/null 2>/dev/null; then
@@ -972,8 +1061,30 @@ data:
       # Workers read a certificate at the handshake, so copies stay until a later change.
       for copy in copies/*; do grep -qF " $copy " chosen in-force || rm -f "$copy"; done
       ! cmp -s chosen in-force || return 1
+      cp in-force in-force-before
       mv chosen in-force
       write_includes <in-force
+    }
+  
+    # These two leave out parts that passed nginx's test but not its reload or start. "unloadable" lists
+    # each copy with the cause, so a part gets another try when it changes.
+    give_up_on_last_change() { # cause
+      cause=$1 awk 'FILENAME != "in-force" { old[$0]; next } !($0 in old) { print $2, ENVIRON["cause"] }' \
+        in-force-before in-force >>unloadable
+      start_over_from <in-force-before
+    }
+  
+    # Fails if no part listens on a port.
+    give_up_on_listeners() {
+      awk '$1 != "tls" && !system("grep -qw listen " $2) { print $2, "nginx does not start with it; is its port taken?" }' \
+        in-force >unloadable
+      [ -s unloadable ] && start_over_from </dev/null
+    }
+  
+    start_over_from() {
+      cat >in-force
+      write_includes <in-force
+      take_operator_files || true
     }
   proxy-chain.conf: |
     # Finds the caller behind the PROXY protocol, by going back through X-Forwarded-For for as long as
@@ -1046,14 +1157,14 @@ data:
       default $upstream_http_location;
     }
     # In order: a path, the gateway, the instance, and any other host.
-    map "$rollcall_authority $rollcall_host $rollcall_forwarded_host | $rollcall_peer $rollcall_peer_name " $rollcall_by_authority {
+    map "$rollcall_authority $rollcall_host $rollcall_forwarded_host $rollcall_forwarded_host:$rollcall_forwarded_port | $rollcall_peer $rollcall_peer_name " $rollcall_by_authority {
       "~^ " $rollcall_prefixed;
-      "~*^(\S+) (?:\S+ )?\1(?::80|:443)? .*[|]" $rollcall_origin$rollcall_prefixed;
+      "~*^(\S+) (?:\S+ )*\1(?::80|:443)? .*[|]" $rollcall_origin$rollcall_prefixed;
       "~*^(\S+) .*[|] (?:\S+ )?\1(?::80|:443)? " $rollcall_prefixed;
       default $upstream_http_location;
     }
     map "$rollcall_prefix /$rollcall_tail" $rollcall_prefixed {
-      "~^(\S+) \1(?:[/?#]|$)" /$rollcall_tail;
+      "~^(\S+) \1(?:[/?#;]|$)" /$rollcall_tail;
       default $rollcall_prefix/$rollcall_tail;
     }
   settings.sh: |
@@ -1441,7 +1552,7 @@ spec:
         app.kubernetes.io/instance: "rollcall"
         app.kubernetes.io/component: gateway
       annotations:
-        rollcall.dev/base-checksum: bc43f043d8967f82675ebd243b26fb801e4595a67361a8c06aa7a86c09e8ed77
+        rollcall.dev/base-checksum: fa0cebf1c24dfc03d305546af08ebf5ba62c31e445fc3bbf3be0fc21eaab7017
     spec:
       automountServiceAccountToken: false
       # Kubernetes would set ROLLCALL_* variables for the Services, which Spring reads as settings.

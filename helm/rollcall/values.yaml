@@ -45,6 +45,18 @@ registry:
   tolerations: []
   affinity: {}
 
+dns:
+  # Answer DNS in the registry, behind the Service RELEASE-dns. It asks for no token: see docs/dns.md.
+  enabled: false
+  zone: rollcall.internal
+  # In seconds.
+  ttl: 0
+  service:
+    type: ClusterIP
+    # A fixed address, for CoreDNS to forward to. Chosen by Kubernetes if empty.
+    clusterIP: ""
+    annotations: {}
+
 controller:
   # One leads and the others stand by. Each keeps instances whose heartbeats cannot get through.
   replicas: 2

@@ -1,4 +1,5 @@
 {{- $part := list . "registry" }}
+{{- $dns := .Values.dns | default dict }}
 {{- $secrets := dict "etcd-ca" .Values.etcd.external.caSecret "etcd-client" .Values.etcd.external.clientCertSecret
       "tls" .Values.registry.tls.secretName "tokens" (ternary (include "rollcall.tokens" .) "" .Values.auth.enabled) }}
 {{- include "rollcall.service" $part }}
@@ -23,7 +24,16 @@ spec:
           {{- include "rollcall.container" $part | nindent 10 }}
           ports:
             - {name: http, containerPort: 8761}
+            {{- if $dns.enabled }}
+            - {name: dns, containerPort: 8600, protocol: UDP}
+            - {name: dns-tcp, containerPort: 8600, protocol: TCP}
+            {{- end }}
           env:
+            {{- if $dns.enabled }}
+            - {name: ROLLCALL_DNS_PORT, value: "8600"}
+            - {name: ROLLCALL_DNS_ZONE, value: {{ $dns.zone | default "rollcall.internal" | quote }}}
+            - {name: ROLLCALL_DNS_TTL, value: {{ $dns.ttl | default 0 | quote }}}
+            {{- end }}
             {{- include "rollcall.etcdEnv" . | nindent 12 }}
             - {name: ROLLCALL_GUARD_MAX_HOLD, value: {{ dig "guard" "maxHold" "15m" .Values.AsMap | quote }}}
             {{- if .Values.auth.enabled }}

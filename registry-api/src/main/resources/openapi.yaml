@@ -110,6 +110,28 @@ paths:
           description: An endless stream
           content: {text/event-stream: {schema: {type: string}}}
         default: {$ref: "#/components/responses/Problem"}
+  /v1/prometheus/targets:
+    get:
+      operationId: listPrometheusTargets
+      summary: Instances, in the format of Prometheus's HTTP discovery
+      parameters:
+        - {name: service, in: query, description: All services if left out, schema: {type: array, items: {type: string}}}
+        - $ref: "#/components/parameters/status"
+        - $ref: "#/components/parameters/zone"
+        - $ref: "#/components/parameters/version"
+      responses:
+        "200":
+          description: One group for each instance
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    targets: {type: array, items: {type: string}}
+                    labels: {type: object, additionalProperties: {type: string}}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/gateways:
     get:
       operationId: listGateways

@@ -1,15 +1,18 @@
 package dev.rollcall.api.lookup;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InvalidInputException;
 import dev.rollcall.core.catalog.Service;
+import dev.rollcall.core.catalog.ServiceNames;
 import dev.rollcall.core.catalog.Traits;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Which of a service's instances a caller wants. */
@@ -44,6 +47,14 @@ public record Filter(
       }
     }
     return new Filter(anyStatus, zone, version, metadata);
+  }
+
+  /** Takes every {@code service} out of a query, and gives their names. */
+  public static Set<String> takeServices(Map<String, List<String>> query) {
+    return requireNonNullElse(query.remove("service"), List.<String>of()).stream()
+        .filter(name -> name != null && !name.isBlank())
+        .map(ServiceNames::normalize)
+        .collect(toSet());
   }
 
   public List<Instance> select(Service service) {

@@ -1,14 +1,10 @@
 package dev.rollcall.api.watch;
 
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toSet;
-
 import dev.rollcall.api.http.Route;
 import dev.rollcall.api.http.RouteGroup;
 import dev.rollcall.api.lookup.Filter;
 import dev.rollcall.api.lookup.InstanceLists;
 import dev.rollcall.core.catalog.Catalog;
-import dev.rollcall.core.catalog.ServiceNames;
 import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Supervisor;
 import dev.rollcall.core.time.SteadyClock;
@@ -84,11 +80,7 @@ final class WatchRoutes implements RouteGroup {
 
   private Mono<ServerResponse> watch(ServerRequest request) {
     Map<String, List<String>> query = new HashMap<>(request.queryParams());
-    Set<String> services =
-        requireNonNullElse(query.remove("service"), List.<String>of()).stream()
-            .filter(name -> name != null && !name.isBlank())
-            .map(ServiceNames::normalize)
-            .collect(toSet());
+    Set<String> services = Filter.takeServices(query);
     WatchStream stream = new WatchStream(lists, differences, services, Filter.parse(query));
     if (!catalog.isLoaded()) {
       throw new ResponseStatusException(

@@ -9,6 +9,7 @@ import dev.rollcall.system.rig.Load;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Shell;
 import dev.rollcall.system.rig.ShopRoutes;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.Test;
 class ComposeTest {
   private final int apiPort = Project.freePort();
   private final int gatewayPort = Project.freePort();
+  private final int dnsPort = Project.freePort();
   private final String gateway = "http://127.0.0.1:" + gatewayPort;
   private final Api api = new Api("http://127.0.0.1:" + apiPort);
 
@@ -28,6 +30,20 @@ class ComposeTest {
     try {
       compose("up", "--build", "--wait");
       eventually(() -> assertThat(served()).hasSize(2));
+
+      for (String transport : List.of("+notcp", "+tcp")) {
+        assertThat(
+                Shell.run(
+                        Project.program("dig"),
+                        "@127.0.0.1",
+                        "-p",
+                        "" + dnsPort,
+                        transport,
+                        "+short",
+                        "policy-service.service.rollcall.internal")
+                    .lines())
+            .hasSize(2);
+      }
 
       compose("up", "--wait", "--no-build", "--no-recreate", "--scale", "demo=5");
       eventually(() -> assertThat(served()).hasSize(5));
@@ -65,7 +81,13 @@ class ComposeTest {
 
   private String compose(String... arguments) {
     return Shell.run(
-        Map.of("ROLLCALL_API_PORT", "" + apiPort, "ROLLCALL_GATEWAY_PORT", "" + gatewayPort),
+        Map.of(
+            "ROLLCALL_API_PORT",
+            "" + apiPort,
+            "ROLLCALL_GATEWAY_PORT",
+            "" + gatewayPort,
+            "ROLLCALL_DNS_PORT",
+            "" + dnsPort),
         Stream.concat(
                 Stream.of(Project.program("docker"), "compose", "-p", "rollcall-test"),
                 Stream.of(arguments))

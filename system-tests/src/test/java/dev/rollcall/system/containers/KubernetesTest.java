@@ -15,7 +15,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Certificates;
+import dev.rollcall.system.rig.Child;
 import dev.rollcall.system.rig.Load;
+import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Scale;
 import dev.rollcall.system.rig.Server;
 import dev.rollcall.system.rig.Shell;
@@ -44,7 +46,7 @@ import tools.jackson.databind.JsonNode;
 class KubernetesTest {
   private static final String NAME = Release.NAME;
   private static final String VALUES =
-      "etcd.members=3,networkPolicy.enabled=true,controller.exportServices=true,controller.env[0].name=ROLLCALL_KUBERNETES_EXPORT_RETENTION,controller.env[0].value=3s,gateway.accessLog=/dev/stdout"
+      "dns.enabled=true,etcd.members=3,networkPolicy.enabled=true,controller.exportServices=true,controller.env[0].name=ROLLCALL_KUBERNETES_EXPORT_RETENTION,controller.env[0].value=3s,gateway.accessLog=/dev/stdout"
           + " json,gateway.trustedProxies={10.0.0.0/8},gateway.tls.hosts.shop\\.test=shop-tls,gateway.extra.server.mark=location"
           + " = /mark { return 418; },gateway.extra.http.bad=nonsense;";
 
@@ -150,6 +152,47 @@ class KubernetesTest {
                         "shop.test"))
                 .containsPattern("subject=CN ?= ?shop"));
     cluster.kubectl("delete", "secret", "shop-tls");
+  }
+
+  @Test
+  void aPodConnectsByANameThatCoreDnsForwards() {
+    String node = Cluster.assumeOnTheNode();
+    String block =
+        Project.find("(?s)(rollcall.internal:53 \\{.*?})", "docs/dns.md").findFirst().orElseThrow();
+    Path corefile =
+        Project.write(
+            Project.folder("coredns").resolve("Corefile"),
+            block
+                .replace("{", "{\nbind " + node)
+                .replace(
+                    "10.96.0.53",
+                    cluster.get("service/" + NAME + "-dns").at("/spec/clusterIP").asString()));
+    try (Child coreDns =
+        new Child(
+            "coredns",
+            Map.of(),
+            List.of(Project.program("coredns"), "-conf", corefile.toString()))) {
+      eventually(() -> assertThat(coreDns.log()).contains("CoreDNS-"));
+      cluster.apply(
+"""
+{apiVersion: v1, kind: Pod, metadata: {name: by-name}, spec: {
+  dnsPolicy: None, dnsConfig: {nameservers: [%s]}, restartPolicy: Never,
+  securityContext: {runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}},
+  containers: [{name: wget, image: "%s",
+    command: [wget, -qO-, "http://policy-service.service.rollcall.internal:8080/"],
+    securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}}]}}
+"""
+              .formatted(
+                  node,
+                  cluster.get("deployment/" + NAME + "-gateway").findValue("image").asString()));
+
+      eventually(
+          () ->
+              assertThat(cluster.kubectl("logs", "by-name"))
+                  .contains("\"instance\":\"" + NAME + "-demo-"));
+    } finally {
+      cluster.tryKubectl("delete", "pod", "by-name");
+    }
   }
 
   @Test

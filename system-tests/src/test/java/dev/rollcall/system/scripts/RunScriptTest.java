@@ -9,6 +9,7 @@ import dev.rollcall.system.rig.Child;
 import dev.rollcall.system.rig.Load;
 import dev.rollcall.system.rig.Project;
 import java.io.IOException;
+import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
@@ -25,7 +26,7 @@ class RunScriptTest {
   private final Api api = new Api("http://127.0.0.1:" + apiPort);
 
   @Test
-  void servesTheDemoStopsEverythingAndKeepsItsData() {
+  void servesTheDemoStopsEverythingAndKeepsItsData() throws IOException {
     try (Child run = run()) {
       eventually(() -> assertThat(run.log()).contains("\nRollcall is ready"));
       eventually(
@@ -34,14 +35,19 @@ class RunScriptTest {
                   .isIn(
                       "policy-1 policy-2 policy-1 policy-2",
                       "policy-2 policy-1 policy-2 policy-1"));
+      assertThat(run.log()).contains("DNS         127.0.0.1:8600");
       api.register("durable", "a", 80);
       List<ProcessHandle> children = run.handle().descendants().toList();
 
       run.stop();
       eventually(() -> assertThat(children).isNotEmpty().noneMatch(ProcessHandle::isAlive));
     }
-    try (Child again = run("--no-demo")) {
+    try (DatagramSocket taken = new DatagramSocket(8600, InetAddress.getLoopbackAddress());
+        Child again = run("--no-demo")) {
       eventually(() -> assertThat(again.log()).contains("\nRollcall is ready"));
+      assertThat(again.log())
+          .contains("DNS         off")
+          .doesNotContain("127.0.0.1:" + taken.getLocalPort());
       assertThat(api.ids("durable")).containsExactly("a");
       assertThat(api.ids("policy-service")).isEmpty();
 
