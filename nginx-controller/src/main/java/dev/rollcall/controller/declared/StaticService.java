@@ -30,8 +30,10 @@ public record StaticService(String service, List<Declared> instances) {
     Limits.requireLabel("metadata.name", name);
     Fields fields = Fields.of("spec", spec).allowOnly(List.of("service", "instances"), List.of());
     String service =
-        ServiceNames.requireRoutable(
-            fields.text("service").orElse(name.substring(name.indexOf('/') + 1)));
+        fields
+            .text("service")
+            .map(ServiceNames::requireRoutable)
+            .orElseGet(() -> serviceNamedAfter(name));
     if (fields.node("instances").isEmpty()) {
       throw fields.missing("instances");
     }
@@ -44,6 +46,15 @@ public record StaticService(String service, List<Declared> instances) {
       }
     }
     return new StaticService(service, List.copyOf(byKey.values()));
+  }
+
+  private static String serviceNamedAfter(String name) {
+    String service = name.substring(name.indexOf('/') + 1);
+    if (!ServiceNames.isRoutable(service)) {
+      throw new InvalidInputException(
+          "metadata.name", "cannot be a service's name; change it, or set spec.service");
+    }
+    return service;
   }
 
   private static Declared instance(String object, String service, String place, JsonNode item) {
