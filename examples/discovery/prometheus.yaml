@@ -5,8 +5,8 @@ scrape_configs:
     http_sd_configs:
       - url: http://localhost:8761/v1/prometheus/targets?status=any
         refresh_interval: 10s
-        # A token with the scope "read". Leave this out if the registry asks for none.
-        authorization: {credentials_file: /etc/prometheus/rollcall-token}
+        # A token with the scope "read"; leave this out if the registry asks for none. Prometheus 2.42 needs the type spelled out.
+        authorization: {type: Bearer, credentials_file: /etc/prometheus/rollcall-token}
     relabel_configs:
       - {source_labels: [__meta_rollcall_protocol], regex: http, action: keep}
       - {source_labels: [__meta_rollcall_scheme], target_label: __scheme__}
