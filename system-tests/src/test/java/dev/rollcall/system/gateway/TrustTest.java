@@ -12,6 +12,7 @@ import dev.rollcall.system.rig.Wire;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -36,7 +37,8 @@ class TrustTest {
   static void register() {
     stack.api.register("behind", one);
     stack.api.register("behind", two);
-    stack.declare("behind", "{service: behind, balance: ClientAddressHash}");
+    stack.declare(
+        "behind", "{service: behind, balance: ClientAddressHash, rewriteRedirects: true}");
     eventually(() -> assertThat(stack.file()).contains("upstream route.behind"));
   }
 
@@ -64,6 +66,25 @@ class TrustTest {
       assertThat(claims(() -> via.apply(STRANGER, "10.1.1.1"))).isEqualTo(ignored(STRANGER));
       assertThatThrownBy(() -> Load.once(gateway.url() + "/behind/"))
           .hasMessageContaining("Connection");
+    }
+  }
+
+  @Test
+  void aRedirectToATrustedProxysHostAndPortGetsItsPrefixBack() {
+    try (Gateway gateway = start(Map.of("GATEWAY_TRUSTED_PROXIES", TRUSTED))) {
+      Function<String, String> redirectFor =
+          sender ->
+              new Wire(sender, gateway.url())
+                  .get(
+                      "/behind/redirect",
+                      "Host: own.test",
+                      "X-Forwarded-Host: shop.test",
+                      "X-Forwarded-Port: 8443",
+                      "To: https://shop.test:8443/login");
+
+      assertThat(redirectFor.apply(BALANCER))
+          .contains("Location: https://shop.test:8443/behind/login");
+      assertThat(redirectFor.apply(STRANGER)).contains("Location: https://shop.test:8443/login");
     }
   }
 
