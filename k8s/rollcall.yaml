@@ -16,23 +16,18 @@ spec:
   - additionalPrinterColumns:
     - jsonPath: .spec.service
       name: Service
-      priority: 0
       type: string
     - jsonPath: .status.conditions[?(@.type=="Accepted")].status
       name: Accepted
-      priority: 0
       type: string
     - jsonPath: .status.conditions[?(@.type=="Programmed")].status
       name: Programmed
-      priority: 0
       type: string
     - jsonPath: .status.instances
       name: Instances
-      priority: 0
       type: integer
     - jsonPath: .status.routable
       name: Routable
-      priority: 0
       type: integer
     name: v1alpha1
     schema:
@@ -196,23 +191,18 @@ spec:
   - additionalPrinterColumns:
     - jsonPath: .spec.service
       name: Service
-      priority: 0
       type: string
     - jsonPath: .status.conditions[?(@.type=="Accepted")].status
       name: Accepted
-      priority: 0
       type: string
     - jsonPath: .status.conditions[?(@.type=="Programmed")].status
       name: Programmed
-      priority: 0
       type: string
     - jsonPath: .status.instances
       name: Instances
-      priority: 0
       type: integer
     - jsonPath: .status.routable
       name: Routable
-      priority: 0
       type: integer
     name: v1alpha1
     schema:

@@ -46,7 +46,9 @@ final class Superset {
     boolean isLimit =
         Stream.of(UPPER_LIMITS, LOWER_LIMITS, OTHER_LIMITS)
             .anyMatch(names -> names.contains(keyword));
-    if (PROSE.contains(keyword) || (isLimit && later.isMissingNode())) {
+    // A printer column's priority is 0 unless it is given.
+    boolean wasDefault = keyword.equals("priority") && earlier.asInt(-1) == 0;
+    if (PROSE.contains(keyword) || ((isLimit || wasDefault) && later.isMissingNode())) {
       return Stream.empty();
     }
     if (earlier.isMissingNode()) {

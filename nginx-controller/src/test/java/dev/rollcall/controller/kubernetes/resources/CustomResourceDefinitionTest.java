@@ -23,9 +23,13 @@ class CustomResourceDefinitionTest {
         .withMinQuotes(true)
         .customResourceClasses(ServiceRoute.class, StaticServiceResource.class)
         .generate();
+    // The API server drops a column's priority of 0. A definition that has one never equals the
+    // stored one, so Helm's server-side apply would conflict with an earlier kubectl apply.
+    Path definition = generated.resolve(file);
+    Files.writeString(definition, Files.readString(definition).replaceAll(" +priority: 0\n", ""));
 
     assertThat(Path.of("../helm/rollcall/crds", file))
         .as("copy nginx-controller/target/crds to helm/rollcall, then run scripts/render-k8s")
-        .hasSameTextualContentAs(generated.resolve(file));
+        .hasSameTextualContentAs(definition);
   }
 }
