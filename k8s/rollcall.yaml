@@ -900,7 +900,9 @@ data:
     }
   
     bound_old_workers() { # the master's process id
-      workers=$(pgrep -P "$1" -f 'shutting down') || [ -s old-workers ] || return 0
+      # Some builds of BusyBox have no pgrep.
+      workers=$(ps -A -o pid,ppid,args | awk -v master="$1" '$2 == master && /shutting down/ { print $1 }')
+      [ -n "$workers" ] || [ -s old-workers ] || return 0
       printf %s "$workers" | choose_cuts >to-cut
       while read -r worker reason; do
         kill -TERM "$worker" 2>/dev/null || continue
@@ -948,7 +950,7 @@ data:
       set --
       [ -z "$GATEWAY_TLS_DIR" ] || set -- "$GATEWAY_TLS_DIR"/tls.* "$GATEWAY_TLS_DIR"/*/tls.*
       [ -z "$GATEWAY_EXTRA_DIR" ] || set -- "$@" "$GATEWAY_EXTRA_DIR"/*/*.conf
-      [ $# = 0 ] || cksum "$@" 2>/dev/null || true
+      [ $# = 0 ] || sha256sum "$@" 2>/dev/null || true
     }
   
     # A part that was left out is tried again each minute, since the cause may lie outside it.
@@ -960,7 +962,7 @@ data:
     copy_parts() {
       list_parts | while read -r kind name; do
         content_of "$kind" "$name" >copies/next 2>/dev/null || [ "$kind" = tls ] || echo "unreadable;" >copies/next
-        copy=copies/$(cksum <copies/next | tr ' ' -)
+        copy=copies/$(sha256sum <copies/next | cut -c 1-32)
         mv copies/next "$copy"
         printf '%s %s %s\n' "$kind" "$copy" "$name"
       done
@@ -1542,7 +1544,7 @@ spec:
         app.kubernetes.io/instance: "rollcall"
         app.kubernetes.io/component: gateway
       annotations:
-        rollcall.dev/base-checksum: fa0cebf1c24dfc03d305546af08ebf5ba62c31e445fc3bbf3be0fc21eaab7017
+        rollcall.dev/base-checksum: 4d9339f872f7054f0d8ef968ce3bef14025d54be5de9bb116f43c94c2cbfc743
     spec:
       automountServiceAccountToken: false
       # Kubernetes would set ROLLCALL_* variables for the Services, which Spring reads as settings.

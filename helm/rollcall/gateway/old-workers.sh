@@ -74,7 +74,9 @@ choose_cuts() {
 }
 
 bound_old_workers() { # the master's process id
-  workers=$(pgrep -P "$1" -f 'shutting down') || [ -s old-workers ] || return 0
+  # Some builds of BusyBox have no pgrep.
+  workers=$(ps -A -o pid,ppid,args | awk -v master="$1" '$2 == master && /shutting down/ { print $1 }')
+  [ -n "$workers" ] || [ -s old-workers ] || return 0
   printf %s "$workers" | choose_cuts >to-cut
   while read -r worker reason; do
     kill -TERM "$worker" 2>/dev/null || continue

@@ -37,7 +37,7 @@ fingerprint() {
   set --
   [ -z "$GATEWAY_TLS_DIR" ] || set -- "$GATEWAY_TLS_DIR"/tls.* "$GATEWAY_TLS_DIR"/*/tls.*
   [ -z "$GATEWAY_EXTRA_DIR" ] || set -- "$@" "$GATEWAY_EXTRA_DIR"/*/*.conf
-  [ $# = 0 ] || cksum "$@" 2>/dev/null || true
+  [ $# = 0 ] || sha256sum "$@" 2>/dev/null || true
 }
 
 # A part that was left out is tried again each minute, since the cause may lie outside it.
@@ -49,7 +49,7 @@ operator_files_are_due() {
 copy_parts() {
   list_parts | while read -r kind name; do
     content_of "$kind" "$name" >copies/next 2>/dev/null || [ "$kind" = tls ] || echo "unreadable;" >copies/next
-    copy=copies/$(cksum <copies/next | tr ' ' -)
+    copy=copies/$(sha256sum <copies/next | cut -c 1-32)
     mv copies/next "$copy"
     printf '%s %s %s\n' "$kind" "$copy" "$name"
   done
