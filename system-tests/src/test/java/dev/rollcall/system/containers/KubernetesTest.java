@@ -131,6 +131,9 @@ class KubernetesTest {
                 .contains(
                     "bad.conf is left out: unknown directive",
                     "\"service\":\"counted\",\"version\":\"\",\"instance\":\"a\""));
+    assertThat(cluster.kubectl("logs", gateway.getKey()))
+        .as("the scripts call only programs that the image has")
+        .doesNotContain(": not found");
     eventually(
         () ->
             assertThat(
@@ -345,10 +348,17 @@ class KubernetesTest {
     } finally {
       Shell.run("sh", "-c", "kill -CONT " + process);
     }
-    String file = release.file();
+    // Until it learns of its loss, the old leader may publish the same routes with its own address
+    // for the request counts.
+    String routes = routesInFile();
     throughout(
         ofSeconds(4),
-        () -> assertThat(release.file()).contains("upstream service.newer").isEqualTo(file));
+        () -> assertThat(routesInFile()).contains("upstream service.newer").isEqualTo(routes));
+    eventually(
+        () ->
+            assertThat(release.file())
+                .contains(
+                    "syslog:server=" + cluster.pods("controller").get(release.leader()) + ":"));
   }
 
   @Test
@@ -415,6 +425,10 @@ class KubernetesTest {
                             && !name.equals("serviceaccount/default"))
                 .hasSize(3)
                 .allMatch(name -> name.startsWith("persistentvolumeclaim/")));
+  }
+
+  private static String routesInFile() {
+    return release.file().replaceFirst("(?s).*?\nupstream ", "upstream ");
   }
 
   private static String numbered(String prefix, int count) {
