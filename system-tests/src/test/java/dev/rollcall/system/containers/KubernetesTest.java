@@ -137,10 +137,7 @@ class KubernetesTest {
     eventually(
         () ->
             assertThat(
-                    Load.once(
-                            "http://"
-                                + cluster.pods("controller").get(release.leader())
-                                + ":8762/actuator/prometheus")
+                    Load.once("http://" + release.leaderAddress() + ":8762/actuator/prometheus")
                         .body())
                 .contains("rollcall_gateway_requests_total{code=\"200\",service=\"counted\""));
     eventually(
@@ -356,9 +353,7 @@ class KubernetesTest {
         () -> assertThat(routesInFile()).contains("upstream service.newer").isEqualTo(routes));
     eventually(
         () ->
-            assertThat(release.file())
-                .contains(
-                    "syslog:server=" + cluster.pods("controller").get(release.leader()) + ":"));
+            assertThat(release.file()).contains("syslog:server=" + release.leaderAddress() + ":"));
   }
 
   @Test
@@ -428,7 +423,9 @@ class KubernetesTest {
   }
 
   private static String routesInFile() {
-    return release.file().replaceFirst("(?s).*?\nupstream ", "upstream ");
+    return release
+        .file()
+        .replaceAll("rollcall_generation \\{ default \\d+|syslog:server=[^,]+", "");
   }
 
   private static String numbered(String prefix, int count) {

@@ -89,6 +89,10 @@ final class Release implements AutoCloseable {
     return cluster.get("lease/" + NAME + "-controller").at("/spec/holderIdentity").asString();
   }
 
+  String leaderAddress() {
+    return cluster.pods("controller").get(leader());
+  }
+
   /**
    * A container's first process ignores a stop signal from inside, so it must come from the node.
    */
