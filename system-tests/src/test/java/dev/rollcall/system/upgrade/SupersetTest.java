@@ -26,6 +26,9 @@ class SupersetTest {
           {minimum: 1, maximum: 5}          | {minimum: 2, maximum: 5}          | /minimum
           {maximum: 5}                      | {maximum: 4}                      | /maximum
           {type: string}                    | {type: string, pattern: a}        | /pattern
+          {priority: 0}                     | {}                                |
+          {priority: 0}                     | {priority: 1}                     | /priority
+          {priority: 1}                     | {}                                | /priority
           {list: [{name: a, in: query}]}    | {list: [{name: b}, {name: a, in: query}]} |
           {list: [{name: a, in: query}]}    | {list: [{name: a}]}               | /list/a/in
           """)
