@@ -106,6 +106,17 @@ class ProxyingTest {
   }
 
   @Test
+  void anAnswerThatComesBeforeTheBodyIsPassedOnAndEndsTheConnection() throws IOException {
+    api.register("hasty", one);
+    api.settle();
+    try (Wire upload = new Wire(LOOPBACK, gateway.url())) {
+      upload.send("POST /hasty/redirect HTTP/1.1\nHost: a\nTo: /b\nContent-Length: 10\n\nfirst");
+
+      assertThat(upload.rest()).startsWith("HTTP/1.1 302");
+    }
+  }
+
+  @Test
   void headersOf32KilobytesPassBothWays() {
     api.register("verbose", one);
     api.settle();

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.netty.ByteBufFlux;
+import reactor.netty.ByteBufMono;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.resources.ConnectionProvider;
 
@@ -89,8 +89,9 @@ public final class Load implements AutoCloseable {
     return client
         .request(method)
         .uri(url)
-        .send(
-            ByteBufFlux.fromString(Mono.justOrEmpty(method.equals(HttpMethod.POST) ? "{}" : null)))
+        // A Mono goes out with the headers, in one write. nginx closes the connection with no
+        // notice if an instance answers before the body has arrived.
+        .send(ByteBufMono.fromString(Mono.just(method.equals(HttpMethod.POST) ? "{}" : "")))
         .responseSingle(
             (response, body) ->
                 body.asString()
