@@ -1,5 +1,6 @@
 package dev.rollcall.controller.declared;
 
+import dev.rollcall.core.manifest.Declared;
 import java.util.List;
 
 /** Where declared instances come from. */

@@ -1,5 +1,6 @@
 package dev.rollcall.controller.declared;
 
+import dev.rollcall.core.manifest.Declared;
 import java.util.Optional;
 
 /** What has become of declared instances, for sources to report. */

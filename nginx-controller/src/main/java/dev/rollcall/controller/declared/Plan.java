@@ -10,6 +10,7 @@ import dev.rollcall.core.catalog.Owner;
 import dev.rollcall.core.catalog.Registration;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.catalog.Status;
+import dev.rollcall.core.manifest.Declared;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -11,6 +11,7 @@ import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Leases;
 import dev.rollcall.core.catalog.Registration;
 import dev.rollcall.core.catalog.StoreException;
+import dev.rollcall.core.manifest.Declared;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;

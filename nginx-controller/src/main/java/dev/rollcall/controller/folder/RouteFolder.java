@@ -4,12 +4,14 @@ import static java.time.Duration.ofMillis;
 
 import com.google.common.collect.Maps;
 import com.google.protobuf.ByteString;
-import dev.rollcall.controller.declared.Declared;
 import dev.rollcall.controller.declared.InstanceSource;
-import dev.rollcall.controller.declared.StaticService;
 import dev.rollcall.controller.platform.RouteSource;
-import dev.rollcall.controller.routes.RouteParser;
-import dev.rollcall.controller.routes.RouteTable;
+import dev.rollcall.core.manifest.Declared;
+import dev.rollcall.core.manifest.Kind;
+import dev.rollcall.core.manifest.RouteFile;
+import dev.rollcall.core.manifest.StaticService;
+import dev.rollcall.core.routes.RouteParser;
+import dev.rollcall.core.routes.RouteTable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -43,8 +45,9 @@ final class RouteFolder implements RouteSource, InstanceSource {
 
   RouteFolder(Path folder, Path upstreams, Clock clock) {
     this.folder = folder;
-    this.routes = new SavedSpecs(Kind.ROUTE, upstreams, clock);
-    this.staticServices = new SavedSpecs(Kind.STATIC_SERVICE, upstreams, clock);
+    this.routes = new SavedSpecs(Kind.ROUTE, upstreams.resolve(".routes.json"), clock);
+    this.staticServices =
+        new SavedSpecs(Kind.STATIC_SERVICE, upstreams.resolve(".static-services.json"), clock);
   }
 
   int problemCount() {
@@ -95,9 +98,7 @@ final class RouteFolder implements RouteSource, InstanceSource {
     if (Files.isDirectory(folder)) {
       try (Stream<Path> files = Files.list(folder)) {
         for (Path file :
-            files
-                .filter(each -> each.getFileName().toString().matches("(?i)[^.].*\\.ya?ml"))
-                .toList()) {
+            files.filter(each -> RouteFile.isRouteFile(each.getFileName().toString())).toList()) {
           found.put(file.getFileName().toString(), ByteString.copyFrom(readOrEmpty(file)));
         }
       }

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.google.common.collect.Maps;
 import dev.rollcall.core.catalog.InvalidInputException;
+import dev.rollcall.core.manifest.Kind;
+import dev.rollcall.core.manifest.RouteFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,9 +45,9 @@ final class SavedSpecs {
   private final Clock clock;
   private Map<String, Saved> current = Map.of();
 
-  SavedSpecs(Kind kind, Path upstreams, Clock clock) {
+  SavedSpecs(Kind kind, Path path, Clock clock) {
     this.kind = kind;
-    this.path = upstreams.resolve(kind.savedFile());
+    this.path = path;
     this.clock = clock;
   }
 

@@ -1,8 +1,8 @@
 package dev.rollcall.controller.nginx;
 
-import dev.rollcall.controller.routes.Policy;
 import dev.rollcall.core.catalog.Protocol;
 import dev.rollcall.core.catalog.Service;
+import dev.rollcall.core.routes.Policy;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

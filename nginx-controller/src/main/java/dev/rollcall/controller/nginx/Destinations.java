@@ -1,13 +1,13 @@
 package dev.rollcall.controller.nginx;
 
 import com.google.common.collect.Maps;
-import dev.rollcall.controller.routes.Policy;
-import dev.rollcall.controller.routes.Route;
-import dev.rollcall.controller.routes.RouteTable;
 import dev.rollcall.core.catalog.Scheme;
 import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.catalog.ServiceNames;
 import dev.rollcall.core.catalog.Services;
+import dev.rollcall.core.routes.Policy;
+import dev.rollcall.core.routes.Route;
+import dev.rollcall.core.routes.RouteTable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

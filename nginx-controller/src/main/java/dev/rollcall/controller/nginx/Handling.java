@@ -2,8 +2,8 @@ package dev.rollcall.controller.nginx;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.rollcall.controller.routes.Policy;
 import dev.rollcall.core.catalog.Protocol;
+import dev.rollcall.core.routes.Policy;
 import java.time.Duration;
 import java.util.Optional;
 

@@ -1,6 +1,6 @@
 package dev.rollcall.controller.nginx;
 
-import dev.rollcall.controller.routes.Route;
+import dev.rollcall.core.routes.Route;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.rollcall.controller.nginx;
 
-import dev.rollcall.controller.routes.Route;
-import dev.rollcall.controller.routes.RouteTable;
 import dev.rollcall.core.catalog.Services;
+import dev.rollcall.core.routes.Route;
+import dev.rollcall.core.routes.RouteTable;
 import dev.rollcall.core.teams.Teams;
 import java.util.List;
 import java.util.Map;

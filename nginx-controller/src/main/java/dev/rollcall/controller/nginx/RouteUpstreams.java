@@ -3,9 +3,9 @@ package dev.rollcall.controller.nginx;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.math.LongMath;
-import dev.rollcall.controller.routes.Policy;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Service;
+import dev.rollcall.core.routes.Policy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -2,10 +2,10 @@ package dev.rollcall.controller.nginx;
 
 import com.google.common.base.Ascii;
 import com.google.common.net.PercentEscaper;
-import dev.rollcall.controller.routes.Policy;
 import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Scheme;
+import dev.rollcall.core.routes.Policy;
 import java.util.List;
 import java.util.Optional;
 

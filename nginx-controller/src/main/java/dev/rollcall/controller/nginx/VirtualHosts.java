@@ -1,7 +1,7 @@
 package dev.rollcall.controller.nginx;
 
-import dev.rollcall.controller.routes.Route;
-import dev.rollcall.controller.routes.RouteTable;
+import dev.rollcall.core.routes.Route;
+import dev.rollcall.core.routes.RouteTable;
 import dev.rollcall.core.teams.Team;
 import dev.rollcall.core.teams.Teams;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.rollcall.controller.platform;
 
-import dev.rollcall.controller.routes.RouteTable;
+import dev.rollcall.core.routes.RouteTable;
 
 /** Where declared routes come from. */
 public interface RouteSource {

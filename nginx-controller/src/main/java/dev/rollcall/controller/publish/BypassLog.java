@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Sets;
 import dev.rollcall.controller.nginx.GatewaySettings;
-import dev.rollcall.controller.routes.RouteTable;
+import dev.rollcall.core.routes.RouteTable;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

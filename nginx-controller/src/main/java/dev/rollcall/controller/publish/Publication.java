@@ -1,7 +1,7 @@
 package dev.rollcall.controller.publish;
 
-import dev.rollcall.controller.routes.RouteTable;
 import dev.rollcall.core.catalog.Revision;
+import dev.rollcall.core.routes.RouteTable;
 import java.time.Instant;
 
 /**

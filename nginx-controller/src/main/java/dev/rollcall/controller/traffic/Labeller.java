@@ -6,13 +6,13 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import dev.rollcall.controller.routes.Route;
-import dev.rollcall.controller.routes.RouteTable;
 import dev.rollcall.core.catalog.Change;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.catalog.ServiceNames;
 import dev.rollcall.core.catalog.Services;
+import dev.rollcall.core.routes.Route;
+import dev.rollcall.core.routes.RouteTable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

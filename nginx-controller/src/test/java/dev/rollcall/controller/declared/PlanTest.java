@@ -12,6 +12,7 @@ import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.catalog.Status;
+import dev.rollcall.core.manifest.Declared;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.controller.nginx.GatewaySettings;
 import dev.rollcall.controller.nginx.NginxRenderer;
-import dev.rollcall.controller.routes.RouteParser;
-import dev.rollcall.controller.routes.RouteTable;
 import dev.rollcall.core.catalog.Instances;
 import dev.rollcall.core.catalog.Services;
+import dev.rollcall.core.manifest.Kind;
+import dev.rollcall.core.manifest.RouteFile;
+import dev.rollcall.core.routes.RouteParser;
+import dev.rollcall.core.routes.RouteTable;
 import dev.rollcall.core.teams.Teams;
 import java.time.Instant;
 import java.util.List;

@@ -3,8 +3,8 @@ package dev.rollcall.controller.folder;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.controller.routes.Route;
 import dev.rollcall.core.catalog.ManualClock;
+import dev.rollcall.core.routes.Route;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,12 +2,12 @@ package dev.rollcall.controller.nginx;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.controller.routes.Route;
-import dev.rollcall.controller.routes.RouteParser;
-import dev.rollcall.controller.routes.RouteTable;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Instances;
 import dev.rollcall.core.catalog.Services;
+import dev.rollcall.core.routes.Route;
+import dev.rollcall.core.routes.RouteParser;
+import dev.rollcall.core.routes.RouteTable;
 import dev.rollcall.core.teams.Teams;
 import java.util.ArrayList;
 import java.util.Collections;

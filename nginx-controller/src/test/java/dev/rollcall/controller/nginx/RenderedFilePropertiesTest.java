@@ -2,8 +2,6 @@ package dev.rollcall.controller.nginx;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.controller.routes.RouteParser;
-import dev.rollcall.controller.routes.RouteTable;
 import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Instances;
@@ -14,6 +12,8 @@ import dev.rollcall.core.catalog.Scheme;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Status;
 import dev.rollcall.core.catalog.Traits;
+import dev.rollcall.core.routes.RouteParser;
+import dev.rollcall.core.routes.RouteTable;
 import dev.rollcall.core.teams.Teams;
 import java.time.Instant;
 import java.util.ArrayList;

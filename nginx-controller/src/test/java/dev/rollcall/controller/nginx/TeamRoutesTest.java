@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
-import dev.rollcall.controller.routes.Route;
-import dev.rollcall.controller.routes.RouteParser;
-import dev.rollcall.controller.routes.RouteTable;
 import dev.rollcall.core.catalog.Instances;
 import dev.rollcall.core.catalog.Services;
+import dev.rollcall.core.routes.Route;
+import dev.rollcall.core.routes.RouteParser;
+import dev.rollcall.core.routes.RouteTable;
 import dev.rollcall.core.teams.Team;
 import dev.rollcall.core.teams.Teams;
 import java.time.Instant;

@@ -74,7 +74,7 @@ class ArchitectureTest {
   void renderingDoesNoInputOrOutput() {
     noClasses()
         .that()
-        .resideInAnyPackage("..controller.nginx", "..controller.routes")
+        .resideInAnyPackage("..controller.nginx", "..core.routes")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("java.io..", "java.nio.file..", "java.net..", "reactor..")

@@ -2,9 +2,9 @@ package dev.rollcall.controller.kubernetes.pods;
 
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.rollcall.controller.declared.Declared;
 import dev.rollcall.controller.declared.InstanceSource;
 import dev.rollcall.controller.kubernetes.Namespaces;
+import dev.rollcall.core.manifest.Declared;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Collection;

@@ -1,13 +1,13 @@
 package dev.rollcall.controller.kubernetes.pods;
 
 import com.google.common.collect.Maps;
-import dev.rollcall.controller.declared.Declared;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.InvalidInputException;
 import dev.rollcall.core.catalog.Registration;
 import dev.rollcall.core.catalog.ServiceNames;
 import dev.rollcall.core.input.Fields;
 import dev.rollcall.core.input.RegistrationFields;
+import dev.rollcall.core.manifest.Declared;
 import dev.rollcall.core.teams.Team;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.ContainerPort;

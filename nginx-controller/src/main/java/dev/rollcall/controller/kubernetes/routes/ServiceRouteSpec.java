@@ -2,7 +2,7 @@ package dev.rollcall.controller.kubernetes.routes;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
-import dev.rollcall.controller.routes.RouteParser;
+import dev.rollcall.core.routes.RouteParser;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;

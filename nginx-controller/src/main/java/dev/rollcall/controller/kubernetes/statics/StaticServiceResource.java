@@ -1,7 +1,7 @@
 package dev.rollcall.controller.kubernetes.statics;
 
-import dev.rollcall.controller.declared.StaticService;
 import dev.rollcall.controller.kubernetes.resources.ResourceStatus;
+import dev.rollcall.core.manifest.StaticService;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.kubernetes.api.model.Namespaced;

@@ -2,9 +2,7 @@ package dev.rollcall.controller.kubernetes.statics;
 
 import static java.time.Duration.ofMillis;
 
-import dev.rollcall.controller.declared.Declared;
 import dev.rollcall.controller.declared.Outcomes;
-import dev.rollcall.controller.declared.StaticService;
 import dev.rollcall.controller.kubernetes.resources.Read;
 import dev.rollcall.controller.kubernetes.resources.Refusal;
 import dev.rollcall.controller.kubernetes.resources.StatusWriter;
@@ -15,6 +13,8 @@ import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.manifest.Declared;
+import dev.rollcall.core.manifest.StaticService;
 import jakarta.annotation.PostConstruct;
 import java.time.Duration;
 import java.util.List;

@@ -2,11 +2,11 @@ package dev.rollcall.controller.kubernetes.statics;
 
 import static java.util.Comparator.comparing;
 
-import dev.rollcall.controller.declared.Declared;
 import dev.rollcall.controller.declared.InstanceSource;
-import dev.rollcall.controller.declared.StaticService;
 import dev.rollcall.controller.kubernetes.Namespaces;
 import dev.rollcall.controller.kubernetes.resources.Read;
+import dev.rollcall.core.manifest.Declared;
+import dev.rollcall.core.manifest.StaticService;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;

@@ -2,13 +2,13 @@ package dev.rollcall.controller.kubernetes.pods;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.controller.declared.Declared;
 import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Protocol;
 import dev.rollcall.core.catalog.Registration;
 import dev.rollcall.core.catalog.Scheme;
 import dev.rollcall.core.catalog.Traits;
+import dev.rollcall.core.manifest.Declared;
 import dev.rollcall.core.teams.Team;
 import io.fabric8.kubernetes.api.model.ContainerPortBuilder;
 import io.fabric8.kubernetes.api.model.Pod;

@@ -1,4 +1,4 @@
-package dev.rollcall.controller.folder;
+package dev.rollcall.core.manifest;
 
 import dev.rollcall.core.catalog.InvalidInputException;
 import java.util.HashMap;

@@ -1,22 +1,19 @@
-package dev.rollcall.controller.folder;
+package dev.rollcall.core.manifest;
 
-import dev.rollcall.controller.declared.StaticService;
-import dev.rollcall.controller.routes.RouteParser;
 import dev.rollcall.core.catalog.InvalidInputException;
+import dev.rollcall.core.routes.RouteParser;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** What a document in the routes folder can be. */
-enum Kind {
-  ROUTE("ServiceRoute", ".routes.json"),
-  STATIC_SERVICE(StaticService.KIND, ".static-services.json");
+/** What a document in a route file can be. */
+public enum Kind {
+  ROUTE("ServiceRoute"),
+  STATIC_SERVICE(StaticService.KIND);
 
   private final String typed;
-  private final String savedFile;
 
-  Kind(String typed, String savedFile) {
+  Kind(String typed) {
     this.typed = typed;
-    this.savedFile = savedFile;
   }
 
   static Kind named(String text) {
@@ -25,11 +22,6 @@ enum Kind {
         .findFirst()
         .orElseThrow(
             () -> new InvalidInputException("kind", "must be ServiceRoute or StaticService"));
-  }
-
-  /** The file in the upstreams folder that holds the last valid specs. */
-  String savedFile() {
-    return savedFile;
   }
 
   /** Throws {@link InvalidInputException} for a spec's first fault. */

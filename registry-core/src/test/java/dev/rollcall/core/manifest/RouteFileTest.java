@@ -1,4 +1,4 @@
-package dev.rollcall.controller.folder;
+package dev.rollcall.core.manifest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,4 +1,4 @@
-package dev.rollcall.controller.routes;
+package dev.rollcall.core.routes;
 
 import dev.rollcall.core.teams.Team;
 import java.util.List;

@@ -1,5 +1,5 @@
 /** Routes that an operator declares: their rules, and who wins a conflict. */
 @NullMarked
-package dev.rollcall.controller.routes;
+package dev.rollcall.core.routes;
 
 import org.jspecify.annotations.NullMarked;

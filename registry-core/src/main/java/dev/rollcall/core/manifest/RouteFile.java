@@ -1,4 +1,4 @@
-package dev.rollcall.controller.folder;
+package dev.rollcall.core.manifest;
 
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.ImmutableTable;
@@ -23,10 +23,15 @@ import tools.jackson.databind.JsonNode;
  * @param specs the valid ones, by kind and name
  * @param problems what is wrong with the rest, each beginning with its line
  */
-record RouteFile(Table<Kind, String, JsonNode> specs, List<String> problems) {
+public record RouteFile(Table<Kind, String, JsonNode> specs, List<String> problems) {
   private static final String API_VERSION = "rollcall.dev/v1alpha1";
 
-  static RouteFile parse(byte[] content) {
+  /** Whether the routes folder reads a file of this name. */
+  public static boolean isRouteFile(String fileName) {
+    return fileName.matches("(?i)[^.].*\\.ya?ml");
+  }
+
+  public static RouteFile parse(byte[] content) {
     // Editors empty a file before they write it.
     if (content.length == 0) {
       return broken("line 1: is empty or cannot be read");

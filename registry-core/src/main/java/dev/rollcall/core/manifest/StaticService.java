@@ -1,4 +1,4 @@
-package dev.rollcall.controller.declared;
+package dev.rollcall.core.manifest;
 
 import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.InstanceKey;

@@ -1,4 +1,4 @@
-package dev.rollcall.controller.routes;
+package dev.rollcall.core.routes;
 
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,4 +1,4 @@
-package dev.rollcall.controller.routes;
+package dev.rollcall.core.routes;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
