@@ -2,7 +2,7 @@
 FROM maven:3.9-eclipse-temurin-25 AS build
 WORKDIR /source
 COPY . .
-RUN mvn -B -q -Dquick package -pl registry-api,nginx-controller,examples/policy-service -am \
+RUN mvn -B -q -Dquick package -pl registry-api,nginx-controller,rollcall-cli,examples/policy-service -am \
  && for module in registry-api nginx-controller examples/policy-service; do \
       name=$(basename "$module"); \
       java -Djarmode=tools -jar "$module/target/$name.jar" extract --layers \
@@ -21,6 +21,7 @@ FROM runtime AS registry-api
 COPY --from=build /layers/registry-api/dependencies/ ./
 COPY --from=build /layers/registry-api/application/ ./
 RUN java @jvm.options -XX:AOTCacheOutput=app.aot -Dspring.context.exit=onRefresh -jar app.jar >/dev/null
+COPY --from=build /source/scripts/rollcall /source/rollcall-cli/target/rollcall-cli.jar /usr/local/bin/
 USER 10001:10001
 EXPOSE 8761
 

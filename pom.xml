@@ -27,6 +27,7 @@
     <module>registry-core</module>
     <module>registry-api</module>
     <module>nginx-controller</module>
+    <module>rollcall-cli</module>
     <module>registry-client</module>
     <module>registry-spring-boot-starter</module>
     <module>examples/policy-service</module>

@@ -53,6 +53,19 @@
     </dependency>
     <dependency>
       <groupId>dev.rollcall</groupId>
+      <artifactId>rollcall-cli</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.rollcall</groupId>
       <artifactId>policy-service</artifactId>
       <version>${project.version}</version>
       <type>pom</type>

@@ -93,6 +93,84 @@ paths:
         "200": {$ref: "#/components/responses/InstanceOrDrain"}
         "202": {$ref: "#/components/responses/Drain"}
         default: {$ref: "#/components/responses/Problem"}
+  /v1/services/{service}/traffic:
+    parameters: [{$ref: "#/components/parameters/service"}]
+    get:
+      operationId: getTraffic
+      summary: The routes that lead to a service, and its requests in the last minute
+      responses:
+        "200":
+          description: What the leading controllers last posted
+          content: {application/json: {schema: {$ref: "#/components/schemas/Traffic"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/maintenance:
+    get:
+      operationId: listMaintenance
+      summary: The maintenance entries
+      responses:
+        "200":
+          description: All entries, sorted by name
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  stale: {type: boolean}
+                  entries: {type: array, items: {$ref: "#/components/schemas/Maintenance"}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/maintenance/{name}:
+    parameters:
+      - {name: name, in: path, required: true, description: Letter case is ignored, schema: {type: string, maxLength: 255}}
+      - $ref: "#/components/parameters/wait"
+    put:
+      operationId: startMaintenance
+      summary: Keep all matching instances out of traffic, until the entry is lifted
+      description: It gets 409 if a service would be left with no routable instance, and 507 if there are too many entries.
+      parameters:
+        - {name: force, in: query, description: Even if that empties a service, schema: {type: boolean}}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/MaintenanceRequest"}}}
+      responses:
+        "200":
+          description: The stored entry, or with `wait`, the outcome
+          content:
+            application/json:
+              schema: {oneOf: [{$ref: "#/components/schemas/Maintenance"}, {$ref: "#/components/schemas/Drain"}]}
+        "201":
+          description: The new entry
+          content: {application/json: {schema: {$ref: "#/components/schemas/Maintenance"}}}
+        "202": {$ref: "#/components/responses/Drain"}
+        default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: liftMaintenance
+      summary: Lift the entry
+      responses:
+        "200": {$ref: "#/components/responses/Drain"}
+        "202": {$ref: "#/components/responses/Drain"}
+        "204": {description: "Lifted, or there was none"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/events:
+    get:
+      operationId: listEvents
+      summary: The history, newest first
+      parameters:
+        - {name: service, in: query, schema: {type: string}}
+        - {name: id, in: query, schema: {type: string}}
+        - {name: limit, in: query, description: "A page has at most 1,000", schema: {type: integer, minimum: 1, default: 100}}
+        - {name: cursor, in: query, description: From the page before, schema: {type: string}}
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  events: {type: array, items: {$ref: "#/components/schemas/Event"}}
+                  cursor: {type: string, description: Left out on the last page}
+                  stale: {type: boolean}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/watch:
     get:
       operationId: watch
@@ -212,7 +290,13 @@ components:
             id: {type: string}
             address: {type: string, nullable: true, description: The IP address that traffic goes to}
             owner: {type: string, nullable: true, description: "The pod or StaticService that declares it. A PUT or DELETE then gets 409."}
+            source: {type: string, enum: [native, eureka, declared]}
             override: {type: string, nullable: true}
+            maintenance: {type: array, items: {type: string}, description: "The entries that cover it, if there are any"}
+            healthFailure:
+              type: object
+              description: Only while its probes fail
+              properties: {cause: {type: string}, since: {type: string, format: date-time}}
             health: {type: string, enum: [UNCHECKED, PENDING, PASSING, TIMING_OUT, FAILING, UNKNOWN]}
             kept: {type: boolean, description: Its heartbeats are missing and it is listed because it answers}
             keptFor: {type: string, nullable: true, enum: [REGISTRY, ETCD, FLEET, ZONE, SERVICE, null]}
@@ -250,6 +334,61 @@ components:
         drained: {type: boolean}
         pending: {type: array, items: {type: string}}
         problem: {type: string, description: "Why nothing can be confirmed, if that is known"}
+    MaintenanceRequest:
+      type: object
+      description: Give one or more of host, zone, service and version. All must match.
+      example: {zone: east, reason: new kernel}
+      properties:
+        host: {type: string, nullable: true, description: "A registered host, or an address"}
+        zone: {type: string, nullable: true}
+        service: {type: string, nullable: true}
+        version: {type: string, nullable: true}
+        reason: {type: string, nullable: true, maxLength: 1000}
+    Maintenance:
+      allOf:
+        - $ref: "#/components/schemas/MaintenanceRequest"
+        - type: object
+          required: [name]
+          properties:
+            name: {type: string}
+            actor: {type: string, nullable: true}
+            since: {type: string, format: date-time}
+            instances: {type: integer, description: How many it covers now}
+    Event:
+      type: object
+      required: [time, kind, service, id]
+      properties:
+        time: {type: string, format: date-time}
+        kind:
+          type: string
+          description: "registered, deregistered, expired, changed, overridden, restored, health, kept, maintenance or route. A later release may add more."
+        service: {type: string, description: Empty for a maintenance entry that names none}
+        id: {type: string, description: "An instance's id, or the name of a maintenance entry or a route"}
+        actor: {type: string, description: "A token's scope, or a ServiceAccount"}
+        detail: {type: string}
+    Traffic:
+      type: object
+      properties:
+        service: {type: string}
+        routes:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              service: {type: string}
+              hosts: {type: array, items: {type: string}}
+              paths: {type: array, items: {type: string}}
+              split: {type: array, items: {type: object, properties: {version: {type: string}, percent: {type: integer}}}}
+              rules: {type: array, items: {type: string}, description: Its other settings in words}
+        versions:
+          type: array
+          items:
+            type: object
+            properties:
+              version: {type: string, description: Empty for none}
+              requests: {type: integer, format: int64}
+              errors: {type: integer, format: int64, description: Those with a status of 500 or more}
     GatewayList:
       type: object
       properties:
@@ -258,6 +397,7 @@ components:
         controllers: {type: array, items: {type: string}}
         leader: {type: string, nullable: true}
         problem: {type: string, nullable: true, description: Why changes cannot reach the gateways}
+        ignoresMaintenance: {type: boolean, description: A controller of release 0.1.0 wrote the report}
         gateways:
           type: array
           items:
@@ -267,3 +407,4 @@ components:
               reachable: {type: boolean}
               generation: {type: integer, format: int64}
               current: {type: boolean}
+              reached: {type: string, description: The newest revision that it has confirmed}

@@ -74,7 +74,7 @@ final class Progress {
             .orElse(problem == null ? newest.getValue() : 0);
     // The confirmed revision never falls: a new gateway takes no traffic until it has caught up.
     confirmed = new Revision(confirmed.epoch(), Math.max(confirmed.number(), all));
-    return new GatewayReport(newest.getKey(), confirmed, gateways, problem);
+    return new GatewayReport(newest.getKey(), confirmed, gateways, problem, true);
   }
 
   private final class Track {

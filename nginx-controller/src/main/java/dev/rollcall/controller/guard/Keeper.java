@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import dev.rollcall.controller.health.Outcome;
+import dev.rollcall.controller.health.Probe;
 import dev.rollcall.controller.health.Prober;
 import dev.rollcall.core.catalog.Doubt;
 import dev.rollcall.core.catalog.Endpoint;
@@ -98,7 +99,7 @@ final class Keeper {
     HealthCheck check = instance.registration().healthCheck();
     return check == null
         ? prober.anyReply(endpoint, timeout)
-        : prober.check(endpoint, check, timeout);
+        : prober.check(endpoint, check, timeout).map(Probe::outcome);
   }
 
   private Mono<LastHeartbeat> read(Instance instance) {

@@ -3,9 +3,12 @@ package dev.rollcall.controller.health;
 import static java.time.Duration.ofMillis;
 
 import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.catalog.Health;
+import dev.rollcall.core.catalog.HealthFailure;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.catalog.Services;
+import dev.rollcall.core.history.Stamps;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Supervisor;
@@ -33,6 +36,7 @@ final class HealthChecker {
 
   private final Prober prober;
   private final SteadyClock clock;
+  private final Stamps stamps;
   private final Verdicts verdicts = new Verdicts();
   private final AtomicInteger running = new AtomicInteger();
   private final Supervisor supervisor;
@@ -44,6 +48,7 @@ final class HealthChecker {
       Leadership leadership,
       Prober prober,
       SteadyClock clock,
+      Stamps stamps,
       MeterRegistry meters,
       Supervisor supervisor) {
     this.supervisor = supervisor;
@@ -55,6 +60,7 @@ final class HealthChecker {
 
     this.prober = prober;
     this.clock = clock;
+    this.stamps = stamps;
     Gauge.builder("rollcall.health.cutoff.services", verdicts::servicesCutOff)
         .description("Services whose passing instances all time out, so that they stay routable")
         .register(meters);
@@ -77,21 +83,27 @@ final class HealthChecker {
     running.incrementAndGet();
     Mono.defer(
             () -> prober.check(probed.endpoint(), target.state().check(), target.state().timeout()))
-        .onErrorReturn(Outcome.FAILED)
-        .flatMap(outcome -> Mono.justOrEmpty(verdicts.record(target, outcome, began)))
-        // The verdict is dropped if the instance has changed its address or check during the probe.
+        .onErrorResume(failure -> Mono.just(Probe.failed(failure.toString())))
         .flatMap(
-            verdict ->
-                registry.update(
-                    probed.key(),
-                    current ->
-                        current.registration().isProbedLike(probed.registration())
-                            ? current.withHealth(verdict)
-                            : current))
+            probe ->
+                Mono.justOrEmpty(verdicts.record(target, probe.outcome(), began))
+                    .flatMap(verdict -> store(probed, verdict, probe)))
         .doFinally(signal -> running.decrementAndGet())
         .subscribe(
             stored -> log.info("{} is {}", stored.key(), stored.health()),
             failure ->
                 log.debug("The verdict on {} waits for its next probe", probed.key(), failure));
+  }
+
+  /** The verdict is dropped if the instance has changed its address or check during the probe. */
+  private Mono<Instance> store(Instance probed, Health verdict, Probe probe) {
+    HealthFailure failure = new HealthFailure(probe.finding(), stamps.by(null).time());
+    return registry.update(
+        probed.key(),
+        current ->
+            current.registration().isProbedLike(probed.registration())
+                    && current.health() != verdict
+                ? current.withHealth(verdict, failure)
+                : current);
   }
 }

@@ -1,6 +1,7 @@
 package dev.rollcall.controller.health;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.net.InetAddresses;
 import dev.rollcall.core.catalog.Endpoint;
@@ -8,6 +9,7 @@ import dev.rollcall.core.catalog.HealthCheck;
 import io.netty.channel.ConnectTimeoutException;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
+import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.NoRouteToHostException;
 import java.time.Duration;
@@ -38,39 +40,53 @@ public final class Prober {
   private final GrpcHealth grpc = new GrpcHealth(http);
 
   /** Passes on a status from 200 to 299, on SERVING, or on a connection, by the check's type. */
-  public Mono<Outcome> check(Endpoint endpoint, HealthCheck check, Duration timeout) {
+  public Mono<Probe> check(Endpoint endpoint, HealthCheck check, Duration timeout) {
     return switch (check.type()) {
-      case HTTP -> call(HttpMethod.GET, url(endpoint, check.path()), timeout);
-      case GRPC -> outcome(grpc.isServing(endpoint), timeout);
-      case TCP, UNKNOWN -> connect(endpoint, timeout);
+      case HTTP -> probe(request(HttpMethod.GET, url(endpoint, check.path())), timeout);
+      case GRPC ->
+          probe(
+              grpc.isServing(endpoint)
+                  .map(
+                      serving ->
+                          serving ? Probe.PASSED : Probe.failed("an answer other than SERVING")),
+              timeout);
+      case TCP, UNKNOWN -> probe(connection(endpoint), timeout);
     };
   }
 
   /** Passes on any reply in the instance's protocol. */
   public Mono<Outcome> anyReply(Endpoint endpoint, Duration timeout) {
     return switch (endpoint.protocol()) {
-      case HTTP -> outcome(status(HttpMethod.HEAD, url(endpoint, "/")).hasElement(), timeout);
-      case GRPC -> outcome(grpc.isServing(endpoint).hasElement(), timeout);
+      case HTTP ->
+          outcome(status(HttpMethod.HEAD, url(endpoint, "/")).map(any -> Probe.PASSED), timeout);
+      case GRPC -> outcome(grpc.isServing(endpoint).map(any -> Probe.PASSED), timeout);
       case TCP, UNKNOWN -> connect(endpoint, timeout);
     };
   }
 
   /** Passes on a status from 200 to 299. */
   public Mono<Outcome> call(HttpMethod method, String url, Duration timeout) {
-    return outcome(status(method, url).map(status -> status / 100 == 2), timeout);
+    return outcome(request(method, url), timeout);
   }
 
   /** Passes if a connection is accepted. */
   public Mono<Outcome> connect(Endpoint endpoint, Duration timeout) {
+    return outcome(connection(endpoint), timeout);
+  }
+
+  private Mono<Probe> connection(Endpoint endpoint) {
     InetSocketAddress address =
         new InetSocketAddress(
             InetAddresses.forString(requireNonNull(endpoint.address())), endpoint.port());
-    return outcome(
-        tcp.remoteAddress(() -> address)
-            .connect()
-            .doOnNext(connection -> connection.dispose())
-            .hasElement(),
-        timeout);
+    return tcp.remoteAddress(() -> address)
+        .connect()
+        .doOnNext(connection -> connection.dispose())
+        .map(any -> Probe.PASSED);
+  }
+
+  private Mono<Probe> request(HttpMethod method, String url) {
+    return status(method, url)
+        .map(status -> status / 100 == 2 ? Probe.PASSED : Probe.failed("status " + status));
   }
 
   private Mono<Integer> status(HttpMethod method, String url) {
@@ -85,13 +101,27 @@ public final class Prober {
     return endpoint.scheme().lowerCase() + "://" + endpoint.authority() + path;
   }
 
-  private static Mono<Outcome> outcome(Mono<Boolean> passed, Duration timeout) {
-    return passed
-        .map(yes -> yes ? Outcome.PASSED : Outcome.FAILED)
-        .defaultIfEmpty(Outcome.FAILED)
+  private static Mono<Outcome> outcome(Mono<Probe> attempt, Duration timeout) {
+    return probe(attempt, timeout).map(Probe::outcome);
+  }
+
+  private static Mono<Probe> probe(Mono<Probe> attempt, Duration timeout) {
+    return attempt
+        .defaultIfEmpty(Probe.failed("no answer"))
         .timeout(timeout)
         .onErrorResume(
-            failure -> Mono.just(isSilence(failure) ? Outcome.TIMED_OUT : Outcome.FAILED));
+            failure ->
+                Mono.just(
+                    isSilence(failure)
+                        ? new Probe(
+                            Outcome.TIMED_OUT, "no answer within " + timeout.toMillis() + " ms")
+                        : Probe.failed(describe(failure))));
+  }
+
+  private static String describe(Throwable failure) {
+    return failure instanceof ConnectException
+        ? "connection refused"
+        : requireNonNullElse(failure.getMessage(), failure.toString());
   }
 
   private static boolean isSilence(Throwable failure) {

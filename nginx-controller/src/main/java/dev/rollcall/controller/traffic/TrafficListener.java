@@ -51,6 +51,7 @@ public final class TrafficListener implements AutoCloseable {
   private final Supervisor supervisor;
   private final Labeller labeller = new Labeller();
   private final TrafficMetrics metrics = new TrafficMetrics();
+  private final RequestPoster poster;
   private final Sampler sampler;
   private final Sampler errorSampler;
   private final ByteBuffer buffer = ByteBuffer.allocateDirect(1024);
@@ -64,7 +65,9 @@ public final class TrafficListener implements AutoCloseable {
       Catalog catalog,
       SteadyClock clock,
       Supervisor supervisor,
+      RequestPoster poster,
       PrometheusRegistry prometheus) {
+    this.poster = poster;
     this.settings = settings;
     this.server = server;
     this.catalog = catalog;
@@ -149,6 +152,8 @@ public final class TrafficListener implements AutoCloseable {
 
   private void count(Line line) {
     (line.isError() ? errorSampler : sampler).note(line);
-    metrics.count(labeller.of(line), line);
+    Labeller.Labels labels = labeller.of(line);
+    metrics.count(labels, line);
+    poster.count(labels, line);
   }
 }

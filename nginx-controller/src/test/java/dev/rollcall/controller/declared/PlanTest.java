@@ -8,6 +8,7 @@ import dev.rollcall.core.catalog.GatewayReport;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Instances;
 import dev.rollcall.core.catalog.Lifetime;
+import dev.rollcall.core.catalog.Maintenances;
 import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Snapshot;
@@ -144,6 +145,7 @@ class PlanTest {
         Services.of(List.of(instances)),
         List.of(),
         Stream.of(instances).filter(each -> wiped).collect(toMap(Instance::key, each -> revision)),
+        Maintenances.NONE,
         GatewayReport.NONE,
         Controllers.NONE);
   }

@@ -16,6 +16,7 @@ import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Instances;
 import dev.rollcall.core.catalog.Kept;
+import dev.rollcall.core.catalog.Maintenances;
 import dev.rollcall.core.catalog.Owner;
 import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Scheme;
@@ -142,6 +143,7 @@ final class Simulation {
             services,
             List.of(),
             Map.copyOf(former),
+            Maintenances.NONE,
             GatewayReport.NONE,
             Controllers.NONE),
         now);

@@ -2,6 +2,7 @@ package dev.rollcall.api.dashboard;
 
 import dev.rollcall.api.http.Route;
 import dev.rollcall.api.http.RouteGroup;
+import java.net.URI;
 import java.util.List;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.http.HttpMethod;
@@ -27,9 +28,12 @@ final class PageRoutes implements RouteGroup {
         path,
         Route.Access.PUBLIC,
         request ->
-            ServerResponse.ok()
-                .header("Content-Security-Policy", POLICY)
-                .contentType(MediaType.TEXT_HTML)
-                .bodyValue(new ClassPathResource(resource)));
+            // A page's links are relative, so a trailing slash would break them.
+            !path.equals("/") && request.path().endsWith("/")
+                ? ServerResponse.permanentRedirect(URI.create(".." + path)).build()
+                : ServerResponse.ok()
+                    .header("Content-Security-Policy", POLICY)
+                    .contentType(MediaType.TEXT_HTML)
+                    .bodyValue(new ClassPathResource(resource)));
   }
 }

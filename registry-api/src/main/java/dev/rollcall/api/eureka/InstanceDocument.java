@@ -94,6 +94,9 @@ public final class InstanceDocument {
     if (instance.effectiveStatus() != Status.UP) {
       return instance.effectiveStatus();
     }
+    if (!instance.maintenance().isEmpty()) {
+      return Status.OUT_OF_SERVICE;
+    }
     return switch (instance.health()) {
       case PENDING -> Status.STARTING;
       case FAILING -> Status.DOWN;

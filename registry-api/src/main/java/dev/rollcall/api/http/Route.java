@@ -12,7 +12,9 @@ public record Route(
     PUBLIC,
     READ,
     /** The right to write the service that the path's {@code {service}} names. */
-    WRITE
+    WRITE,
+    /** A valid token, whose rights the handler checks once it knows what the request touches. */
+    BY_CONTENT
   }
 
   public static Route get(String path, HandlerFunction<ServerResponse> handler) {

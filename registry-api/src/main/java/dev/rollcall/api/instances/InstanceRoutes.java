@@ -1,6 +1,8 @@
 package dev.rollcall.api.instances;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.rollcall.api.drain.Drains;
+import dev.rollcall.api.drain.Target;
 import dev.rollcall.api.http.Bodies;
 import dev.rollcall.api.http.Route;
 import dev.rollcall.api.http.RouteGroup;
@@ -115,7 +117,7 @@ final class InstanceRoutes implements RouteGroup {
         .deregister(key)
         .flatMap(
             existed ->
-                wait.map(timeout -> drains.untilDrained(key, timeout))
+                wait.map(timeout -> drains.untilDrained(new Target.OneInstance(key), timeout))
                     .orElseGet(() -> ServerResponse.noContent().build()));
   }
 
@@ -143,14 +145,16 @@ final class InstanceRoutes implements RouteGroup {
               if (wait.isEmpty()) {
                 return answer(HttpStatus.OK, catalog.snapshot(), stored);
               }
+              Target target = new Target.OneInstance(key);
               return status == null || status == Status.UP
-                  ? drains.untilApplied(key, wait.get())
-                  : drains.untilDrained(key, wait.get());
+                  ? drains.untilApplied(target, wait.get())
+                  : drains.untilDrained(target, wait.get());
             });
   }
 
   private static Mono<ServerResponse> answer(
-      HttpStatus status, Snapshot snapshot, Instance instance) {
+      HttpStatus status, Snapshot snapshot, Instance stored) {
+    Instance instance = snapshot.maintenance().mark(stored);
     String name = instance.key().service();
     Service service =
         snapshot.services().named(name).orElseGet(() -> new Service(name, List.of(instance)));

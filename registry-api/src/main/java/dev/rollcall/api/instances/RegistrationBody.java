@@ -12,7 +12,10 @@ final class RegistrationBody {
       List.of(
           "id",
           "address",
+          "source",
           "owner",
+          "maintenance",
+          "healthFailure",
           "override",
           "health",
           "kept",

@@ -1,4 +1,4 @@
-/** The life of one instance in the native API: registration, heartbeats, override and drain. */
+/** The life of one instance in the native API: registration, heartbeats and override. */
 @NullMarked
 package dev.rollcall.api.instances;
 

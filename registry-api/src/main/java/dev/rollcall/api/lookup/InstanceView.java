@@ -1,12 +1,17 @@
 package dev.rollcall.api.lookup;
 
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.rollcall.core.catalog.Doubt;
 import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.Exclusion;
 import dev.rollcall.core.catalog.Health;
 import dev.rollcall.core.catalog.HealthCheck;
+import dev.rollcall.core.catalog.HealthFailure;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Kept;
+import dev.rollcall.core.catalog.Maintenance;
 import dev.rollcall.core.catalog.Owner;
 import dev.rollcall.core.catalog.Protocol;
 import dev.rollcall.core.catalog.Registration;
@@ -32,9 +37,12 @@ public record InstanceView(
     @Nullable String version,
     Map<String, String> metadata,
     @Nullable Check healthCheck,
+    String source,
     @Nullable String owner,
     @Nullable Status override,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> maintenance,
     Health health,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable HealthFailure healthFailure,
     boolean kept,
     @Nullable Doubt keptFor,
     boolean routable,
@@ -62,7 +70,7 @@ public record InstanceView(
     Kept kept = instance.kept();
     List<Reason> reasons =
         service.exclusions(instance).stream()
-            .map(each -> new Reason(each, each.explanation()))
+            .map(each -> new Reason(each, explain(each, instance)))
             .toList();
     return new InstanceView(
         instance.key().id(),
@@ -78,12 +86,31 @@ public record InstanceView(
         traits.version(),
         traits.metadata(),
         check == null ? null : Check.of(check),
+        source(instance),
         instance.owner().map(Owner::object).orElse(null),
         instance.override(),
+        instance.maintenance().stream().map(Maintenance::name).toList(),
         instance.health(),
+        instance.healthFailure(),
         kept != null,
         kept == null ? null : kept.cause(),
         reasons.isEmpty(),
         reasons);
+  }
+
+  private static String explain(Exclusion exclusion, Instance instance) {
+    return exclusion == Exclusion.MAINTENANCE
+        ? instance.maintenance().stream()
+            .map(Maintenance::toString)
+            .collect(joining("; ", "It is in maintenance: ", ""))
+        : exclusion.explanation();
+  }
+
+  /** Besides an owner, only Eureka's protocol gives a registration extras. */
+  private static String source(Instance instance) {
+    if (instance.owner().isPresent()) {
+      return "declared";
+    }
+    return instance.registration().extras().isEmpty() ? "native" : "eureka";
   }
 }

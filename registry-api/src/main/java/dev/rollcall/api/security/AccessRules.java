@@ -24,6 +24,9 @@ import reactor.core.publisher.Mono;
 
 /** Decides whether a caller may make a request. What is not known to be public needs a token. */
 final class AccessRules implements ReactiveAuthorizationManager<ServerWebExchange> {
+  /** The attribute of an exchange that names who makes a write. */
+  static final String ACTOR = "rollcall.actor";
+
   private static final AuthorizationResult GRANTED = new AuthorizationDecision(true);
   private static final PathPattern ACTUATOR =
       PathPatternParser.defaultInstance.parse("/actuator/**");
@@ -69,17 +72,20 @@ final class AccessRules implements ReactiveAuthorizationManager<ServerWebExchang
             known -> {
               Rights rights = (Rights) requireNonNull(known.getPrincipal());
               exchange.getAttributes().put(Rights.class.getName(), rights);
-              Optional<String> objection = needed.flatMap(rights::objectionTo);
-              if (objection.isPresent()) {
-                throw new ResponseStatusException(HttpStatus.FORBIDDEN, objection.get());
-              }
+              needed
+                  .map(rights::require)
+                  .ifPresent(actor -> exchange.getAttributes().put(ACTOR, actor));
               return GRANTED;
             });
   }
 
-  /** Empty if any valid token will do. */
+  /** A scope with which the request would pass. Empty if any valid token will do. */
   Optional<String> neededScope(ServerWebExchange exchange) {
-    return neededScope(exchange, router.match(exchange.getRequest()));
+    Optional<Router.Match> match = router.match(exchange.getRequest());
+    return match
+        .filter(found -> found.route().access() == Route.Access.BY_CONTENT)
+        .map(found -> Tokens.ADMIN)
+        .or(() -> neededScope(exchange, match));
   }
 
   private static Optional<String> neededScope(

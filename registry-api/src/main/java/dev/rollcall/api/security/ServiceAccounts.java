@@ -97,6 +97,7 @@ final class ServiceAccounts {
                             HttpStatus.FORBIDDEN,
                             "The namespace "
                                 + namespace
-                                + " is not in the operator's list of teams")));
+                                + " is not in the operator's list of teams")),
+        subject.group());
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rollcall.api.http.Router;
+import dev.rollcall.core.history.Stamps;
 import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Supervisor;
 import dev.rollcall.core.teams.Teams;
@@ -35,8 +36,8 @@ import org.springframework.web.server.WebFilter;
 import reactor.core.publisher.Mono;
 
 /**
- * Spring Security's two filters and a log of refusals: there are no sessions, cookies or forms to
- * protect.
+ * Spring Security's two filters, a log of refusals, and the actor for the history: there are no
+ * sessions, cookies or forms to protect.
  */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnProperty("rollcall.security.tokens")
@@ -120,6 +121,17 @@ class TokenSecurity {
   @Order(2)
   WebFilter authorization(Router router) {
     return new AuthorizationWebFilter(new AccessRules(router));
+  }
+
+  @Bean
+  @Order(3)
+  WebFilter actor() {
+    return (exchange, chain) -> {
+      String actor = exchange.getAttribute(AccessRules.ACTOR);
+      return actor == null
+          ? chain.filter(exchange)
+          : chain.filter(exchange).contextWrite(Stamps.actingAs(actor));
+    };
   }
 
   private static Mono<Rights> rightsOf(

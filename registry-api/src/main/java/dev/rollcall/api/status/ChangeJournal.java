@@ -1,6 +1,7 @@
 package dev.rollcall.api.status;
 
 import static java.time.Duration.ofMinutes;
+import static java.util.stream.Collectors.joining;
 
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Change;
@@ -75,17 +76,20 @@ final class ChangeJournal implements AutoCloseable {
   private static void logLine(Change change) {
     Instance now = change.after();
     if (now == null) {
-      log.info("{} left", change.key());
+      log.info("{} left{}", change.key(), change.expired() ? ": its lease ended" : "");
       return;
     }
     log.info(
-        "{} {}: {} port {}, {}, health {}{}",
+        "{} {}: {} port {}, {}, health {}{}{}",
         change.key(),
         change.before() == null ? "joined" : "changed",
         now.endpoint().host(),
         now.endpoint().port(),
         now.effectiveStatus(),
         now.health(),
-        now.kept() == null ? "" : ", kept (" + now.kept().cause() + ")");
+        now.kept() == null ? "" : ", kept (" + now.kept().cause() + ")",
+        now.maintenance().stream()
+            .map(entry -> ", in maintenance " + entry.name())
+            .collect(joining()));
   }
 }

@@ -6,6 +6,7 @@ import dev.rollcall.api.http.RouteGroup;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.ControllerRecords;
 import dev.rollcall.core.catalog.GatewayReport;
+import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Snapshot;
 import java.util.List;
 import java.util.Optional;
@@ -28,9 +29,11 @@ final class StatusRoutes implements RouteGroup {
       Set<String> controllers,
       @Nullable String leader,
       @Nullable String problem,
+      boolean ignoresMaintenance,
       List<GatewayView> gateways) {}
 
-  private record GatewayView(String name, boolean reachable, long generation, boolean current) {}
+  private record GatewayView(
+      String name, boolean reachable, long generation, boolean current, String reached) {}
 
   private final Catalog catalog;
   private final ControllerRecords controllers;
@@ -72,7 +75,8 @@ final class StatusRoutes implements RouteGroup {
                         each.generation(),
                         obstacle.isEmpty()
                             && each.reachable()
-                            && each.generation() == report.publishedGeneration()))
+                            && each.generation() == report.publishedGeneration(),
+                        new Revision(report.confirmed().epoch(), each.reached()).toString()))
             .toList();
     return Bodies.json(
         HttpStatus.OK,
@@ -82,6 +86,7 @@ final class StatusRoutes implements RouteGroup {
             snapshot.controllers().names(),
             snapshot.controllers().leader().orElse(null),
             obstacle.orElse(null),
+            report.ignoresMaintenance(),
             gateways));
   }
 

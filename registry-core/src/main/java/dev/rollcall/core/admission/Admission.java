@@ -6,6 +6,7 @@ import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.InvalidInputException;
+import dev.rollcall.core.catalog.Limits;
 import dev.rollcall.core.catalog.Owner;
 import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.catalog.StoreException;
@@ -77,6 +78,10 @@ public final class Admission {
     return registry.register(
         key,
         existing -> {
+          if (existing.isEmpty()) {
+            Limits.requirePathSegment("service", key.service());
+            Limits.requirePathSegment("id", key.id());
+          }
           if (existing.isEmpty() && catalog.snapshot().services().instanceCount() >= maxInstances) {
             throw new StoreException(
                 StoreException.Kind.FULL,

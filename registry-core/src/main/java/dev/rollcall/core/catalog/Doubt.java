@@ -3,15 +3,26 @@ package dev.rollcall.core.catalog;
 /** A reason to think that an instance's silence is not its own fault. */
 public enum Doubt {
   /** The registry could not be reached. */
-  REGISTRY,
+  REGISTRY("the registry was out of reach"),
   /** etcd was down, stalled, wiped or restored, or elected a leader. */
-  ETCD,
+  ETCD("etcd had an outage"),
   /** More than half of all instances fell silent, across several services. */
-  FLEET,
+  FLEET("most of the fleet fell silent"),
   /** More than half of its zone fell silent, across several services. */
-  ZONE,
+  ZONE("most of its zone fell silent"),
   /** All instances of its service that have its TTL fell silent. */
-  SERVICE;
+  SERVICE("its whole service fell silent");
+
+  private final String explanation;
+
+  Doubt(String explanation) {
+    this.explanation = explanation;
+  }
+
+  /** A clause that can follow "because". */
+  public String explanation() {
+    return explanation;
+  }
 
   /** Whether Rollcall itself failed, as against instances falling silent together. */
   public boolean isOutage() {

@@ -4,6 +4,7 @@ package dev.rollcall.core.catalog;
 public enum Exclusion {
   STATUS("The instance reports a status other than UP."),
   OVERRIDE("An operator has overridden its status; delete the override to put it back."),
+  MAINTENANCE("It is in maintenance until that is lifted."),
   WEIGHT("Its weight is 0."),
   HEALTH_PENDING("Its health check has not passed yet."),
   HEALTH_FAILING("Its health check is failing."),

@@ -7,14 +7,16 @@ import org.jspecify.annotations.Nullable;
  * What the controller last found each gateway to serve.
  *
  * @param problem why changes cannot reach the gateways, if the controller knows
+ * @param honoursMaintenance false for a report from release 0.1.0, whose file ignores maintenance
  */
 public record GatewayReport(
     long publishedGeneration,
     Revision confirmed,
     List<Gateway> gateways,
-    @Nullable String problem) {
+    @Nullable String problem,
+    boolean honoursMaintenance) {
   public static final GatewayReport NONE =
-      new GatewayReport(0, new Revision("", 0), List.of(), null);
+      new GatewayReport(0, new Revision("", 0), List.of(), null, false);
 
   /**
    * One gateway.
@@ -30,7 +32,11 @@ public record GatewayReport(
   }
 
   public GatewayReport withProblem(@Nullable String next) {
-    return new GatewayReport(publishedGeneration, confirmed, gateways, next);
+    return new GatewayReport(publishedGeneration, confirmed, gateways, next, honoursMaintenance);
+  }
+
+  public boolean ignoresMaintenance() {
+    return !honoursMaintenance && !equals(NONE);
   }
 
   /** The names of the gateways that have yet to reach a revision. */

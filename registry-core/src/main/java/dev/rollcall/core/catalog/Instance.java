@@ -3,29 +3,44 @@ package dev.rollcall.core.catalog;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A registration, with what an operator ({@code override}) and the controller ({@code health} and
  * {@code kept}) add.
+ *
+ * @param maintenance the entries that cover it. They are not stored with it: the mirror adds them.
  */
 public record Instance(
     InstanceKey key,
     Registration registration,
     @Nullable Status override,
     Health health,
+    @Nullable HealthFailure healthFailure,
     @Nullable Kept kept,
     Instant registeredAt,
-    Unknowns unknowns) {
+    Unknowns unknowns,
+    List<Maintenance> maintenance) {
 
   public Instance {
     unknowns = unknowns.leftBy(registration, override, health);
+    healthFailure = health == Health.FAILING || health == Health.TIMING_OUT ? healthFailure : null;
+    maintenance = List.copyOf(maintenance);
   }
 
   public static Instance of(InstanceKey key, Registration registration, Instant now) {
     return new Instance(
-        key, registration, null, firstHealth(registration), null, now, Unknowns.NONE);
+        key,
+        registration,
+        null,
+        firstHealth(registration),
+        null,
+        null,
+        now,
+        Unknowns.NONE,
+        List.of());
   }
 
   /**
@@ -34,23 +49,47 @@ public record Instance(
    */
   public Instance withRegistration(Registration next) {
     Health verdict = next.isProbedLike(registration) ? health : firstHealth(next);
-    return new Instance(key, next, override, verdict, kept, registeredAt, unknowns);
+    return new Instance(
+        key, next, override, verdict, healthFailure, kept, registeredAt, unknowns, maintenance);
   }
 
   public Instance withOverride(@Nullable Status next) {
-    return new Instance(key, registration, next, health, kept, registeredAt, unknowns);
+    return new Instance(
+        key, registration, next, health, healthFailure, kept, registeredAt, unknowns, maintenance);
   }
 
   public Instance withHealth(Health next) {
-    return new Instance(key, registration, override, next, kept, registeredAt, unknowns);
+    return withHealth(next, null);
+  }
+
+  public Instance withHealth(Health next, @Nullable HealthFailure failure) {
+    return new Instance(
+        key, registration, override, next, failure, kept, registeredAt, unknowns, maintenance);
   }
 
   public Instance withKept(@Nullable Kept next) {
-    return new Instance(key, registration, override, health, next, registeredAt, unknowns);
+    return new Instance(
+        key,
+        registration,
+        override,
+        health,
+        healthFailure,
+        next,
+        registeredAt,
+        unknowns,
+        maintenance);
   }
 
   public Instance withUnknowns(Unknowns next) {
-    return new Instance(key, registration, override, health, kept, registeredAt, next);
+    return new Instance(
+        key, registration, override, health, healthFailure, kept, registeredAt, next, maintenance);
+  }
+
+  public Instance withMaintenance(List<Maintenance> next) {
+    return next.equals(maintenance)
+        ? this
+        : new Instance(
+            key, registration, override, health, healthFailure, kept, registeredAt, unknowns, next);
   }
 
   /**

@@ -40,6 +40,13 @@ public final class Limits {
     }
   }
 
+  /** Browsers and most HTTP clients resolve a dot segment, so they could not name it in a URL. */
+  public static void requirePathSegment(String field, String value) {
+    if (value.equals(".") || value.equals("..")) {
+      throw new InvalidInputException(field, "must not be " + value + ", which a URL cannot hold");
+    }
+  }
+
   static void requireMetadata(Map<String, String> metadata) {
     int characters = 0;
     for (var entry : metadata.entrySet()) {

@@ -105,6 +105,9 @@ public final class Service {
         found.add(Exclusion.OVERRIDE);
       }
     }
+    if (!instance.maintenance().isEmpty()) {
+      found.add(Exclusion.MAINTENANCE);
+    }
     if (instance.traits().weight() == 0) {
       found.add(Exclusion.WEIGHT);
     }

@@ -7,8 +7,8 @@ import java.util.Optional;
 /**
  * The catalog at one moment.
  *
- * @param revision moves with instances, deletes and barriers, and not with the gateway report or
- *     the list of controllers
+ * @param revision moves with instances, deletes, maintenance and barriers, and not with the gateway
+ *     report or the list of controllers
  * @param changes the changes to instances since the snapshot before
  * @param former the instances that are in the catalog but no longer in etcd, each with the last
  *     revision at which it was
@@ -20,6 +20,7 @@ public record Snapshot(
     Services services,
     List<Change> changes,
     Map<InstanceKey, Revision> former,
+    Maintenances maintenance,
     GatewayReport gateways,
     Controllers controllers) {
 

@@ -1,10 +1,15 @@
 package dev.rollcall.core.etcd;
 
+import dev.rollcall.core.bulletin.Bulletins;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.ControllerRecords;
 import dev.rollcall.core.catalog.Leases;
 import dev.rollcall.core.catalog.Locks;
+import dev.rollcall.core.catalog.MaintenanceStore;
 import dev.rollcall.core.catalog.Registry;
+import dev.rollcall.core.history.History;
+import dev.rollcall.core.history.Journal;
+import dev.rollcall.core.history.Stamps;
 import dev.rollcall.core.loop.Supervisor;
 import dev.rollcall.core.time.SteadyClock;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -15,11 +20,9 @@ import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
 
-/**
- * Supplies the {@link Catalog}, {@link Registry}, {@link Leases} and {@link ControllerRecords},
- * backed by etcd.
- */
+/** Supplies the {@link Catalog}, the {@link Registry} and every other store, backed by etcd. */
 @Configuration(proxyBeanMethods = false)
 @EnableConfigurationProperties({EtcdSettings.class, HoldSettings.class})
 public class EtcdConfiguration {
@@ -54,13 +57,42 @@ public class EtcdConfiguration {
   }
 
   @Bean
-  Registry registry(Etcd etcd, Mirror mirror) {
-    return new EtcdRegistry(etcd, mirror);
+  Stamps stamps(Clock clock) {
+    return new Stamps(clock);
   }
 
   @Bean
-  Leases leases(Etcd etcd, Mirror mirror, Clock clock) {
-    return new EtcdLeases(etcd, mirror, clock);
+  Registry registry(Etcd etcd, Mirror mirror, Stamps stamps) {
+    return new EtcdRegistry(etcd, mirror, stamps);
+  }
+
+  @Bean
+  MaintenanceStore maintenanceStore(Etcd etcd, Mirror mirror, Stamps stamps, Journal journal) {
+    return new EtcdMaintenance(etcd, mirror, stamps, journal);
+  }
+
+  @Bean
+  Journal journal(Etcd etcd) {
+    return new EtcdJournal(etcd);
+  }
+
+  /** Lazy, so that only a program that reads the history keeps a copy. */
+  @Bean
+  @Lazy
+  History history(Etcd etcd, Catalog catalog, Supervisor supervisor) {
+    HistoryCopy copy = new HistoryCopy(etcd, catalog);
+    supervisor.supervise(copy.loop());
+    return copy;
+  }
+
+  @Bean
+  Bulletins bulletins(Etcd etcd) {
+    return new EtcdBulletins(etcd);
+  }
+
+  @Bean
+  Leases leases(Etcd etcd, Mirror mirror, Stamps stamps, Clock clock) {
+    return new EtcdLeases(etcd, mirror, stamps, clock);
   }
 
   @Bean

@@ -9,10 +9,13 @@ import dev.rollcall.core.catalog.Kept;
 import dev.rollcall.core.catalog.Leases;
 import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Snapshot;
+import dev.rollcall.core.history.InstanceEvents;
+import dev.rollcall.core.history.Stamps;
 import io.etcd.jetcd.options.LeaseOption;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -25,10 +28,10 @@ final class EtcdLeases implements Leases {
   private final Rows rows;
   private final Clock clock;
 
-  EtcdLeases(Etcd etcd, Mirror mirror, Clock clock) {
+  EtcdLeases(Etcd etcd, Mirror mirror, Stamps stamps, Clock clock) {
     this.etcd = etcd;
     this.mirror = mirror;
-    this.rows = new Rows(etcd, mirror);
+    this.rows = new Rows(etcd, mirror, stamps);
     this.clock = clock;
   }
 
@@ -73,9 +76,12 @@ final class EtcdLeases implements Leases {
             key,
             current ->
                 current
-                        .map(row -> row.instance().equals(instance))
+                        .map(row -> row.instance().equals(instance.withMaintenance(List.of())))
                         .orElseGet(() -> mirror.isFormer(key))
-                    ? rows.delete(key, Swap.unchanged(key, current))
+                    ? rows.delete(
+                        key,
+                        stamp -> InstanceEvents.dropped(instance, stamp),
+                        Swap.unchanged(key, current))
                     : Mono.empty())
         .then();
   }

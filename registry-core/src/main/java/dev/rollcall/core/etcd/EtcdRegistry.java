@@ -7,6 +7,8 @@ import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Unknowns;
+import dev.rollcall.core.history.InstanceEvents;
+import dev.rollcall.core.history.Stamps;
 import io.etcd.jetcd.ByteSequence;
 import java.time.Duration;
 import java.util.Optional;
@@ -27,10 +29,10 @@ final class EtcdRegistry implements Registry {
   private final Mirror mirror;
   private final Rows rows;
 
-  EtcdRegistry(Etcd etcd, Mirror mirror) {
+  EtcdRegistry(Etcd etcd, Mirror mirror, Stamps stamps) {
     this.etcd = etcd;
     this.mirror = mirror;
-    this.rows = new Rows(etcd, mirror);
+    this.rows = new Rows(etcd, mirror, stamps);
   }
 
   @Override
@@ -70,7 +72,8 @@ final class EtcdRegistry implements Registry {
     return Mono.defer(
         () -> {
           boolean former = mirror.isFormer(key);
-          return Etcd.inTime(rows.delete(key)).map(deleted -> deleted || former);
+          return Etcd.inTime(rows.delete(key, stamp -> InstanceEvents.deregistered(key, stamp)))
+              .map(deleted -> deleted || former);
         });
   }
 

@@ -2,6 +2,7 @@ package dev.rollcall.core.etcd;
 
 import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.StoreException;
+import io.etcd.jetcd.ByteSequence;
 import io.etcd.jetcd.Watch;
 import io.etcd.jetcd.options.WatchOption;
 import io.etcd.jetcd.watch.WatchEvent;
@@ -11,8 +12,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One watch of Rollcall's keys. It ends at the first cause for doubt: jetcd's own resumption of a
- * watch can skip events, so it is never relied on.
+ * One watch of the keys below a prefix. It ends at the first cause for doubt: jetcd's own
+ * resumption of a watch can skip events, so it is never relied on.
  */
 final class Follower implements Watch.Listener {
   private static final int CHECKS_UNTIL_SILENT = 3;
@@ -29,7 +30,12 @@ final class Follower implements Watch.Listener {
   private long heardAtLastCheck;
   private int silentChecks;
 
-  Follower(Etcd etcd, long after, Consumer<List<WatchEvent>> onEvents, Runnable onEnd) {
+  Follower(
+      Etcd etcd,
+      ByteSequence prefix,
+      long after,
+      Consumer<List<WatchEvent>> onEvents,
+      Runnable onEnd) {
     this.onEvents = onEvents;
     this.onEnd = onEnd;
     this.heard = after;
@@ -40,7 +46,7 @@ final class Follower implements Watch.Listener {
             .withRevision(after + 1)
             .withRequireLeader(true)
             .build();
-    this.watcher = etcd.member().client().getWatchClient().watch(Keys.PREFIX, option, this);
+    this.watcher = etcd.member().client().getWatchClient().watch(prefix, option, this);
   }
 
   boolean hasEnded() {
@@ -49,7 +55,7 @@ final class Follower implements Watch.Listener {
 
   /**
    * Throws if etcd has moved on and the watch has stayed silent for several checks. A write outside
-   * Rollcall's keys brings no event, so the watch is asked how far it has come.
+   * the prefix brings no event, so the watch is asked how far it has come.
    */
   void checkAgainst(Revision head) {
     long now = heard;
@@ -58,9 +64,16 @@ final class Follower implements Watch.Listener {
     if (silentChecks >= CHECKS_UNTIL_SILENT) {
       throw new StoreException(StoreException.Kind.UNAVAILABLE, "The watch is silent", null);
     }
-    if (now < head.number()) {
+    askFor(head.number());
+  }
+
+  /** Tells whether every event up to a revision has come, and if not, asks etcd to say so. */
+  boolean askFor(long revision) {
+    boolean reached = heard >= revision;
+    if (!reached) {
       watcher.requestProgress();
     }
+    return reached;
   }
 
   @Override

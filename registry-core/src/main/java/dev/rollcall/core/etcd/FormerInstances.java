@@ -97,14 +97,15 @@ final class FormerInstances {
       InstanceKey key = change.key();
       Instance was = release(key).orElse(change.before());
       Instance is = change.after();
+      boolean lost = is == null && (wiped || mirrored.expired().containsKey(key));
       if (is != null) {
         noteArrival(was, is);
         noteMark(change.before(), is);
-      } else if (wiped || mirrored.expired().containsKey(key)) {
+      } else if (lost) {
         is = hold(requireNonNull(was), wiped ? null : mirrored.expired().get(key));
       }
       if (!Objects.equals(was, is)) {
-        changes.add(new Change(key, was, is));
+        changes.add(new Change(key, was, is, lost && is == null));
       }
     }
     mirrored
@@ -143,7 +144,7 @@ final class FormerInstances {
     List<Change> changes =
         holds.values().stream()
             .filter(hold -> now.isAfter(hold.end(lastOutage, rescues)))
-            .map(hold -> new Change(hold.instance().key(), hold.instance(), null))
+            .map(hold -> Change.expiry(hold.instance()))
             .toList();
     changes.forEach(change -> release(change.key()));
     return changes.isEmpty() ? Optional.empty() : Optional.of(show(changes));
@@ -208,6 +209,7 @@ final class FormerInstances {
         shown,
         List.copyOf(changes),
         lastStored,
+        base.maintenance(),
         base.gateways(),
         base.controllers());
   }

@@ -16,6 +16,9 @@ final class Keys {
   private static final String INSTANCES = ROOT + "instances/";
   private static final String WITNESSES = ROOT + "witnesses/";
   private static final String CONTROLLERS = ROOT + "controllers/";
+  private static final String MAINTENANCE = ROOT + "maintenance/";
+  private static final String EVENTS = "/rollcall/history/";
+  private static final String BULLETINS = "/rollcall/bulletins/";
   private static final PercentEscaper ESCAPER = new PercentEscaper("-_.:", false);
 
   static final ByteSequence PREFIX = bytes(ROOT);
@@ -23,6 +26,9 @@ final class Keys {
   static final ByteSequence BARRIER = bytes(ROOT + "barrier");
   static final ByteSequence TOMBSTONE = bytes(ROOT + "tombstone");
   static final ByteSequence GATEWAYS = bytes(ROOT + "gateways");
+  static final ByteSequence MAINTENANCE_TURN = bytes(ROOT + "maintenance-turn");
+  static final ByteSequence MAINTENANCE_LIFTED = bytes(ROOT + "maintenance-lifted");
+  static final ByteSequence HISTORY = bytes(EVENTS);
 
   private Keys() {}
 
@@ -40,6 +46,31 @@ final class Keys {
 
   static ByteSequence controller(String name) {
     return bytes(CONTROLLERS + name);
+  }
+
+  static ByteSequence maintenance(String name) {
+    return bytes(MAINTENANCE + ESCAPER.escape(name));
+  }
+
+  static ByteSequence event(String name) {
+    return bytes(EVENTS + name);
+  }
+
+  /** The prefix of every installation's bulletin on a topic. */
+  static ByteSequence bulletins(String topic) {
+    return bytes(BULLETINS + topic + "/");
+  }
+
+  static ByteSequence bulletin(String topic, String installation) {
+    return bulletins(topic).concat(bytes(ESCAPER.escape(installation)));
+  }
+
+  static Optional<String> asMaintenance(ByteSequence key) {
+    return below(MAINTENANCE, key).map(name -> URLDecoder.decode(name, UTF_8));
+  }
+
+  static Optional<String> asEvent(ByteSequence key) {
+    return below(EVENTS, key);
   }
 
   static Optional<InstanceKey> asInstance(ByteSequence key) {

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** Reads all of Rollcall's keys at one revision, a page at a time. Blocks. */
+/** Reads all keys below a prefix at one revision, a page at a time. Blocks. */
 final class Listing {
   private static final int PAGE_SIZE = 2000;
 
@@ -60,20 +60,22 @@ final class Listing {
   }
 
   /** Each page is read when the stream gets to it. */
-  Stream<KeyValue> keys() {
-    return Stream.iterate(page(Keys.PREFIX), Objects::nonNull, this::pageAfter)
+  Stream<KeyValue> keys(ByteSequence prefix) {
+    return Stream.iterate(page(prefix, prefix), Objects::nonNull, page -> pageAfter(prefix, page))
         .flatMap(page -> page.getKvs().stream());
   }
 
-  private @Nullable GetResponse pageAfter(GetResponse page) {
+  private @Nullable GetResponse pageAfter(ByteSequence prefix, GetResponse page) {
     List<KeyValue> keys = page.getKvs();
-    return page.isMore() ? page(keys.get(keys.size() - 1).getKey().concat(Keys.bytes("\0"))) : null;
+    return page.isMore()
+        ? page(prefix, keys.get(keys.size() - 1).getKey().concat(Keys.bytes("\0")))
+        : null;
   }
 
-  private GetResponse page(ByteSequence from) {
+  private GetResponse page(ByteSequence prefix, ByteSequence from) {
     GetOption option =
         GetOption.builder()
-            .withRange(OptionsUtil.prefixEndOf(Keys.PREFIX))
+            .withRange(OptionsUtil.prefixEndOf(prefix))
             .withRevision(revision.number())
             .withLimit(PAGE_SIZE)
             .build();

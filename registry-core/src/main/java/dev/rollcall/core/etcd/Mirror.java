@@ -41,6 +41,7 @@ final class Mirror implements Catalog {
   private final Contact contact;
   private final MirrorState state = new MirrorState();
   private final FormerInstances former;
+  private final MaintenanceMarks marks = new MaintenanceMarks();
   private final Feed feed = new Feed();
   private final Queue<MonoSink<Snapshot>> refreshes = new ConcurrentLinkedQueue<>();
 
@@ -118,7 +119,7 @@ final class Mirror implements Catalog {
 
   /** Gives a former instance another TTL in this process's catalog. */
   synchronized void prolong(InstanceKey key, Doubt cause) {
-    former.prolong(key, cause).ifPresent(feed::publish);
+    former.prolong(key, cause).map(marks::addTo).ifPresent(feed::publish);
   }
 
   /** Gives the first snapshot that agrees that etcd has no key for an instance. */
@@ -130,7 +131,7 @@ final class Mirror implements Catalog {
     return agrees.test(latest) ? Mono.just(latest) : feed.first(agrees);
   }
 
-  /** Gives the first snapshot that shows a write to an instance, the tombstone or the barrier. */
+  /** Gives the first snapshot that shows a write which moves a snapshot's revision. */
   Mono<Snapshot> showing(long revision) {
     return feed.first(
         snapshot -> snapshot.revision().number() >= revision && !snapshot.isDisconnected());
@@ -145,7 +146,7 @@ final class Mirror implements Catalog {
         if (current != null) {
           current.throwIfFailed();
         }
-        follower = new Follower(etcd, list().number(), this::apply, loop::wake);
+        follower = new Follower(etcd, Keys.PREFIX, list().number(), this::apply, loop::wake);
         relistAt = clock.instant().plus(RELIST_INTERVAL);
       }
       return PROBE_INTERVAL;
@@ -172,10 +173,11 @@ final class Mirror implements Catalog {
 
   private Revision list() {
     List<MonoSink<Snapshot>> waiting = List.copyOf(refreshes);
-    Listing listing = Listing.open(etcd, state.position());
+    Listing listing = openListing();
     noteProgress(listing);
     MirrorState.Listed listed =
-        state.read(listing.revision(), listing.keys().peek(key -> noteProgress(listing)));
+        state.read(
+            listing.revision(), listing.keys(Keys.PREFIX).peek(key -> noteProgress(listing)));
     new Replay(etcd, state, listed).run(isLoaded() && !snapshot().former().isEmpty());
     synchronized (this) {
       state.load(listed);
@@ -188,6 +190,17 @@ final class Mirror implements Catalog {
     refreshes.removeAll(waiting);
     waiting.forEach(answer -> answer.success(snapshot));
     return listing.revision();
+  }
+
+  /** Maintenance goes into a new epoch before it is listed, so that no snapshot lacks it. */
+  private Listing openListing() {
+    Listing listing = Listing.open(etcd, state.position());
+    String epoch = listing.revision().epoch();
+    if (epoch.equals(state.position().epoch()) || state.maintenance().all().isEmpty()) {
+      return listing;
+    }
+    EtcdMaintenance.carryOver(etcd, state.maintenance(), epoch).block();
+    return Listing.open(etcd, state.position());
   }
 
   /** A long listing is neither a stuck loop nor an outage of etcd. */
@@ -217,14 +230,14 @@ final class Mirror implements Catalog {
   }
 
   private synchronized Duration endHolds() {
-    former.endOverdue().ifPresent(feed::publish);
+    former.endOverdue().map(marks::addTo).ifPresent(feed::publish);
     return feed.latest().filter(snapshot -> !snapshot.former().isEmpty()).isPresent()
         ? HOLD_INTERVAL
         : PROBE_INTERVAL;
   }
 
   private synchronized Snapshot publish(boolean connected) {
-    Snapshot snapshot = former.addTo(state.take(connected));
+    Snapshot snapshot = marks.addTo(former.addTo(state.take(connected)));
     feed.publish(snapshot);
     return snapshot;
   }

@@ -7,6 +7,8 @@ import dev.rollcall.core.catalog.Controllers;
 import dev.rollcall.core.catalog.GatewayReport;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
+import dev.rollcall.core.catalog.Maintenance;
+import dev.rollcall.core.catalog.Maintenances;
 import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Snapshot;
@@ -50,6 +52,9 @@ final class MirrorState {
   private final Map<InstanceKey, Revision> expired = new HashMap<>();
   private final Set<InstanceKey> deleted = new HashSet<>();
   private final Map<String, Controllers.Role> controllers = new HashMap<>();
+  private final Map<String, Maintenance> entries = new HashMap<>();
+  private Maintenances maintenance = Maintenances.NONE;
+  private boolean entriesChanged;
   private boolean missedEvents;
   private Services services = Services.NONE;
   private GatewayReport gateways = GatewayReport.NONE;
@@ -65,6 +70,10 @@ final class MirrorState {
         .flatMap(key -> row(key).stream())
         .filter(row -> row.lease() != 0)
         .toList();
+  }
+
+  Maintenances maintenance() {
+    return maintenance;
   }
 
   int instanceCount() {
@@ -109,6 +118,8 @@ final class MirrorState {
     listed.rows().values().forEach(this::put);
     unwitnessed.addAll(rows.keySet());
     controllers.clear();
+    entries.clear();
+    entriesChanged = true;
     gateways = GatewayReport.NONE;
     revision = listed.revision();
     position = revision.number();
@@ -124,7 +135,7 @@ final class MirrorState {
         () -> {
           Optional<InstanceKey> key = Keys.asInstance(stored.getKey());
           boolean tombstone = stored.getKey().equals(Keys.TOMBSTONE);
-          if (key.isPresent() || tombstone || stored.getKey().equals(Keys.BARRIER)) {
+          if (key.isPresent() || tombstone || movesRevision(stored.getKey())) {
             revision = position();
           }
           if (tombstone) {
@@ -143,6 +154,10 @@ final class MirrorState {
   Mirrored take(boolean connected) {
     List<Change> recent = List.copyOf(changes);
     services = services.with(recent);
+    if (entriesChanged) {
+      maintenance = new Maintenances(entries);
+      entriesChanged = false;
+    }
     Freshness freshness = connected ? Freshness.CURRENT : Freshness.DISCONNECTED;
     Snapshot snapshot =
         new Snapshot(
@@ -151,6 +166,7 @@ final class MirrorState {
             services,
             recent,
             Map.of(),
+            maintenance,
             gateways,
             new Controllers(controllers));
     Mirrored taken = new Mirrored(snapshot, Map.copyOf(expired), Set.copyOf(deleted), missedEvents);
@@ -160,6 +176,11 @@ final class MirrorState {
     departures.clear();
     missedEvents = false;
     return taken;
+  }
+
+  /** Whether a writer waits for a snapshot that shows this key, which is not an instance's. */
+  private static boolean movesRevision(ByteSequence key) {
+    return key.equals(Keys.BARRIER) || Keys.asMaintenance(key).isPresent();
   }
 
   /** Revisions start over with each epoch, so only within one does an equal one mean no change. */
@@ -197,6 +218,15 @@ final class MirrorState {
       gateways = present ? Values.decodeReport(stored.getValue()) : GatewayReport.NONE;
     }
     Keys.asWitness(stored.getKey()).ifPresent(present ? unwitnessed::remove : this::loseWitness);
+    Keys.asMaintenance(stored.getKey())
+        .ifPresent(
+            name -> {
+              entries.compute(
+                  name,
+                  (same, old) ->
+                      present ? Values.decodeMaintenance(name, stored.getValue()) : null);
+              entriesChanged = true;
+            });
     Keys.asController(stored.getKey())
         .ifPresent(
             name ->
@@ -217,7 +247,7 @@ final class MirrorState {
   }
 
   /** One key that someone edited by hand must not stop the registry. */
-  private static void skippingUnreadable(KeyValue stored, Runnable action) {
+  static void skippingUnreadable(KeyValue stored, Runnable action) {
     try {
       action.run();
     } catch (RuntimeException e) {

@@ -58,7 +58,8 @@ final class Replay {
       return;
     }
     Sinks.Many<List<WatchEvent>> batches = Sinks.many().unicast().onBackpressureBuffer();
-    Follower follower = new Follower(etcd, after, batches::tryEmitNext, batches::tryEmitComplete);
+    Follower follower =
+        new Follower(etcd, Keys.PREFIX, after, batches::tryEmitNext, batches::tryEmitComplete);
     try {
       for (List<WatchEvent> events :
           batches.asFlux().timeout(LONGEST_SILENCE, Mono.empty()).toIterable()) {

@@ -4,6 +4,10 @@ import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Snapshot;
+import dev.rollcall.core.history.Event;
+import dev.rollcall.core.history.InstanceEvents;
+import dev.rollcall.core.history.Stamp;
+import dev.rollcall.core.history.Stamps;
 import io.etcd.jetcd.KeyValue;
 import io.etcd.jetcd.kv.TxnResponse;
 import io.etcd.jetcd.op.Cmp;
@@ -14,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.util.retry.Retry;
 
@@ -31,8 +36,10 @@ final class Rows {
 
   private final Etcd etcd;
   private final Mirror mirror;
+  private final Stamps stamps;
 
-  Rows(Etcd etcd, Mirror mirror) {
+  Rows(Etcd etcd, Mirror mirror, Stamps stamps) {
+    this.stamps = stamps;
     this.etcd = etcd;
     this.mirror = mirror;
   }
@@ -75,22 +82,31 @@ final class Rows {
   }
 
   Mono<Long> moveToNewLease(Optional<Row> current, Instance next) {
-    return onNewLease(next, lease -> Swap.of(current, next, lease))
+    return onNewLease(
+            next, lease -> Swap.of(current, next, lease), current.map(Row::instance).orElse(null))
         .delayUntil(revision -> current.map(old -> etcd.release(old.lease())).orElse(Mono.empty()));
   }
 
   /** Writes back an instance that had expired by a revision, unless a delete has come since. */
   Mono<Long> restore(Instance expired, Revision known) {
     return onNewLease(
-        expired, lease -> Swap.of(Optional.empty(), expired, lease).unlessDeletedSince(known));
+        expired,
+        lease -> Swap.of(Optional.empty(), expired, lease).unlessDeletedSince(known),
+        expired.withKept(null));
   }
 
   /** Deletes an instance's key, and tells whether there was one. */
-  Mono<Boolean> delete(InstanceKey key, Cmp... conditions) {
+  Mono<Boolean> delete(InstanceKey key, Function<Stamp, Event> event, Cmp... conditions) {
     Op delete = Op.delete(Keys.instance(key), DeleteOption.builder().withPrevKV(true).build());
     Op tombstone = Op.put(Keys.TOMBSTONE, Keys.instance(key), PutOption.DEFAULT);
-    return commit(conditions, delete, tombstone)
-        // A full etcd takes no tombstone. Where there is no key, a mirror may be holding the
+    return stamps
+        .next()
+        .map(event.andThen(StoredEvent::put))
+        .map(
+            told -> mirror.isFormer(key) ? told : Txns.when(Txns.present(Keys.instance(key)), told))
+        .flatMap(told -> commit(conditions, told, delete, tombstone))
+        // A full etcd takes no tombstone or event. Where there is no key, a mirror may be holding
+        // the
         // instance, and nothing else would tell it.
         .onErrorResume(
             Etcd::isFull,
@@ -118,11 +134,12 @@ final class Rows {
     return etcd.call(client -> client.getKVClient().txn().If(conditions).Then(operations).commit());
   }
 
-  private Mono<Long> onNewLease(Instance instance, Function<Long, Swap> swap) {
+  private Mono<Long> onNewLease(
+      Instance instance, Function<Long, Swap> swap, @Nullable Instance before) {
     return etcd.grant(instance.lifetime().ttlSeconds())
         .flatMap(
             lease ->
-                send(swap.apply(lease))
+                send(swap.apply(lease), before, instance)
                     .onErrorResume(
                         Conflict.class, lost -> etcd.release(lease).then(Mono.error(lost))));
   }
@@ -134,7 +151,7 @@ final class Rows {
   private Mono<Long> rewrite(Row current, Instance next) {
     return current.instance().equals(next)
         ? confirm(next.key(), Optional.of(current)).thenReturn(current.modRevision())
-        : send(Swap.of(Optional.of(current), next, current.lease()));
+        : send(Swap.of(Optional.of(current), next, current.lease()), current.instance(), next);
   }
 
   private Mono<Void> confirm(InstanceKey key, Optional<Row> expected) {
@@ -142,8 +159,10 @@ final class Rows {
         .flatMap(found -> found.equals(expected) ? Mono.empty() : Mono.error(new Conflict()));
   }
 
-  private Mono<Long> send(Swap swap) {
-    return etcd.swap(swap)
+  private Mono<Long> send(Swap swap, @Nullable Instance before, Instance after) {
+    return stamps
+        .next()
+        .flatMap(stamp -> etcd.swap(swap.with(InstanceEvents.between(before, after, stamp))))
         .flatMap(
             revision ->
                 revision.isPresent()

@@ -12,6 +12,7 @@ import dev.rollcall.core.catalog.Doubt;
 import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.Health;
 import dev.rollcall.core.catalog.HealthCheck;
+import dev.rollcall.core.catalog.HealthFailure;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Kept;
@@ -24,6 +25,7 @@ import dev.rollcall.core.catalog.Traits;
 import dev.rollcall.core.catalog.Unknowns;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -53,6 +55,8 @@ record StoredInstance(
     @Nullable String override,
     String health,
     @Nullable Boolean probesTimeOut,
+    @Nullable String failureCause,
+    @Nullable Long failingSinceMillis,
     @Nullable String keptFor,
     @Nullable Long keptSinceMillis,
     long registeredAtMillis,
@@ -71,6 +75,7 @@ record StoredInstance(
     Traits traits = instance.traits();
     HealthCheck check = registration.healthCheck();
     Kept kept = instance.kept();
+    HealthFailure failure = instance.healthFailure();
     // Release 0.1.0 drops an instance whose health it does not know, so that value is a field
     // apart.
     boolean timingOut = instance.health() == Health.TIMING_OUT;
@@ -103,6 +108,8 @@ record StoredInstance(
             : values.getOrDefault("override", instance.override().name()),
         values.getOrDefault("health", (timingOut ? Health.PASSING : instance.health()).name()),
         timingOut ? true : null,
+        failure == null ? null : failure.cause(),
+        failure == null ? null : failure.since().toEpochMilli(),
         kept == null ? null : kept.cause().name(),
         kept == null ? null : kept.since().toEpochMilli(),
         instance.registeredAt().toEpochMilli(),
@@ -140,10 +147,14 @@ record StoredInstance(
         knownHealth == Health.PASSING && Boolean.TRUE.equals(probesTimeOut)
             ? Health.TIMING_OUT
             : knownHealth,
+        failureCause == null || failingSinceMillis == null
+            ? null
+            : new HealthFailure(failureCause, Instant.ofEpochMilli(failingSinceMillis)),
         kept(),
         Instant.ofEpochMilli(registeredAtMillis),
         new Unknowns(
-            toText(unknown), healthCheck == null ? Map.of() : toText(healthCheck.unknown), values));
+            toText(unknown), healthCheck == null ? Map.of() : toText(healthCheck.unknown), values),
+        List.of());
   }
 
   /** A cause from a later release must not take a kept instance out of traffic. */

@@ -19,6 +19,7 @@ record StoredReport(
     long publishedGeneration,
     List<Gateway> gateways,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String problem,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean honoursMaintenance,
     @JsonAnySetter @JsonAnyGetter Map<String, JsonNode> unknown) {
 
   record Gateway(
@@ -40,6 +41,7 @@ record StoredReport(
                         each.name(), each.reachable(), each.generation(), each.reached(), Map.of()))
             .toList(),
         report.problem(),
+        report.honoursMaintenance() ? true : null,
         Map.of());
   }
 
@@ -61,6 +63,7 @@ record StoredReport(
                         byGateway.getOrDefault(each.name, Map.of())))
             .toList(),
         problem,
+        honoursMaintenance,
         old.unknown);
   }
 
@@ -74,6 +77,7 @@ record StoredReport(
                     new GatewayReport.Gateway(
                         each.name, each.reachable, each.generation, each.reached))
             .toList(),
-        problem);
+        problem,
+        Boolean.TRUE.equals(honoursMaintenance));
   }
 }

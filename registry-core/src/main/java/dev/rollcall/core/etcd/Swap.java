@@ -3,6 +3,7 @@ package dev.rollcall.core.etcd;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Revision;
+import dev.rollcall.core.history.Event;
 import io.etcd.jetcd.ByteSequence;
 import io.etcd.jetcd.op.Cmp;
 import io.etcd.jetcd.op.CmpTarget;
@@ -38,10 +39,7 @@ record Swap(InstanceKey key, List<Cmp> conditions, List<Op> operations, int byte
   }
 
   static Cmp unchanged(InstanceKey key, Optional<Row> read) {
-    return new Cmp(
-        Keys.instance(key),
-        Cmp.Op.EQUAL,
-        CmpTarget.modRevision(read.map(Row::modRevision).orElse(0L)));
+    return Txns.lastWritten(Keys.instance(key), read.map(Row::modRevision).orElse(0L));
   }
 
   /** Adds the condition that no instance has been deleted since a revision. */
@@ -52,6 +50,15 @@ record Swap(InstanceKey key, List<Cmp> conditions, List<Op> operations, int byte
         key,
         Stream.concat(conditions.stream(), Stream.of(noTombstone)).toList(),
         operations,
+        bytes);
+  }
+
+  /** Adds the events that tell of the write, so that neither can be stored without the other. */
+  Swap with(List<Event> events) {
+    return new Swap(
+        key,
+        conditions,
+        Stream.concat(operations.stream(), events.stream().map(StoredEvent::put)).toList(),
         bytes);
   }
 

@@ -7,6 +7,7 @@ import dev.rollcall.core.catalog.Controllers;
 import dev.rollcall.core.catalog.GatewayReport;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
+import dev.rollcall.core.catalog.Maintenance;
 import io.etcd.jetcd.ByteSequence;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.SerializationFeature;
@@ -50,6 +51,14 @@ final class Values {
     return JSON.readValue(value.getBytes(), StoredReport.class).toReport();
   }
 
+  static ByteSequence encode(Maintenance entry) {
+    return json(StoredMaintenance.of(entry));
+  }
+
+  static Maintenance decodeMaintenance(String name, ByteSequence value) {
+    return JSON.readValue(value.getBytes(), StoredMaintenance.class).toEntry(name);
+  }
+
   static ByteSequence encode(Controllers.Role role) {
     return Keys.bytes(role.name());
   }
@@ -59,7 +68,7 @@ final class Values {
         .or(Controllers.Role.UNKNOWN);
   }
 
-  private static ByteSequence json(Object stored) {
+  static ByteSequence json(Object stored) {
     return ByteSequence.from(JSON.writeValueAsBytes(stored));
   }
 }

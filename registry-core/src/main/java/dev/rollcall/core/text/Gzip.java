@@ -1,9 +1,12 @@
 package dev.rollcall.core.text;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
 /** Compresses in memory. */
@@ -18,5 +21,13 @@ public final class Gzip {
       throw new UncheckedIOException(e);
     }
     return packed.toByteArray();
+  }
+
+  public static byte[] decompress(byte[] packed) {
+    try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(packed))) {
+      return in.readAllBytes();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

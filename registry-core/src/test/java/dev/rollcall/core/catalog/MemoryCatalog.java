@@ -106,6 +106,7 @@ public final class MemoryCatalog implements Catalog, Registry {
             services,
             changes,
             Map.of(),
+            Maintenances.NONE,
             GatewayReport.NONE,
             Controllers.NONE);
     feed.tryEmitNext(snapshot).orThrow();

@@ -14,6 +14,7 @@ import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Instances;
 import dev.rollcall.core.catalog.Kept;
 import dev.rollcall.core.catalog.Lifetime;
+import dev.rollcall.core.catalog.Maintenances;
 import dev.rollcall.core.catalog.ManualClock;
 import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Services;
@@ -97,7 +98,7 @@ class FormerInstancesTest {
     see(arrival(young));
     pass(TTL.plusMillis(500));
 
-    assertThat(expire(young).changes()).containsExactly(departure(young));
+    assertThat(expire(young).changes()).containsExactly(Change.expiry(young));
   }
 
   @Test
@@ -228,6 +229,7 @@ class FormerInstancesTest {
             inEtcd,
             List.of(changes),
             Map.of(),
+            Maintenances.NONE,
             GatewayReport.NONE,
             Controllers.NONE);
     shown = former.addTo(new Mirrored(snapshot, expired, deleted, missedEvents));

@@ -3,6 +3,7 @@ package dev.rollcall.core.etcd;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.protobuf.ByteString;
 import dev.rollcall.core.catalog.Doubt;
 import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.Exclusion;
@@ -13,14 +14,18 @@ import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Kept;
 import dev.rollcall.core.catalog.Lifetime;
+import dev.rollcall.core.catalog.Maintenance;
 import dev.rollcall.core.catalog.Registration;
 import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Scheme;
+import dev.rollcall.core.catalog.Selector;
 import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.catalog.Status;
 import dev.rollcall.core.catalog.Traits;
 import dev.rollcall.core.catalog.Unknowns;
+import dev.rollcall.core.history.Event;
 import io.etcd.jetcd.ByteSequence;
+import io.etcd.jetcd.KeyValue;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -58,8 +63,10 @@ class StorageFormatTest {
           Status.OUT_OF_SERVICE,
           Health.FAILING,
           null,
+          null,
           Instant.ofEpochSecond(1),
-          Unknowns.NONE);
+          Unknowns.NONE,
+          List.of());
 
   @Test
   void anInstanceIsStoredAndReadWhole() {
@@ -91,10 +98,42 @@ class StorageFormatTest {
   void theGatewayReportIsStoredAndReadWhole() {
     GatewayReport report =
         new GatewayReport(
-            9, new Revision("e1", 7), List.of(new GatewayReport.Gateway("g", true, 8, 7)), null);
+            9,
+            new Revision("e1", 7),
+            List.of(new GatewayReport.Gateway("g", true, 8, 7)),
+            null,
+            false);
 
     assertThat(Values.encode(report, ByteSequence.EMPTY).toString(UTF_8)).isEqualTo(REPORT);
     assertThat(Values.decodeReport(Keys.bytes(REPORT))).isEqualTo(report);
+  }
+
+  @Test
+  void aMaintenanceEntryAndAnEventKeepTheirFormat() {
+    String entry =
+        "{\"zone\":\"east\",\"service\":\"pay\",\"reason\":\"kernel\",\"actor\":\"admin\",\"sinceMillis\":1000}";
+    Maintenance decoded =
+        new Maintenance(
+            "a/b",
+            new Selector(null, "east", "pay", null),
+            "kernel",
+            "admin",
+            Instant.ofEpochSecond(1));
+    String event =
+        "{\"timeMillis\":1000,\"kind\":\"from-a-later-release\",\"service\":\"pay\",\"id\":\"a\",\"actor\":\"admin\",\"extra\":1}";
+    KeyValue stored =
+        new KeyValue(
+            io.etcd.jetcd.api.KeyValue.newBuilder()
+                .setValue(ByteString.copyFromUtf8(event))
+                .build(),
+            ByteSequence.EMPTY);
+
+    assertThat(Keys.maintenance("a/b").toString(UTF_8)).isEqualTo("/rollcall/v1/maintenance/a%2Fb");
+    assertThat(Values.encode(decoded).toString(UTF_8)).isEqualTo(entry);
+    assertThat(Values.decodeMaintenance("a/b", Keys.bytes(entry))).isEqualTo(decoded);
+    assertThat(StoredEvent.decode("name", stored).event())
+        .isEqualTo(
+            new Event(Instant.ofEpochSecond(1), "from-a-later-release", "pay", "a", "admin", null));
   }
 
   @ParameterizedTest

@@ -45,6 +45,9 @@ class ComposeTest {
             .hasSize(2);
       }
 
+      assertThat(compose("exec", "-T", "registry", "rollcall", "ls"))
+          .containsPattern("policy-service +2 +2");
+
       compose("up", "--wait", "--no-build", "--no-recreate", "--scale", "demo=5");
       eventually(() -> assertThat(served()).hasSize(5));
 

@@ -21,6 +21,7 @@ class ArchitectureTest {
                       "registry-core",
                       "registry-api",
                       "nginx-controller",
+                      "rollcall-cli",
                       "registry-client",
                       "registry-spring-boot-starter")
                   .map(module -> Project.ROOT.resolve(module + "/target/classes"))

@@ -2,6 +2,7 @@ package dev.rollcall.system.rig;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -65,6 +66,22 @@ public final class Api extends Http {
         .filter(each -> each.path("kept").asBoolean())
         .map(each -> each.path("id").asString())
         .toList();
+  }
+
+  public List<JsonNode> events(String query) {
+    return get("/v1/events?" + query).expect(200).json().path("events").valueStream().toList();
+  }
+
+  /** Events as their kind and any actor, oldest first. */
+  public List<String> story(String query) {
+    return Lists.reverse(events(query)).stream()
+        .map(each -> (each.path("kind").asString() + " " + each.path("actor").asString("")).strip())
+        .toList();
+  }
+
+  /** Takes a name with any parameters, and JSON's fields with single quotes. */
+  public Reply maintain(String name, String fields) {
+    return put("/v1/maintenance/" + name, "{" + fields.replace('\'', '"') + "}");
   }
 
   public boolean isStale() {

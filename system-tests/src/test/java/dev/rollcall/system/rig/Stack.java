@@ -4,6 +4,7 @@ import static dev.rollcall.system.rig.Waits.eventually;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -35,8 +36,8 @@ public final class Stack implements AutoCloseable {
     this(members, List.of(), gatewaySettings, controllerOptions);
   }
 
-  public Stack(TokenFile tokens) {
-    this(List.of(new Etcd()), List.of(tokens.option()), Map.of());
+  public Stack(TokenFile tokens, String... registryOptions) {
+    this(List.of(new Etcd()), Lists.asList(tokens.option(), registryOptions), Map.of());
   }
 
   private Stack(

@@ -26,6 +26,10 @@ public final class TokenFile {
     return new Api(url, "Authorization", "Bearer " + ADMIN);
   }
 
+  public static Api as(String service, String url) {
+    return new Api(url, "Authorization", "Bearer " + of(service));
+  }
+
   public String option() {
     return "--rollcall.security.tokens=" + file;
   }

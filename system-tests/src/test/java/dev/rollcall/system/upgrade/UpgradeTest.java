@@ -77,7 +77,7 @@ class UpgradeTest {
         List.of(
             () -> replaceRegistry(0),
             () -> replaceGateway(gateways.get(0)),
-            this::replaceController,
+            this::confirmMaintenanceOnlyWithTheNewController,
             this::deleteAKeptInstanceAtTheOldReplica,
             () -> replaceGateway(gateways.get(1)),
             () -> replaceRegistry(1));
@@ -160,6 +160,7 @@ class UpgradeTest {
 
     eventually(() -> assertThat(upgraded.ids("doubted")).isEmpty());
     throughout(ofSeconds(2), () -> assertThat(etcd.births("doubted")).isEmpty());
+    eventually(() -> assertThat(upgraded.story("service=doubted")).containsExactly("deregistered"));
   }
 
   private void replaceRegistry(int index) {
@@ -169,6 +170,14 @@ class UpgradeTest {
       registries.set(index, registry("registry-api", old.port()).awaitReady());
       other.assertNoGap();
     }
+  }
+
+  private void confirmMaintenanceOnlyWithTheNewController() {
+    Api upgraded = registries.get(0).api();
+    assertThat(upgraded.maintain("patch?wait=2s", "'zone': 'west'").expect(202).body())
+        .contains("release 0.1.0");
+    replaceController();
+    upgraded.maintain("patch?wait=50s", "'zone': 'west'").expect(200);
   }
 
   private void replaceController() {

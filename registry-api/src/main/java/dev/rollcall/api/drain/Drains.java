@@ -1,13 +1,11 @@
-package dev.rollcall.api.instances;
+package dev.rollcall.api.drain;
 
 import static java.time.Duration.ofMinutes;
-import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.rollcall.api.http.Bodies;
+import dev.rollcall.api.http.Query;
 import dev.rollcall.core.catalog.Catalog;
-import dev.rollcall.core.catalog.InstanceKey;
-import dev.rollcall.core.catalog.InvalidInputException;
 import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.input.Fields;
 import java.time.Duration;
@@ -24,7 +22,7 @@ import reactor.core.publisher.Mono;
 
 /** Answers {@code ?wait=}. */
 @Component
-final class Drains {
+public final class Drains {
   private static final Duration MAX_WAIT = ofMinutes(10);
 
   @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -39,32 +37,29 @@ final class Drains {
     this.registry = registry;
   }
 
-  /** Refuses other parameters, since a misspelt one would skip the wait and lose requests. */
-  static Optional<Duration> requestedWait(ServerRequest request) {
-    Duration wait = null;
-    for (var parameter : request.queryParams().entrySet()) {
-      if (!parameter.getKey().strip().equalsIgnoreCase("wait")) {
-        throw new InvalidInputException(
-            parameter.getKey(), "is not a parameter here; the only one is wait");
-      }
-      wait =
-          Fields.duration(
-              "wait", requireNonNullElse(parameter.getValue().get(0), ""), Duration.ZERO, MAX_WAIT);
-    }
-    return Optional.ofNullable(wait);
+  /** For a request that takes no other parameter. */
+  public static Optional<Duration> requestedWait(ServerRequest request) {
+    return requestedWait(Query.of(request, "wait"));
   }
 
-  Mono<ServerResponse> untilDrained(InstanceKey key, Duration timeout) {
-    return until(key, DrainProgress::isDrained, timeout);
+  /** A blank value is refused, since skipping the wait would lose requests. */
+  public static Optional<Duration> requestedWait(Fields query) {
+    return query
+        .node("wait")
+        .map(given -> Fields.duration("wait", given.asString(), Duration.ZERO, MAX_WAIT));
   }
 
-  Mono<ServerResponse> untilApplied(InstanceKey key, Duration timeout) {
-    return until(key, DrainProgress::isApplied, timeout);
+  public Mono<ServerResponse> untilDrained(Target target, Duration timeout) {
+    return until(target, DrainProgress::isDrained, timeout);
+  }
+
+  public Mono<ServerResponse> untilApplied(Target target, Duration timeout) {
+    return until(target, DrainProgress::isApplied, timeout);
   }
 
   private Mono<ServerResponse> until(
-      InstanceKey key, Predicate<DrainProgress> done, Duration timeout) {
-    DrainProgress progress = new DrainProgress(key);
+      Target target, Predicate<DrainProgress> done, Duration timeout) {
+    DrainProgress progress = new DrainProgress(target);
     return Flux.merge(
             catalog.snapshots().map(progress::see), registry.barrier().map(progress::after))
         .filter(done)

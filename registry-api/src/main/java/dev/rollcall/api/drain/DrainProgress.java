@@ -1,25 +1,24 @@
-package dev.rollcall.api.instances;
+package dev.rollcall.api.drain;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.rollcall.core.catalog.GatewayReport;
-import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Snapshot;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Follows snapshots until every gateway treats one instance the way the catalog does. */
+/** Follows snapshots until every gateway treats a target the way the catalog does. */
 final class DrainProgress {
-  private final InstanceKey key;
+  private final Target target;
   private @Nullable Snapshot snapshot;
   private @Nullable Revision barrier;
 
-  /** The revision at which the instance last became routable or ceased to be. */
+  /** The revision at which the target last went out of traffic or came back. */
   private @Nullable Revision lastSwitch;
 
-  DrainProgress(InstanceKey key) {
-    this.key = key;
+  DrainProgress(Target target) {
+    this.target = target;
   }
 
   synchronized DrainProgress after(Revision reached) {
@@ -28,14 +27,8 @@ final class DrainProgress {
   }
 
   synchronized DrainProgress see(Snapshot next) {
-    if (snapshot != null) {
-      // In one snapshot the instance may have registered and left again, and a gateway may be
-      // routing to it.
-      boolean cameAndWent =
-          next.changes().stream().filter(change -> change.key().equals(key)).count() > 1;
-      if (cameAndWent || snapshot.services().isRoutable(key) != next.services().isRoutable(key)) {
-        lastSwitch = next.revision();
-      }
+    if (snapshot != null && target.switches(snapshot, next)) {
+      lastSwitch = next.revision();
     }
     snapshot = next;
     return this;
@@ -45,17 +38,18 @@ final class DrainProgress {
     return snapshot != null
         && barrier != null
         && !snapshot.isStale()
-        && snapshot.gateways().confirmed().hasReached(target(barrier));
+        && target.objectionTo(snapshot.gateways()).isEmpty()
+        && snapshot.gateways().confirmed().hasReached(awaited(barrier));
   }
 
   synchronized boolean isDrained() {
-    return isApplied() && !requireNonNull(snapshot).services().isRoutable(key);
+    return isApplied() && target.isOut(requireNonNull(snapshot));
   }
 
   /** The gateways that are behind. If none is, as with no controller, all count as pending. */
   synchronized List<String> pending() {
     GatewayReport report = snapshot == null ? GatewayReport.NONE : snapshot.gateways();
-    List<String> behind = barrier == null ? List.of() : report.pending(target(barrier));
+    List<String> behind = barrier == null ? List.of() : report.pending(awaited(barrier));
     return behind.isEmpty()
         ? report.gateways().stream().map(GatewayReport.Gateway::name).toList()
         : behind;
@@ -63,10 +57,13 @@ final class DrainProgress {
 
   /** Why no change can be confirmed, if that is known. */
   synchronized @Nullable String problem() {
-    return snapshot == null ? null : snapshot.obstacle().orElse(null);
+    Snapshot last = snapshot;
+    return last == null
+        ? null
+        : last.obstacle().or(() -> target.objectionTo(last.gateways())).orElse(null);
   }
 
-  private Revision target(Revision atLeast) {
+  private Revision awaited(Revision atLeast) {
     return lastSwitch == null || atLeast.hasReached(lastSwitch) ? atLeast : lastSwitch;
   }
 }

@@ -1,0 +1,5 @@
+/** Serves the history, adds expiries to it, and holds it to its bounds. */
+@NullMarked
+package dev.rollcall.api.history;
+
+import org.jspecify.annotations.NullMarked;

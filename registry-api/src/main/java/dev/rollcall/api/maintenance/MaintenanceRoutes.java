@@ -1,0 +1,142 @@
+package dev.rollcall.api.maintenance;
+
+import dev.rollcall.api.drain.Drains;
+import dev.rollcall.api.drain.Target;
+import dev.rollcall.api.http.Bodies;
+import dev.rollcall.api.http.Query;
+import dev.rollcall.api.http.Route;
+import dev.rollcall.api.http.RouteGroup;
+import dev.rollcall.api.security.Rights;
+import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.catalog.Maintenance;
+import dev.rollcall.core.catalog.MaintenanceStore;
+import dev.rollcall.core.catalog.Maintenances;
+import dev.rollcall.core.catalog.Selector;
+import dev.rollcall.core.catalog.Snapshot;
+import dev.rollcall.core.input.Fields;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Component;
+import org.springframework.web.reactive.function.server.ServerRequest;
+import org.springframework.web.reactive.function.server.ServerResponse;
+import org.springframework.web.server.ResponseStatusException;
+import reactor.core.publisher.Mono;
+
+/** The routes below /v1/maintenance. */
+@Component
+final class MaintenanceRoutes implements RouteGroup {
+  private static final String ENTRY = "/v1/maintenance/{name}";
+
+  private record EntryList(boolean stale, List<MaintenanceView> entries) {}
+
+  private final Catalog catalog;
+  private final MaintenanceStore store;
+  private final Drains drains;
+  private final Clock clock;
+
+  MaintenanceRoutes(Catalog catalog, MaintenanceStore store, Drains drains, Clock clock) {
+    this.catalog = catalog;
+    this.store = store;
+    this.drains = drains;
+    this.clock = clock;
+  }
+
+  @Override
+  public List<Route> routes() {
+    return List.of(
+        Route.get("/v1/maintenance", request -> list()),
+        new Route(HttpMethod.PUT, ENTRY, Route.Access.BY_CONTENT, this::start),
+        new Route(HttpMethod.DELETE, ENTRY, Route.Access.BY_CONTENT, this::lift));
+  }
+
+  private Mono<ServerResponse> list() {
+    Snapshot snapshot = catalog.snapshot();
+    return Bodies.offEventLoop(
+            () -> new EntryList(snapshot.isStale(), MaintenanceView.allOf(snapshot)))
+        .flatMap(list -> Bodies.json(HttpStatus.OK, list));
+  }
+
+  private Mono<ServerResponse> start(ServerRequest request) {
+    Fields query = Query.of(request, "wait", "force");
+    Optional<Duration> wait = Drains.requestedWait(query);
+    boolean force = query.flag("force").orElse(false);
+    return Bodies.read(request)
+        .map(body -> entry(request, MaintenanceView.read(body)))
+        .flatMap(
+            entry ->
+                store
+                    .put(entry, snapshot -> check(request, entry, snapshot, force))
+                    .flatMap(
+                        created ->
+                            wait.map(
+                                    timeout ->
+                                        drains.untilDrained(
+                                            new Target.Covered(entry.selector()), timeout))
+                                .orElseGet(() -> answer(entry, created))));
+  }
+
+  /** A request that is repeated, as to wait once more, leaves the entry with its time and actor. */
+  private Maintenance entry(ServerRequest request, Fields body) {
+    Selector selector = MaintenanceView.selector(body);
+    Maintenance entry =
+        new Maintenance(
+            request.pathVariable("name"),
+            selector,
+            body.text("reason").orElse(null),
+            Rights.requireWrite(request, selector.service()).orElse(null),
+            Instant.ofEpochMilli(clock.millis()));
+    return catalog
+        .snapshot()
+        .maintenance()
+        .named(entry.name())
+        .filter(old -> old.selector().equals(selector))
+        .filter(old -> Objects.equals(old.reason(), entry.reason()))
+        .filter(old -> Objects.equals(old.actor(), entry.actor()))
+        .orElse(entry);
+  }
+
+  private static void check(
+      ServerRequest request, Maintenance entry, Snapshot snapshot, boolean force) {
+    Maintenances entries = snapshot.maintenance();
+    entries.named(entry.name()).ifPresent(old -> requireUndo(request, old));
+    entries.requireRoomFor(entry);
+    List<String> emptied = force ? List.of() : entries.emptiedBy(entry, snapshot.services());
+    if (!emptied.isEmpty()) {
+      throw new ResponseStatusException(
+          HttpStatus.CONFLICT,
+          "This would leave no routable instance of "
+              + String.join(", ", emptied)
+              + ". Nothing was changed; force=true does it all the same.");
+    }
+  }
+
+  private static Optional<String> requireUndo(ServerRequest request, Maintenance stored) {
+    return Rights.requireUndo(request, stored.selector().service(), stored.actor());
+  }
+
+  private Mono<ServerResponse> answer(Maintenance entry, boolean created) {
+    int covered =
+        (int) catalog.snapshot().services().instances().filter(entry.selector()::matches).count();
+    return Bodies.json(
+        created ? HttpStatus.CREATED : HttpStatus.OK, MaintenanceView.of(entry, covered));
+  }
+
+  private Mono<ServerResponse> lift(ServerRequest request) {
+    Optional<Duration> wait = Drains.requestedWait(request);
+    return store
+        .lift(
+            Maintenance.normalize(request.pathVariable("name")),
+            entry -> requireUndo(request, entry))
+        .then(
+            Mono.defer(
+                () ->
+                    wait.map(timeout -> drains.untilApplied(new Target.Nothing(), timeout))
+                        .orElseGet(() -> ServerResponse.noContent().build())));
+  }
+}

@@ -1,0 +1,88 @@
+package dev.rollcall.api.status;
+
+import static java.time.Duration.ofMillis;
+import static java.util.stream.Collectors.toMap;
+
+import dev.rollcall.api.http.Bodies;
+import dev.rollcall.api.http.Route;
+import dev.rollcall.api.http.RouteGroup;
+import dev.rollcall.core.bulletin.Bulletins;
+import dev.rollcall.core.bulletin.RequestCounts;
+import dev.rollcall.core.bulletin.RouteSummary;
+import dev.rollcall.core.bulletin.Routing;
+import dev.rollcall.core.catalog.ServiceNames;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.TreeMap;
+import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Component;
+import org.springframework.web.reactive.function.server.ServerRequest;
+import org.springframework.web.reactive.function.server.ServerResponse;
+import reactor.core.publisher.Mono;
+
+/** Tells how requests reach a service, and how many did, from the controllers' bulletins. */
+@Component
+final class TrafficRoutes implements RouteGroup {
+  /** A bulletin covers all services, so those who ask at about one time share a read. */
+  private static final Duration REUSE = ofMillis(500);
+
+  private record VersionCount(String version, long requests, long errors) {
+    VersionCount plus(VersionCount other) {
+      return new VersionCount(version, requests + other.requests, errors + other.errors);
+    }
+  }
+
+  private record Traffic(
+      String service, List<RouteSummary> routes, Collection<VersionCount> versions) {}
+
+  private final Mono<List<Routing>> routings;
+  private final Mono<List<RequestCounts>> counts;
+
+  TrafficRoutes(Bulletins bulletins, Clock clock) {
+    this.routings =
+        bulletins
+            .readAll(Routing.TOPIC)
+            .filter(each -> each.isRecent(clock.instant()))
+            .collectList()
+            .cache(REUSE);
+    this.counts =
+        bulletins
+            .readAll(RequestCounts.TOPIC)
+            .filter(each -> each.isRecent(clock.instant()))
+            .collectList()
+            .cache(REUSE);
+  }
+
+  @Override
+  public List<Route> routes() {
+    return List.of(Route.get("/v1/services/{service}/traffic", this::traffic));
+  }
+
+  private Mono<ServerResponse> traffic(ServerRequest request) {
+    String service = ServiceNames.normalize(request.pathVariable("service"));
+    return Mono.zip(
+            routings,
+            counts,
+            (ways, served) ->
+                new Traffic(service, waysTo(service, ways), versions(service, served)))
+        .flatMap(traffic -> Bodies.json(HttpStatus.OK, traffic));
+  }
+
+  private static List<RouteSummary> waysTo(String service, List<Routing> routings) {
+    return routings.stream()
+        .flatMap(routing -> routing.waysTo(service).stream())
+        .distinct()
+        .toList();
+  }
+
+  private static Collection<VersionCount> versions(String service, List<RequestCounts> bulletins) {
+    return bulletins.stream()
+        .flatMap(bulletin -> bulletin.counts().stream())
+        .filter(count -> count.service().equals(service))
+        .map(count -> new VersionCount(count.version(), count.requests(), count.errors()))
+        .collect(toMap(VersionCount::version, count -> count, VersionCount::plus, TreeMap::new))
+        .values();
+  }
+}

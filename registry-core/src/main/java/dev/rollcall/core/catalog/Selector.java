@@ -1,0 +1,59 @@
+package dev.rollcall.core.catalog;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Joiner;
+import com.google.common.net.InetAddresses;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Which instances a maintenance entry covers. Every part that is given must match. */
+public record Selector(
+    @Nullable String host,
+    @Nullable String zone,
+    @Nullable String service,
+    @Nullable String version) {
+  public Selector {
+    if (host == null && zone == null && service == null && version == null) {
+      throw new InvalidInputException("body", "must name a host, a zone, a service or a version");
+    }
+    Limits.requireLabel("host", host);
+    Limits.requireLabel("zone", zone);
+    Limits.requireLabel("service", service);
+    Limits.requireLabel("version", version);
+    host = host == null ? null : canonical(host);
+    service = service == null ? null : ServiceNames.normalize(service);
+  }
+
+  public boolean matches(Instance instance) {
+    return (service == null || service.equals(instance.key().service()))
+        && (zone == null || zone.equalsIgnoreCase(instance.traits().zone()))
+        && (version == null || version.equalsIgnoreCase(instance.traits().version()))
+        && (host == null
+            || host.equals(instance.endpoint().address())
+            || host.equals(canonical(instance.endpoint().host())));
+  }
+
+  /** As in "zone east, service pay". */
+  @Override
+  public String toString() {
+    return Joiner.on(", ")
+        .skipNulls()
+        .join(
+            part("host", host),
+            part("zone", zone),
+            part("service", service),
+            part("version", version));
+  }
+
+  private static @Nullable String part(String name, @Nullable String value) {
+    return value == null ? null : name + " " + value;
+  }
+
+  /** A name can end in a dot, and an IPv6 address has many spellings. */
+  private static String canonical(String host) {
+    String bare = CharMatcher.anyOf("[].").trimFrom(host.toLowerCase(Locale.ROOT));
+    return bare.contains(":") && !bare.contains("%") && InetAddresses.isInetAddress(bare)
+        ? InetAddresses.toAddrString(InetAddresses.forString(bare))
+        : bare;
+  }
+}

@@ -1,0 +1,156 @@
+package dev.rollcall.core.history;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Sets;
+import dev.rollcall.core.catalog.Endpoint;
+import dev.rollcall.core.catalog.Health;
+import dev.rollcall.core.catalog.HealthFailure;
+import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.InstanceKey;
+import dev.rollcall.core.catalog.Kept;
+import dev.rollcall.core.catalog.Status;
+import dev.rollcall.core.catalog.Traits;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a write to an instance into words. */
+public final class InstanceEvents {
+  private InstanceEvents() {}
+
+  /** Gives none if nothing changed that people see, as when an instance moves to a new lease. */
+  public static List<Event> between(@Nullable Instance before, Instance after, Stamp stamp) {
+    InstanceKey key = after.key();
+    if (before == null) {
+      return List.of(stamp.event(Event.Kind.REGISTERED, key, arrival(after)));
+    }
+    List<Event> events = new ArrayList<>();
+    String differences = differences(before, after);
+    if (!differences.isEmpty()) {
+      events.add(stamp.event(Event.Kind.CHANGED, key, differences));
+    }
+    Status override = after.override();
+    if (override != before.override()) {
+      events.add(
+          override == null
+              ? stamp.event(
+                  Event.Kind.RESTORED, key, "The override " + before.override() + " was removed")
+              : stamp.event(Event.Kind.OVERRIDDEN, key, override.name()));
+    }
+    if (after.health() != before.health() && after.health() != Health.UNCHECKED) {
+      HealthFailure failure = after.healthFailure();
+      events.add(
+          stamp.event(
+              Event.Kind.HEALTH,
+              key,
+              after.health() + (failure == null ? "" : ": " + failure.cause())));
+    }
+    if (!Objects.equals(before.kept(), after.kept())) {
+      events.add(stamp.event(Event.Kind.KEPT, key, keeping(after.kept())));
+    }
+    return events;
+  }
+
+  public static Event deregistered(InstanceKey key, Stamp stamp) {
+    return stamp.event(Event.Kind.DEREGISTERED, key, null);
+  }
+
+  /** For an instance that a controller removes. */
+  public static Event dropped(Instance instance, Stamp stamp) {
+    return instance
+        .owner()
+        .map(
+            owner ->
+                stamp.event(
+                    Event.Kind.DEREGISTERED,
+                    instance.key(),
+                    "The " + owner.object() + " has gone, is not ready or no longer declares it"))
+        .orElseGet(
+            () ->
+                stamp.event(
+                    Event.Kind.EXPIRED,
+                    instance.key(),
+                    "Its heartbeats were missing, and it did not answer or another service took its"
+                        + " address"));
+  }
+
+  static Event expired(Instance instance, Stamp stamp) {
+    Kept kept = instance.kept();
+    return stamp.event(
+        Event.Kind.EXPIRED,
+        instance.key(),
+        kept == null
+            ? "No heartbeat came within its TTL of " + instance.lifetime().ttlSeconds() + " s"
+            : "It was kept because "
+                + kept.cause().explanation()
+                + ", and its heartbeats did not resume");
+  }
+
+  private static String keeping(@Nullable Kept kept) {
+    return kept == null
+        ? "No longer kept: it is heard from again"
+        : "Kept without heartbeats, because " + kept.cause().explanation();
+  }
+
+  private static String arrival(Instance instance) {
+    Traits traits = instance.traits();
+    StringJoiner text =
+        new StringJoiner(", ")
+            .add(instance.endpoint().host() + " port " + instance.endpoint().port());
+    Optional.ofNullable(traits.zone()).ifPresent(zone -> text.add("zone " + zone));
+    Optional.ofNullable(traits.version()).ifPresent(version -> text.add("version " + version));
+    if (instance.effectiveStatus() != Status.UP) {
+      text.add(instance.effectiveStatus().name());
+    }
+    instance.owner().ifPresent(owner -> text.add("declared by the " + owner.object()));
+    return text.toString();
+  }
+
+  /** Metadata is named by its keys alone, since values can be large. */
+  private static String differences(Instance before, Instance after) {
+    if (before.registration().equals(after.registration())) {
+      return "";
+    }
+    StringJoiner text = new StringJoiner(", ");
+    Map<String, String> old = fields(before);
+    fields(after)
+        .forEach(
+            (name, value) -> {
+              if (!value.equals(old.get(name))) {
+                text.add(name + " from " + old.get(name) + " to " + value);
+              }
+            });
+    if (!Objects.equals(before.registration().healthCheck(), after.registration().healthCheck())) {
+      text.add("its health check");
+    }
+    Sets.symmetricDifference(
+            before.traits().metadata().entrySet(), after.traits().metadata().entrySet())
+        .stream()
+        .map(entry -> "metadata " + entry.getKey())
+        .distinct()
+        .forEach(text::add);
+    return text.toString();
+  }
+
+  private static Map<String, String> fields(Instance instance) {
+    Endpoint endpoint = instance.endpoint();
+    Traits traits = instance.traits();
+    return ImmutableMap.of(
+        "status", instance.registration().status().name(),
+        "host", endpoint.host(),
+        "address", requireNonNullElse(endpoint.address(), "none"),
+        "port", String.valueOf(endpoint.port()),
+        "protocol", endpoint.protocol().lowerCase(),
+        "scheme", endpoint.scheme().lowerCase(),
+        "weight", String.valueOf(traits.weight()),
+        "zone", requireNonNullElse(traits.zone(), "none"),
+        "version", requireNonNullElse(traits.version(), "none"),
+        "TTL", instance.lifetime().ttlSeconds() + " s");
+  }
+}

@@ -1,0 +1,147 @@
+package dev.rollcall.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.grack.nanojson.JsonObject;
+import dev.rollcall.core.manifest.Kind;
+import dev.rollcall.core.manifest.RouteFile;
+import dev.rollcall.core.routes.RouteParser;
+import dev.rollcall.core.routes.RouteTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** Reads route files as the controller would. */
+@Command(
+    name = "check",
+    description = {
+      "Check route files, with no server.",
+      "Files that are given together must not claim the same name, or host and path."
+    },
+    footer = {
+      "",
+      "Examples:",
+      "  rollcall check routes/",
+      "  rollcall check pay.yaml shop.yaml",
+      "",
+      "Exit status: 0 if all are valid, otherwise 1."
+    })
+final class CheckCommand implements Callable<Integer> {
+  private final Session session;
+  private final List<String> problems = new ArrayList<>();
+  private final Map<String, Path> declaredIn = new HashMap<>();
+  private final List<RouteTable.Declared> routes = new ArrayList<>();
+
+  @Parameters(
+      paramLabel = "FILE",
+      arity = "1..*",
+      description = "A YAML file, or a folder of them.")
+  List<Path> paths = new ArrayList<>();
+
+  CheckCommand(Session session) {
+    this.session = session;
+  }
+
+  @Override
+  public Integer call() {
+    List<Path> files =
+        paths.stream().flatMap(this::expand).map(Path::normalize).distinct().toList();
+    files.forEach(this::read);
+    RouteTable table = RouteTable.of(routes);
+    table
+        .conflicts()
+        .forEach(
+            (name, why) ->
+                problems.add(
+                    declaredIn.get(Kind.ROUTE + " " + name)
+                        + ": the route "
+                        + name
+                        + " would be left out. "
+                        + why));
+    List<String> warnings =
+        table.routes().stream()
+            .flatMap(
+                route ->
+                    table
+                        .bypassOf(route, true)
+                        .map(why -> "The route " + route.name() + ": " + why)
+                        .stream())
+            .toList();
+    JsonObject result =
+        JsonObject.builder()
+            .value("valid", problems.isEmpty())
+            .array("problems", problems)
+            .array("warnings", warnings)
+            .done();
+    session.show(
+        result,
+        () -> {
+          warnings.forEach(warning -> session.terminal().note("Warning: " + warning));
+          problems.forEach(session.terminal()::line);
+          if (problems.isEmpty()) {
+            session
+                .terminal()
+                .line(
+                    "Valid: "
+                        + Answers.counted(declaredIn.size(), "object")
+                        + " in "
+                        + Answers.counted(files.size(), "file")
+                        + ".");
+          }
+        });
+    return problems.isEmpty() ? Exit.DONE : Exit.FAILED;
+  }
+
+  private Stream<Path> expand(Path path) {
+    if (!Files.isDirectory(path)) {
+      return Stream.of(path);
+    }
+    try (Stream<Path> all = Files.list(path)) {
+      List<Path> found =
+          all.filter(each -> RouteFile.isRouteFile(each.getFileName().toString()))
+              .sorted()
+              .toList();
+      if (found.isEmpty()) {
+        problems.add(path + ": has no .yaml or .yml file");
+      }
+      return found.stream();
+    } catch (IOException e) {
+      problems.add(path + ": cannot be read: " + e);
+      return Stream.empty();
+    }
+  }
+
+  private void read(Path path) {
+    RouteFile file;
+    try {
+      file = RouteFile.parse(Files.readAllBytes(path));
+    } catch (IOException e) {
+      problems.add(
+          path + (Files.exists(path) ? ": cannot be read: " + e : ": there is no such file"));
+      return;
+    }
+    file.problems().forEach(problem -> problems.add(path + " " + problem));
+    for (var cell : file.specs().cellSet()) {
+      String object = cell.getRowKey() + " " + cell.getColumnKey();
+      Path rival = declaredIn.putIfAbsent(object, path);
+      if (rival != null) {
+        problems.add(path + " and " + rival + " both declare the " + object);
+      } else if (cell.getRowKey() == Kind.ROUTE) {
+        routes.add(
+            new RouteTable.Declared(
+                RouteParser.parse(
+                    requireNonNull(cell.getColumnKey()), requireNonNull(cell.getValue())),
+                Instant.ofEpochMilli(routes.size())));
+      }
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package dev.rollcall.cli;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+
+import com.grack.nanojson.JsonObject;
+import dev.rollcall.core.input.Fields;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The option and the wait of a command that changes where traffic goes. */
+final class Wait {
+  private static final Duration TICK = ofMillis(500);
+
+  private final Session session;
+
+  @Option(
+      names = {"-w", "--wait", "--timeout"},
+      paramLabel = "TIME",
+      description = "How long to wait for the gateways, up to 10m. The default is 30s.")
+  String time = "30s";
+
+  Wait(Session session) {
+    this.session = session;
+  }
+
+  /**
+   * Makes a change, and gives the exit status.
+   *
+   * @param path ends in ? or &amp;, so that a parameter can follow
+   * @param drains whether the change counts only if its target is then out of traffic
+   * @param done what to say if it is confirmed
+   */
+  int forChange(
+      String method, String path, @Nullable JsonObject body, boolean drains, Supplier<String> done)
+      throws InterruptedException {
+    Duration limit = Fields.duration("--wait", time, Duration.ZERO, ofMinutes(10));
+    RegistryApi registry = session.registry();
+    JsonObject outcome;
+    try {
+      outcome =
+          showingProgress(
+              limit,
+              CompletableFuture.supplyAsync(
+                  () ->
+                      registry.send(
+                          method, path + "wait=" + limit.toMillis() + "ms", body, limit)));
+    } finally {
+      session.terminal().progress("");
+    }
+    return report(outcome, drains, done);
+  }
+
+  private int report(JsonObject outcome, boolean drains, Supplier<String> done) {
+    boolean confirmed = !outcome.has("pending") && (!drains || outcome.getBoolean("drained"));
+    outcome.put("confirmed", confirmed);
+    session.show(
+        outcome, () -> session.terminal().line(confirmed ? done.get() : unconfirmed(outcome)));
+    return confirmed ? Exit.DONE : Exit.UNCONFIRMED;
+  }
+
+  private JsonObject showingProgress(Duration limit, CompletableFuture<JsonObject> answer)
+      throws InterruptedException {
+    Terminal terminal = session.terminal();
+    for (int ticks = 1; ; ticks++) {
+      try {
+        return answer.get(TICK.toMillis(), TimeUnit.MILLISECONDS);
+      } catch (ExecutionException e) {
+        throw e.getCause() instanceof Failure failure ? failure : new IllegalStateException(e);
+      } catch (TimeoutException stillWaiting) {
+        if (terminal.interactive()) {
+          terminal.progress(
+              "Waiting for every gateway to confirm: %d of %d s"
+                  .formatted(TICK.multipliedBy(ticks).toSeconds(), limit.toSeconds()));
+        } else if (ticks == 1) {
+          terminal.note("Waiting up to " + limit.toSeconds() + " s for every gateway to confirm");
+        }
+      }
+    }
+  }
+
+  private static String unconfirmed(JsonObject outcome) {
+    List<String> pending = Answers.texts(outcome, "pending");
+    String cause =
+        outcome.getString(
+            "problem",
+            pending.isEmpty()
+                ? "No gateway has reported it"
+                : "Still waiting for " + String.join(", ", pending));
+    return "NOT CONFIRMED. The change is stored, but gateways may still route as before. "
+        + cause
+        + ". Run the command again to go on waiting.";
+  }
+}

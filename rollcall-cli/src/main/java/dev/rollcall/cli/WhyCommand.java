@@ -1,0 +1,83 @@
+package dev.rollcall.cli;
+
+import com.grack.nanojson.JsonObject;
+import java.util.function.Supplier;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** Gathers all that the registry knows about one instance. */
+@Command(
+    name = "why",
+    description = "Say why an instance does or does not get traffic, or when and why it left.",
+    footer = {"", "Example:", "  rollcall why pay pay-1"})
+final class WhyCommand implements Runnable {
+  private static final int NOT_FOUND = 404;
+  private static final int EVENTS = 20;
+
+  private final Session session;
+
+  @Parameters(index = "0", paramLabel = "SERVICE", description = "Its service.")
+  String service = "";
+
+  @Parameters(index = "1", paramLabel = "ID", description = "Its id, as ls or events shows it.")
+  String id = "";
+
+  WhyCommand(Session session) {
+    this.session = session;
+  }
+
+  @Override
+  public void run() {
+    RegistryApi registry = session.registry();
+    JsonObject list = registry.get(RegistryApi.service(service) + "/instances?status=any");
+    JsonObject instance =
+        Answers.objects(list, "instances").stream()
+            .filter(each -> each.getString("id").equals(id.strip()))
+            .findFirst()
+            .orElse(null);
+    JsonObject facts = new JsonObject();
+    facts.put("service", list.get("service"));
+    facts.put("id", id.strip());
+    facts.put("stale", list.get("stale"));
+    facts.put("instance", instance);
+    facts.put(
+        "events",
+        optional(() -> EventsCommand.fetch(registry, service, id, EVENTS)).getArray("events"));
+    if (instance != null) {
+      facts.put("gateways", registry.get("/v1/gateways"));
+      facts.put(
+          "traffic",
+          list.getBoolean("stale")
+              ? new JsonObject()
+              : optional(() -> registry.get(RegistryApi.service(service) + "/traffic")));
+    } else if (Answers.objects(facts, "events").isEmpty()) {
+      throw new Failure(
+          "%s/%s is not registered, and the history has nothing on it. See: rollcall ls %s"
+              .formatted(service, id, service));
+    }
+    session.show(facts, () -> print(new Explanation(facts, session.times())));
+  }
+
+  private void print(Explanation explanation) {
+    Terminal terminal = session.terminal();
+    terminal.line(explanation.verdict());
+    terminal.line("");
+    terminal.table(explanation.rows());
+  }
+
+  /** A replica of release 0.1.0 lacks some routes, and what it does know is still worth telling. */
+  private JsonObject optional(Supplier<JsonObject> request) {
+    try {
+      return request.get();
+    } catch (Failure failure) {
+      session
+          .terminal()
+          .note(
+              "Warning: part of the answer is missing. "
+                  + (failure.status() == NOT_FOUND
+                      ? "The registry is of an older release."
+                      : failure.getMessage()));
+      return new JsonObject();
+    }
+  }
+}
