@@ -1,65 +1,128 @@
 // Keeps the model current and the page drawn.
-import { byId } from './dom.js';
+
+import { Actions } from './actions.js';
 import { Model } from './model.js';
-import { showPage } from './page.js';
-import { Refusal, request, token, watch } from './registry.js';
+import { find, Page } from './page.js';
+import { Registry, servicePath } from './registry.js';
+import { amend, view } from './view.js';
 
-const REDRAW_MILLIS = 100;
-const POLL_MILLIS = 1000;
+const TOKEN = 'rollcall.token';
+const GATEWAYS_MILLIS = 500;
+const DETAILS_MILLIS = 2000;
 
+const token = sessionStorage.getItem(TOKEN) ?? '';
+const registry = new Registry(token);
 const model = new Model();
-let needsToken = false;
-let redrawPending = false;
+const page = new Page(model, new Actions(registry, show), token !== '');
+const search = /** @type {HTMLInputElement} */ (find('#search'));
+let framePending = false;
+let revealed = '';
+let fetchedFor = '';
 
-function redraw() {
-  if (redrawPending) return;
-  redrawPending = true;
-  setTimeout(() => {
-    redrawPending = false;
-    showPage(model, needsToken);
-  }, REDRAW_MILLIS);
-}
-
-/** Runs a task again a second after each end, until the registry asks for a token. @param {() => Promise<void>} task */
-async function repeat(task) {
-  while (!needsToken) {
-    await task().catch((error) => {
-      needsToken ||= error instanceof Refusal && error.status === 401;
-      if (needsToken && token.get()) byId('sign-in-error').textContent = error.message;
-    });
-    redraw();
-    await new Promise((resolve) => setTimeout(resolve, POLL_MILLIS));
+function show() {
+  page.show();
+  const { service, instance } = view();
+  if (model.loaded && fetchedFor !== `${service}/${instance}`) fetchDetails();
+  // An instance that a link has opened may be far down the list.
+  if (model.loaded && revealed !== `${service}/${instance}`) {
+    revealed = `${service}/${instance}`;
+    document.querySelector('.instance:has(.details) .heading')?.scrollIntoView({ block: 'nearest' });
   }
 }
 
-repeat(() => {
-  model.beginStream();
-  return watch((event, data) => {
-    model.apply(event, data);
-    redraw();
-  }).finally(() => (model.connected = false));
-});
-repeat(async () =>
-  model.applyGateways(await (await request('v1/gateways', { signal: AbortSignal.timeout(5000) })).json()),
-);
+function showSoon() {
+  if (framePending) return;
+  framePending = true;
+  setTimeout(() => {
+    framePending = false;
+    show();
+  }, 50);
+}
 
-const base = new URL('.', location.href).href;
-const authorization = token.get() ? '  -H "Authorization: Bearer $TOKEN" \\\n' : '';
-byId('register-command').textContent =
-  `curl -X PUT ${base}v1/services/hello/instances/one \\\n${authorization}  -d '{"host": "10.0.1.11", "port": 8080}'`;
-byId('eureka-url').textContent = `${base}eureka/`;
-byId('search').addEventListener('input', redraw);
-addEventListener('hashchange', redraw);
+/** A failure leaves the last answer on show; the banners tell of its cause. @param {string} path @param {(answer: any) => void} use */
+const load = (path, use) =>
+  registry
+    .json(path)
+    .then(use)
+    .then(showSoon, () => {});
 
-byId('token').hidden = !token.get();
-byId('token').addEventListener('click', () => {
-  token.clear();
-  location.reload();
-});
-byId('sign-in').addEventListener('submit', (event) => {
-  event.preventDefault();
-  token.set(
-    encodeURIComponent(String(new FormData(/** @type {HTMLFormElement} */ (event.target)).get('token')).trim()),
-  );
-  location.reload();
-});
+/** One request at a time, since all tabs share the browser's few connections. */
+async function fetchDetails() {
+  const { service, instance: id } = view();
+  fetchedFor = `${service}/${id}`;
+  /** @param {'all' | 'service' | 'instance'} scope @param {Record<string, string>} filter */
+  const events = (scope, filter) =>
+    load(`v1/events?${new URLSearchParams(filter)}`, (answer) => model.applyEvents(scope, answer.events));
+  if (id) await events('instance', { service, id });
+  if (service) await events('service', { service, limit: '50' });
+  await events('all', { limit: '50' });
+  await load('v1/maintenance', ({ entries }) => Object.assign(model, { maintenance: entries }));
+  if (service && !model.stale)
+    await load(`${servicePath(service)}/traffic`, (traffic) => Object.assign(model, { traffic }));
+}
+
+/** @param {number} millis @param {() => Promise<void>} task */
+async function poll(millis, task) {
+  for (;;) {
+    const ready = model.loaded && model.connected && !document.hidden;
+    if (ready) await task();
+    await new Promise((resolve) => setTimeout(resolve, ready ? millis : 100));
+  }
+}
+
+function follow() {
+  const url = new URL('feed.js', import.meta.url);
+  /** @type {WorkerOptions} */
+  const options = { type: 'module', name: token };
+  const feed = 'SharedWorker' in window ? new SharedWorker(url, options).port : new Worker(url, options);
+  feed.onmessage = (/** @type {MessageEvent<News>} */ { data }) => {
+    model.apply(data);
+    showSoon();
+  };
+  feed.postMessage(true);
+  addEventListener('pagehide', () => feed.postMessage(false));
+  addEventListener('pageshow', ({ persisted }) => persisted && location.reload());
+}
+
+function listenToUser() {
+  search.value = view().q;
+  search.addEventListener('input', () => {
+    amend({ q: search.value });
+    if (!page.finds(view().service)) amend({ service: '', instance: '' });
+    showSoon();
+  });
+  search.addEventListener('keydown', ({ key }) => key === 'Enter' && find('main').focus());
+  addEventListener('keydown', (event) => {
+    if (event.key !== '/' || event.target instanceof HTMLInputElement) return;
+    event.preventDefault();
+    search.focus();
+    search.select();
+  });
+  addEventListener('hashchange', () => {
+    search.value = view().q;
+    show();
+  });
+  // A click can change what the page itself remembers, such as how much of a list it shows.
+  addEventListener('click', showSoon);
+  find('#skip').addEventListener('click', () => find('main').focus());
+}
+
+function listenForSignIn() {
+  find('#token').hidden = !token;
+  find('#token').addEventListener('click', () => {
+    sessionStorage.removeItem(TOKEN);
+    location.reload();
+  });
+  find('#sign-in').addEventListener('submit', (event) => {
+    event.preventDefault();
+    const typed = new FormData(/** @type {HTMLFormElement} */ (event.target)).get('token');
+    sessionStorage.setItem(TOKEN, encodeURIComponent(String(typed).trim()));
+    location.reload();
+  });
+}
+
+follow();
+listenToUser();
+listenForSignIn();
+poll(GATEWAYS_MILLIS, () => load('v1/gateways', (report) => model.gateways.apply(report)));
+poll(DETAILS_MILLIS, fetchDetails);

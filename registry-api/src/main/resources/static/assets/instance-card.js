@@ -1,113 +1,119 @@
 // One instance: what it registered, its path to traffic, and what an operator can do to it.
-import { byId, element } from './dom.js';
-import { condition, doubt, words } from './model.js';
-import { overridePath, request } from './registry.js';
+// A card's size never depends on the instance's state, so no change moves the cards below it.
 
-/** @typedef {import('./model.js').Instance} Instance */
-/** @typedef {import('./model.js').GatewayState} GatewayState */
+import { eventList } from './history.js';
+import { html, nothing } from './lit.js';
+import { linkTo, view } from './view.js';
+import { condition, departure, facts, remarks, tone, words } from './words.js';
 
-const OUT_OF_SERVICE = { method: 'PUT', body: JSON.stringify({ status: 'OUT_OF_SERVICE' }) };
-const NOTICE_MILLIS = 8000;
-let noticeTimer = 0;
+/** @typedef {import('./model.js').Model} Model */
+/** @typedef {import('./actions.js').Actions} Actions */
 
-/** @param {string} state */
-export const tone = (state) =>
-  ({ up: 'good', current: 'good', down: 'bad', failing: 'bad', unreachable: 'bad' })[state] ?? 'warn';
-
-/** @param {string} service @param {Instance} instance @param {GatewayState[]} gateways @param {boolean} stale */
-export function instanceCard(service, instance, gateways, stale) {
-  const address = instance.address ?? instance.host;
-  const facts = Object.entries({
-    address: `${instance.scheme.replace('http', instance.protocol)}://${address.includes(':') ? `[${address}]` : address}:${instance.port}`,
-    host: instance.host === address ? null : instance.host,
-    owner: instance.owner,
-    zone: instance.zone,
-    version: instance.version,
-    weight: String(instance.weight),
-  }).filter(([, value]) => value !== null);
-
-  return element(
-    'article.panel.instance',
-    {},
-    element(
-      'div.heading',
-      {},
-      element('h2', {}, instance.id),
-      element(`span.chip.${tone(condition(instance))}`, {}, condition(instance)),
-      element('div.actions', {}, ...actions(service, instance)),
-    ),
-    element(
-      'dl',
-      {},
-      ...facts.map(([name, value]) => pair('div', name, value)),
-      ...Object.entries(instance.metadata).map(([name, value]) => pair('div.metadata', name, value)),
-    ),
-    element('ol.path', { ariaLabel: 'Path to traffic' }, ...pathToTraffic(instance, gateways, stale)),
-    instance.kept &&
-      element('p.reason', {}, `It is kept for as long as it answers, because ${doubt(instance.keptFor)}.`),
-    ...instance.reasons.map(({ message }) => element('p.reason', {}, message)),
+/** @param {Model} model @param {Actions} actions @param {string} service @param {string} id @param {Instance | undefined} instance if it is registered */
+export function instanceCard(model, actions, service, id, instance) {
+  const left = instance ? undefined : model.departed(service).find((event) => event.id === id);
+  const state = instance ? condition(instance) : (left?.kind ?? 'gone');
+  const open = view().instance === id;
+  const notes = instance
+    ? notesOn(model, actions, service, instance)
+    : [left ? departure(left) : 'It is not registered.'];
+  const pairs = (instance ? facts(instance) : []).map(
+    ([name, value]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`,
   );
+  return html`
+    <article class="panel instance ${instance ? '' : 'departed'}" data-instance=${id}>
+      <div class="heading">
+        <h2><a href=${linkTo({ service, instance: open ? '' : id })} aria-expanded=${open} title=${id}><bdi>${id}</bdi></a></h2>
+        <span class="chip ${tone(state)}">${state}</span>
+      </div>
+      <div class="actions">${buttons(actions, service, id, instance)}</div>
+      <dl class="facts">${pairs}</dl>
+      <ol class="path" aria-label="Path to traffic">${instance ? pathToTraffic(model, service, instance) : nothing}</ol>
+      <p class="notes" title=${notes.join(' ')}>${notes.map((note) => html`<bdi>${note}</bdi> `)}</p>
+      ${
+        open
+          ? html`<div class="details" tabindex="0" role="region" aria-label="Details and history">
+              ${notes.map((note) => html`<p>${note}</p>`)}
+              <dl>${pairs}</dl>
+              <h3>History</h3>
+              ${eventList(
+                model.events.instance.filter((event) => event.service === service && event.id === id),
+                null,
+              )}
+            </div>`
+          : nothing
+      }
+    </article>`;
 }
 
-/** @param {string} tag @param {string} name @param {string | null} value */
-const pair = (tag, name, value) => element(tag, {}, element('dt', {}, name), element('dd', {}, value));
-
-/** @param {Instance} instance @param {GatewayState[]} gateways @param {boolean} stale */
-function pathToTraffic(instance, gateways, stale) {
-  /** @param {string} name @param {string} text @param {string} kind */
-  const step = (name, text, kind) => element(`li.${kind}`, {}, element('span', {}, name), element('strong', {}, text));
-  /** @param {string} code */
-  const blockedBy = (code) => instance.reasons.some((reason) => reason.code.startsWith(code));
-  const atGateway = instance.routable ? ['routes to it', 'good'] : ['sends nothing', 'idle'];
-  const lease = instance.kept ? 'kept' : stale ? 'unknown' : `held, ${instance.ttlSeconds} s`;
+/** Each button keeps its place and its meaning, so a second click cannot undo the first. @param {Actions} actions @param {string} service @param {string} id @param {Instance | undefined} instance */
+function buttons(actions, service, id, instance) {
+  const idle = instance !== undefined && !actions.stateOf(service, instance).busy;
+  /** A button with the disabled attribute would lose the focus. @param {string} label @param {boolean} enabled @param {() => void} act */
+  const button = (label, enabled, act) =>
+    html`<button type="button" aria-label="${label}: ${id}" aria-disabled=${!enabled} @click=${() => enabled && act()}>${label}</button>`;
   return [
-    step('Lease', lease, stale || instance.kept ? 'warn' : 'good'),
-    step('Status', words(instance.status), blockedBy('STATUS') ? 'bad' : 'good'),
-    step('Override', instance.override ? words(instance.override) : 'none', blockedBy('OVERRIDE') ? 'bad' : 'good'),
+    button('Take out of service', idle && instance.override !== 'OUT_OF_SERVICE', () => actions.takeOut(service, id)),
+    button(instance?.override === 'UP' ? 'End override' : 'Put back', idle && instance.override !== null, () =>
+      actions.putBack(service, id),
+    ),
+  ];
+}
+
+/** @param {Model} model @param {Actions} actions @param {string} service @param {Instance} instance */
+function notesOn(model, actions, service, instance) {
+  const { busy, failure } = actions.stateOf(service, instance);
+  const pending =
+    model.obstacle() ??
+    model.gateways
+      .pending(service, instance)
+      .map((name) => `${name} has yet to confirm`)
+      .join(', ');
+  if (busy) return ['Pending: asking the registry…'];
+  const notes = failure ? [failure] : [];
+  if (!instance.routable && pending) notes.push(`Pending, so it may still get requests: ${pending}.`);
+  else if (!instance.routable && !model.gateways.isChecking())
+    notes.push('Drained: no gateway sends it a new request.');
+  return [...notes, ...remarks(instance)];
+}
+
+/** @param {Model} model @param {string} service @param {Instance} instance */
+function pathToTraffic(model, service, instance) {
+  /** @param {string} name @param {string} text @param {string} kind */
+  const step = (name, text, kind) =>
+    html`<li class=${kind}><span>${name}</span><strong title=${text}>${text}</strong></li>`;
+  /** @param {string} code */
+  const passes = (code) => (instance.reasons.some((reason) => reason.code.startsWith(code)) ? 'bad' : 'good');
+  const lease = instance.kept
+    ? 'kept'
+    : model.stale
+      ? 'unknown'
+      : instance.owner
+        ? 'declared'
+        : `held, ${instance.ttlSeconds} s`;
+  return [
+    step('Lease', lease, model.stale || instance.kept ? 'warn' : 'good'),
+    step('Status', words(instance.status), passes('STATUS')),
+    step('Override', instance.override ? words(instance.override) : 'none', passes('OVERRIDE')),
+    step('Maintenance', instance.maintenance?.join(', ') ?? 'none', passes('MAINTENANCE')),
     step(
       'Health check',
       instance.health === 'UNCHECKED' ? 'none' : words(instance.health),
-      blockedBy('HEALTH') ? 'bad' : instance.health === 'TIMING_OUT' ? 'warn' : 'good',
+      instance.health === 'TIMING_OUT' ? 'warn' : passes('HEALTH'),
     ),
-    ...gateways.map(({ name, state }) =>
-      state === 'current' ? step(name, atGateway[0], atGateway[1]) : step(name, state, tone(state)),
-    ),
+    step('Gateway', ...atGateway(model, service, instance)),
   ];
 }
 
-/** @param {string} service @param {Instance} instance */
-function actions(service, { id, override }) {
-  const path = overridePath(service, id);
-  /** @param {string} label @param {() => Promise<string>} action */
-  const button = (label, action) =>
-    element(
-      'button',
-      {
-        type: 'button',
-        ariaLabel: `${label}: ${id}`,
-        onclick: () => action().then(notify, (error) => notify(error.message)),
-      },
-      label,
-    );
-
-  const drain = async () => {
-    notify(`Draining ${id}…`);
-    const { drained, pending } = await (await request(`${path}?wait=30s`, OUT_OF_SERVICE)).json();
-    return drained
-      ? `${id} is drained: no gateway sends it a new request.`
-      : `${id} is not drained yet. Waiting for: ${pending.join(', ') || 'a controller'}.`;
-  };
-  return [
-    override
-      ? button('Put back', () => request(path, { method: 'DELETE' }).then(() => `${id} has no override now.`))
-      : button('Take out of service', () => request(path, OUT_OF_SERVICE).then(() => `${id} is out of service.`)),
-    button('Drain', drain),
-  ];
-}
-
-/** @param {string} text */
-function notify(text) {
-  byId('notice').textContent = text;
-  clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => byId('notice').replaceChildren(), NOTICE_MILLIS);
+/** @param {Model} model @param {string} service @param {Instance} instance @returns {[string, string]} */
+function atGateway(model, service, instance) {
+  if (instance.protocol === 'tcp') return ['not used', 'idle'];
+  if (model.obstacle() || !model.gateways.all.length) return ['unknown', 'warn'];
+  if (model.gateways.pending(service, instance).length) return ['pending', 'warn'];
+  if (!instance.routable) return [model.gateways.isChecking() ? 'checking' : 'sends nothing', 'idle'];
+  const routes = model.traffic?.service === service ? model.traffic.routes : [];
+  /** @param {Share} share */
+  const reaches = ({ version, percent }) => percent > 0 && version.toLowerCase() === instance.version?.toLowerCase();
+  const shutOut = routes.length > 0 && routes.every(({ split }) => split.length && !split.some(reaches));
+  return shutOut ? ['0% by the split', 'warn'] : ['routes to it', 'good'];
 }

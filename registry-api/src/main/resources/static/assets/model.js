@@ -1,130 +1,67 @@
 // What the dashboard knows. No page code.
 
-/**
- * @typedef {object} Instance as in openapi.yaml
- * @property {string} id
- * @property {string} host
- * @property {string | null} address
- * @property {number} port
- * @property {string} protocol
- * @property {string} scheme
- * @property {number} ttlSeconds
- * @property {string} status
- * @property {number} weight
- * @property {string | null} zone
- * @property {string | null} version
- * @property {Record<string, string>} metadata
- * @property {string | null} override
- * @property {string} health
- * @property {boolean} kept
- * @property {string | null} keptFor
- * @property {string | null} owner
- * @property {boolean} routable
- * @property {{code: string, message: string}[]} reasons
- *
- * @typedef {{name: string, reachable: boolean, current: boolean, generation: number}} Gateway
- * @typedef {{name: string, state: 'current' | 'lagging' | 'unreachable' | 'unknown'}} GatewayState
- */
-
-const MAX_CHANGES = 30;
-const LAG_MILLIS = 3000;
-
-/** @param {string} status */
-export const words = (status) => status.toLowerCase().replaceAll('_', ' ');
-
-/** Why an instance is kept, by its keptFor. @param {string | null} cause */
-export const doubt = (cause) =>
-  ({
-    REGISTRY: 'the registry was out of reach',
-    ETCD: 'etcd had an outage',
-    FLEET: 'most of the fleet fell silent',
-    ZONE: 'most of a zone fell silent',
-    SERVICE: 'a whole service fell silent',
-  })[cause ?? ''] ?? 'its silence may not be its fault';
-
-/** One word for why an instance is or is not routed. @param {Instance} instance */
-export function condition(instance) {
-  if (instance.routable) return instance.kept ? 'kept' : instance.health === 'TIMING_OUT' ? 'timing out' : 'up';
-  if (instance.status !== 'UP') return words(instance.status);
-  if (instance.override && instance.override !== 'UP') return words(instance.override);
-  return { FAILING: 'failing', PENDING: 'starting' }[instance.health] ?? 'not routed';
-}
+import { Gateways } from './gateways.js';
 
 export class Model {
   /** @type {Map<string, Instance[]>} */
   services = new Map();
-  /** @type {{number: number, at: Date, service: string, id: string, what: string}[]} */
-  changes = [];
-  /** @type {GatewayState[]} */
-  gateways = [];
+  gateways = new Gateways();
+  /** @type {MaintenanceEntry[]} */
+  maintenance = [];
+  /** The newest events of all services, of the chosen one, and of its open instance. @type {Record<'all' | 'service' | 'instance', HistoryEvent[]>} */
+  events = { all: [], service: [], instance: [] };
+  /** @type {Traffic | null} */
+  traffic = null;
   loaded = false;
   connected = true;
   stale = false;
-  /** Why changes cannot reach the gateways. @type {string | null} */
-  problem = null;
+  /** @type {string | null} */
+  refusal = null;
+  /** The last departure of each instance, by service and id. @type {Map<string, Map<string, HistoryEvent>>} */
+  #departures = new Map();
 
-  /** The first set of a stream, which replaces the services only once it is whole. @type {Map<string, Instance[]> | null} */
-  #arriving = null;
-  /** @type {Map<string, {generation: number, since: number}>} */
-  #behind = new Map();
-  #changeCount = 0;
-
-  beginStream() {
-    this.#arriving = new Map();
+  /** @param {News} news */
+  apply({ lists, whole, revision: newest, connected, stale, refusal }) {
+    if (whole) this.services.clear();
+    for (const { service, revision, instances } of lists) {
+      if (!whole) this.gateways.noteSwitches(service, this.instancesOf(service), instances, revision);
+      if (instances.length) this.services.set(service, instances);
+      else this.services.delete(service);
+    }
+    if (whole || stale !== this.stale) this.gateways.startOver(newest);
+    Object.assign(this, { connected, stale, refusal, loaded: this.loaded || whole });
   }
 
-  /** @param {string} event @param {any} data */
-  apply(event, data) {
-    this.stale = data.stale;
-    if (event === 'instances') {
-      if (this.#arriving) this.#arriving.set(data.service, data.instances);
-      else this.#replace(data.service, data.instances);
-    } else if (event === 'synced' && this.#arriving) {
-      for (const name of new Set([...this.services.keys(), ...this.#arriving.keys()])) {
-        this.#replace(name, this.#arriving.get(name) ?? []);
-      }
-      this.#arriving = null;
-      this.loaded = this.connected = true;
+  /** @param {'all' | 'service' | 'instance'} scope @param {HistoryEvent[]} events */
+  applyEvents(scope, events) {
+    this.events[scope] = events;
+    for (const event of events.filter(({ kind }) => kind === 'expired' || kind === 'deregistered')) {
+      const known = this.#departures.get(event.service) ?? new Map();
+      if (!(known.get(event.id)?.time > event.time)) this.#departures.set(event.service, known.set(event.id, event));
     }
   }
 
-  /** A gateway is a moment behind after every change; it lags only if it stays on one file. @param {{problem: string | null, gateways: Gateway[]}} report */
-  applyGateways({ problem, gateways }) {
-    this.problem = problem;
-    const before = this.#behind;
-    this.#behind = new Map();
-    this.gateways = gateways.map(({ name, reachable, current, generation }) => {
-      if (problem || this.stale) return { name, state: 'unknown' };
-      if (!reachable) return { name, state: 'unreachable' };
-      if (current) return { name, state: 'current' };
-      const known = before.get(name);
-      const since = known?.generation === generation ? known.since : Date.now();
-      this.#behind.set(name, { generation, since });
-      return { name, state: Date.now() - since > LAG_MILLIS ? 'lagging' : 'current' };
-    });
+  /** @param {string} service */
+  instancesOf(service) {
+    return this.services.get(service) ?? [];
   }
 
-  /** @param {string} service @param {Instance[]} instances */
-  #replace(service, instances) {
-    const before = new Map((this.services.get(service) ?? []).map((each) => [each.id, each]));
-    if (instances.length) this.services.set(service, instances);
-    else this.services.delete(service);
-    if (!this.loaded) return;
-    for (const instance of instances) {
-      const old = before.get(instance.id);
-      before.delete(instance.id);
-      if (!old) this.#note(service, instance.id, 'joined');
-      else if (condition(old) !== condition(instance)) this.#note(service, instance.id, `is ${condition(instance)}`);
-      else if (JSON.stringify(old) !== JSON.stringify(instance)) this.#note(service, instance.id, 'changed');
-    }
-    for (const { id } of before.values()) this.#note(service, id, 'left');
+  /** The departures of those that have not come back, newest first. @param {string} service */
+  departed(service) {
+    const present = new Set(this.instancesOf(service).map(({ id }) => id));
+    return [...(this.#departures.get(service)?.values() ?? [])]
+      .filter(({ id }) => !present.has(id))
+      .sort((a, b) => b.time.localeCompare(a.time));
   }
 
-  /** @param {string} service @param {string} id @param {string} what */
-  #note(service, id, what) {
-    this.changes = [
-      { number: this.#changeCount++, at: new Date(), service, id, what },
-      ...this.changes.slice(0, MAX_CHANGES - 1),
-    ];
+  /** With those whose last instance has lately left. */
+  serviceNames() {
+    return [...new Set([...this.services.keys(), ...this.#departures.keys()])];
+  }
+
+  /** Why no change can be confirmed, if that is known. */
+  obstacle() {
+    if (!this.connected) return 'The registry does not answer';
+    return this.stale ? 'etcd is out of reach, or was just replaced' : this.gateways.problem;
   }
 }

@@ -1,178 +1,146 @@
-// Shows the model. Long lists show a page at a time, which keeps 10,000 instances quick.
-import { byId, counted, element, showRows } from './dom.js';
-import { instanceCard, tone } from './instance-card.js';
-import { condition, doubt } from './model.js';
+// Shows the model.
 
-/** @typedef {import('./model.js').Model} Model */
-/** @typedef {import('./model.js').Instance} Instance */
-/** @typedef {import('./dom.js').Row} Row */
+import { banners } from './banners.js';
+import { EXAMPLE, guide } from './guide.js';
+import { instanceCard } from './instance-card.js';
+import { Lineup } from './lineup.js';
+import { html, nothing, render, repeat } from './lit.js';
+import { historyPanel, panels } from './panels.js';
+import { amend, linkTo, view } from './view.js';
+import { condition, counted, departure, matcher, searchText, tone } from './words.js';
 
-const PAGE = { services: 100, instances: 50 };
-const pages = { services: 1, instances: 1 };
+const DEPARTED_SHOWN = 10;
+const naturally = new Intl.Collator('en', { numeric: true }).compare;
 
-/** @type {WeakMap<Instance, string>} */
-const searchTexts = new WeakMap();
+/** @param {string} selector */
+export const find = (selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
 
-/** @param {Model} model @param {boolean} needsToken */
-export function showPage(model, needsToken) {
-  const empty = model.services.size === 0 && model.changes.length === 0;
-  byId('sign-in').hidden = !needsToken;
-  byId('empty').hidden = needsToken || !model.loaded || !empty;
-  byId('catalog').hidden = needsToken || empty;
-  showRows(
-    byId('banners'),
-    (needsToken ? [] : [...banners(model), ...keptBanners(model)]).map((text) => ({
-      key: text,
-      state: text,
-      build: () => element('p', {}, text),
-    })),
-  );
-  if (needsToken || !model.loaded) return;
+/** @param {string} selector */
+const isInUse = (selector) => find(selector).matches(':hover, :focus-within');
 
-  const all = [...model.services.values()].flat();
-  byId('summary').textContent =
-    `${counted(model.services.size, 'service')} · ${counted(all.length, 'instance')} · ${all.filter((each) => each.routable).length.toLocaleString('en')} routable`;
-  showCatalog(model, () => showPage(model, needsToken));
-  showRows(
-    byId('gateways'),
-    orNote(
-      'No gateway is known.',
-      model.gateways.map(({ name, state }) => ({
-        key: name,
-        state,
-        build: () => element('li', {}, element('span.name', {}, name), element(`span.chip.${tone(state)}`, {}, state)),
-      })),
-    ),
-  );
-  showRows(
-    byId('changes'),
-    orNote(
-      'None since this page opened.',
-      model.changes.map(({ number, at, service, id, what }) => ({
-        key: String(number),
-        state: 0,
-        build: () =>
-          element(
-            'li',
-            {},
-            element('time', {}, at.toLocaleTimeString('en-GB')),
-            element('span', {}, link(service, `${service}/${id}`), ` ${what}`),
-          ),
-      })),
-    ),
-  );
-}
+export class Page {
+  #services = new Lineup(100);
+  #instances = new Lineup(50);
+  #historyScope = { all: false };
+  #historyShown = '';
+  #model;
+  #actions;
+  #hasToken;
 
-/** @param {Model} model */
-function banners({ connected, stale, problem, gateways }) {
-  if (!connected) return ['The registry does not answer. This is what it last said.'];
-  if (stale)
-    return ['The registry is stale: etcd is out of reach, or was just replaced. Gateways keep their last routes.'];
-  if (problem) return [`${problem}. Changes do not reach the gateways, and no drain can be confirmed.`];
-  return gateways
-    .filter(({ state }) => state !== 'current')
-    .map(({ name, state }) => `The gateway ${name} is ${state}. It may route by an old list.`);
-}
+  /** @param {import('./model.js').Model} model @param {import('./actions.js').Actions} actions @param {boolean} hasToken */
+  constructor(model, actions, hasToken) {
+    this.#model = model;
+    this.#actions = actions;
+    this.#hasToken = hasToken;
+  }
 
-/** @param {Model} model */
-function keptBanners({ services }) {
-  const causes = [...services.values()].flat().flatMap((each) => (each.kept ? [each.keptFor] : []));
-  return [...new Set(causes)].map(
-    (cause) =>
-      `Keeping ${counted(causes.filter((each) => each === cause).length, 'instance')} without heartbeats, because ${doubt(cause)}.`,
-  );
-}
-
-/** @param {Model} model @param {() => void} redraw */
-function showCatalog(model, redraw) {
-  const query = /** @type {HTMLInputElement} */ (byId('search')).value.trim().toLowerCase();
-  /** @param {string} name */
-  const matching = (name) =>
-    (model.services.get(name) ?? []).filter((each) => name.includes(query) || searchText(each).includes(query));
-  const names = [...model.services.keys()].filter((name) => !query || matching(name).length).sort();
-  const chosen = new URLSearchParams(location.hash.slice(1)).get('service');
-  const selected = chosen && (!query || names.includes(chosen)) ? chosen : (names[0] ?? '');
-
-  showRows(
-    byId('services'),
-    orNote(
-      'No service matches.',
-      paged('services', names, redraw, (name) => {
-        const counts = [...Map.groupBy(model.services.get(name) ?? [], condition)].map(([state, group]) => ({
-          state,
-          count: group.length,
-        }));
-        return {
-          key: name,
-          state: [counts, name === selected],
-          build: () => serviceRow(name, counts, name === selected),
-        };
-      }),
-    ),
-  );
-
-  // Those that take no traffic come first: they are why someone is looking.
-  const instances = matching(selected).sort((a, b) => Number(a.routable) - Number(b.routable));
-  byId('service-name').textContent = selected;
-  showRows(
-    byId('instances'),
-    orNote(
-      'No instances.',
-      paged('instances', instances, redraw, (instance) => ({
-        key: `${selected}/${instance.id}`,
-        state: [instance, model.gateways, model.stale],
-        build: () => instanceCard(selected, instance, model.gateways, model.stale),
-      })),
-      'p',
-    ),
-  );
-}
-
-/** @param {string} name @param {{state: string, count: number}[]} counts @param {boolean} selected */
-function serviceRow(name, counts, selected) {
-  const anchor = link(
-    name,
-    element('span.name', {}, name),
-    ...counts.map(({ state, count }) => element(`span.chip.${tone(state)}`, {}, `${count} ${state}`)),
-  );
-  return element('li', {}, Object.assign(anchor, { ariaCurrent: String(selected) }));
-}
-
-/** @param {string} service @param {...(Node | string)} content */
-const link = (service, ...content) => element('a', { href: `#${new URLSearchParams({ service })}` }, ...content);
-
-/**
- * @template T
- * @param {'services' | 'instances'} list @param {T[]} items @param {() => void} redraw @param {(item: T) => Row} row
- */
-function paged(list, items, redraw, row) {
-  const rows = items.slice(0, pages[list] * PAGE[list]).map(row);
-  const rest = items.length - rows.length;
-  const showMore = () => {
-    pages[list]++;
-    redraw();
-  };
-  const more = () =>
-    element(
-      list === 'services' ? 'li.more' : 'p.more',
-      {},
-      element('button', { type: 'button', onclick: showMore }, `Show more (${rest} left)`),
+  show() {
+    const model = this.#model;
+    const needsToken = model.refusal !== null;
+    find('#sign-in').hidden = !needsToken;
+    find('#sign-in-error').textContent = this.#hasToken ? model.refusal : '';
+    find('#catalog').hidden = needsToken || !model.loaded;
+    render(
+      (needsToken ? [] : banners(model)).map((text) => html`<p>${text}</p>`),
+      find('#banners'),
     );
-  return rest ? [...rows, { key: ' more', state: rest, build: more }] : rows;
-}
+    if (needsToken || !model.loaded) return;
 
-/** @param {string} text @param {Row[]} rows */
-const orNote = (text, rows, tag = 'li') =>
-  rows.length ? rows : [{ key: ' none', state: 0, build: () => element(`${tag}.muted`, {}, text) }];
+    const names = model
+      .serviceNames()
+      .filter((name) => !view().q || this.#matching(name).length)
+      .sort(naturally);
+    // The choice goes into the URL, or a service that arrives later could take the first one's place.
+    if (!view().service && names.length) amend({ service: names.find((name) => model.services.has(name)) ?? names[0] });
+    const { service } = view();
+    find('#summary').textContent = this.#summary();
+    render(this.#serviceList(names), find('#services'));
+    render(this.#main(service), find('main'));
+    render(panels(model, service), find('#panels'));
+    // New events push older ones down, so the list waits while someone is on one of its links.
+    const history = `${this.#historyScope.all} ${service} ${model.events.service[0]?.service}`;
+    if (history !== this.#historyShown || !document.querySelector('#changes a:is(:hover, :focus-visible)')) {
+      render(historyPanel(model, service, this.#historyScope), find('#history'));
+    }
+    this.#historyShown = history;
+  }
 
-/** @param {Instance} instance */
-function searchText(instance) {
-  const { id, host, address, port, zone, version, metadata } = instance;
-  const text =
-    searchTexts.get(instance) ??
-    [id, host, `${address}:${port}`, zone, version, condition(instance), ...Object.entries(metadata).flat()]
-      .join('\n')
-      .toLowerCase();
-  searchTexts.set(instance, text);
-  return text;
+  /** Whether the search finds anything in a service. @param {string} service */
+  finds(service) {
+    return this.#matching(service).length > 0;
+  }
+
+  #summary() {
+    const all = [...this.#model.services.values()].flat();
+    const held = all.filter((each) => each.maintenance).length;
+    return [
+      counted(this.#model.services.size, 'service'),
+      counted(all.length, 'instance'),
+      `${all.filter((each) => each.routable).length.toLocaleString('en')} routable`,
+      ...(held ? [`${held.toLocaleString('en')} in maintenance`] : []),
+    ].join(' · ');
+  }
+
+  /** The ids that the search finds. Those that take no traffic come first: they are why someone is looking. @param {string} service */
+  #matching(service) {
+    const matches = matcher(view().q);
+    const present = this.#model
+      .instancesOf(service)
+      .filter((each) => matches(searchText(service, each)))
+      .sort((a, b) => Number(a.routable) - Number(b.routable) || naturally(a.id, b.id));
+    const departed = this.#model
+      .departed(service)
+      .filter((event) => matches(`${service}/${event.id}\n${departure(event)}`.toLowerCase()))
+      .slice(0, DEPARTED_SHOWN);
+    return [...present, ...departed].map(({ id }) => id);
+  }
+
+  /** @param {string[]} names */
+  #serviceList(names) {
+    const { q, service } = view();
+    if (!isInUse('#services')) this.#services.tidy();
+    const shown = this.#services.arrange(q, names, names.includes(service) ? service : '');
+    return html`
+      ${repeat(shown, String, (/** @type {string} */ name) => this.#serviceRow(name, name === service))}
+      <li class="muted">${shown.length ? this.#services.more() : q ? 'Nothing matches.' : 'No services.'}</li>`;
+  }
+
+  /** @param {string} name @param {boolean} chosen */
+  #serviceRow(name, chosen) {
+    const counts = [...Map.groupBy(this.#model.instancesOf(name), condition)].sort(
+      ([a], [b]) => Number(a === 'up') - Number(b === 'up'),
+    );
+    return html`<li>
+      <a href=${linkTo({ service: name, instance: '' })} aria-current=${chosen} title=${name} @click=${() => find('main').focus({ preventScroll: true })}>
+        <bdi>${name}</bdi>
+        <span>${counts.length ? counts.map(([state, { length }]) => html`<span class="chip ${tone(state)}">${length} ${state}</span> `) : html`<span class="chip idle">all have left</span>`}</span>
+      </a>
+    </li>`;
+  }
+
+  /** @param {string} service */
+  #main(service) {
+    const model = this.#model;
+    const { q, instance } = view();
+    const empty = model.services.size === 0;
+    const steps = (empty && !q) || service === EXAMPLE ? guide(empty, this.#hasToken) : nothing;
+    if (!service) return q ? html`<p class="muted">Nothing matches.</p>` : steps;
+    const wanted = this.#matching(service);
+    const ids = this.#instances.arrange(`${service}\n${q}`, wanted, instance);
+    const byId = new Map(model.instancesOf(service).map((each) => [each.id, each]));
+    return html`
+      <div class="heading">
+        <h1 id="service-name"><bdi>${service}</bdi></h1>
+        <button type="button" class=${this.#instances.isTidy(wanted) ? 'unseen' : ''} @click=${() => this.#instances.tidy()}>Sort again</button>
+      </div>
+      <div id="instances">
+        ${repeat(
+          ids,
+          (/** @type {string} */ id) => `${service}/${id}`,
+          (/** @type {string} */ id) => instanceCard(model, this.#actions, service, id, byId.get(id)),
+        )}
+        ${ids.length ? this.#instances.more() : html`<p class="muted">${q ? 'No instance matches.' : 'No instances.'}</p>`}
+      </div>
+      ${steps}`;
+  }
 }

@@ -1,14 +1,7 @@
-// The native API. It uses fetch for the watch too, since EventSource cannot send a token.
+// The native API. The watch uses fetch too, since EventSource cannot send a token.
 
-const TOKEN = 'rollcall.token';
+const ANSWER_MILLIS = 5000;
 const LONGEST_SILENCE_MILLIS = 15_000;
-
-export const token = {
-  get: () => sessionStorage.getItem(TOKEN),
-  /** @param {string} value */
-  set: (value) => sessionStorage.setItem(TOKEN, value),
-  clear: () => sessionStorage.removeItem(TOKEN),
-};
 
 export class Refusal extends Error {
   /** @param {number} status @param {string} detail */
@@ -18,40 +11,52 @@ export class Refusal extends Error {
   }
 }
 
-/** @param {string} path @param {RequestInit} [options] */
-export async function request(path, options) {
-  /** @type {Record<string, string>} */
-  const headers = token.get() ? { Authorization: `Bearer ${token.get()}` } : {};
-  const response = await fetch(path, { ...options, headers });
-  if (!response.ok) {
-    const problem = await response.json().catch(() => ({}));
-    throw new Refusal(response.status, problem.detail ?? response.statusText);
+/** @param {string} service */
+export const servicePath = (service) => `v1/services/${encodeURIComponent(service)}`;
+
+export class Registry {
+  #headers;
+
+  /** @param {string} token empty for none */
+  constructor(token) {
+    this.#headers = new Headers(token ? { Authorization: `Bearer ${token}` } : {});
   }
-  return response;
-}
 
-/** @param {string} service @param {string} id */
-export const overridePath = (service, id) =>
-  `v1/services/${encodeURIComponent(service)}/instances/${encodeURIComponent(id)}/override`;
+  /** Gives up after a time, so that a request which is still queued in the browser is never sent. @param {string} path @param {RequestInit} [options] */
+  async json(path, options) {
+    return (await this.#request(path, { ...options, signal: AbortSignal.timeout(ANSWER_MILLIS) })).json();
+  }
 
-/**
- * Follows every service until the stream ends or falls silent.
- * @param {(event: string, data: any) => void} onEvent
- */
-export async function watch(onEvent) {
-  const silence = new AbortController();
-  let timer = setTimeout(() => silence.abort(), LONGEST_SILENCE_MILLIS);
-  const response = await request('v1/watch?status=any', { signal: silence.signal });
-  const reader = /** @type {ReadableStream} */ (response.body).pipeThrough(new TextDecoderStream()).getReader();
-  let unread = '';
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    clearTimeout(timer);
-    timer = setTimeout(() => silence.abort(), LONGEST_SILENCE_MILLIS);
-    const blocks = (unread + chunk.value).split('\n\n');
-    unread = blocks.pop() ?? '';
-    for (const block of blocks) {
-      const parts = /^event: (\w+)\ndata: (.*)$/s.exec(block);
-      if (parts) onEvent(parts[1], JSON.parse(parts[2]));
+  /** Follows every service until the stream ends or falls silent. @param {(event: string, data: any) => void} onEvent */
+  async watch(onEvent) {
+    const silence = new AbortController();
+    let timer = setTimeout(() => silence.abort(), LONGEST_SILENCE_MILLIS);
+    const response = await this.#request('v1/watch?status=any', { signal: silence.signal });
+    const reader = /** @type {ReadableStream} */ (response.body).pipeThrough(new TextDecoderStream()).getReader();
+    let unread = '';
+    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+      clearTimeout(timer);
+      timer = setTimeout(() => silence.abort(), LONGEST_SILENCE_MILLIS);
+      const blocks = (unread + chunk.value).split('\n\n');
+      unread = blocks.pop() ?? '';
+      for (const block of blocks) {
+        const parts = /^event: (\w+)\ndata: (.*)$/s.exec(block);
+        if (parts) onEvent(parts[1], JSON.parse(parts[2]));
+      }
     }
+  }
+
+  /** With no cache, one tab's request never waits for another's. @param {string} path @param {RequestInit} options */
+  async #request(path, options) {
+    const response = await fetch(new URL(`../${path}`, import.meta.url), {
+      ...options,
+      headers: this.#headers,
+      cache: 'no-store',
+    });
+    if (!response.ok) {
+      const problem = await response.json().catch(() => ({}));
+      throw new Refusal(response.status, problem.detail ?? response.statusText);
+    }
+    return response;
   }
 }

@@ -10,12 +10,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.openqa.selenium.Alert;
 import org.openqa.selenium.By;
 import org.openqa.selenium.OutputType;
+import org.openqa.selenium.UnexpectedAlertBehaviour;
 import org.openqa.selenium.WebElement;
+import org.openqa.selenium.WindowType;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
@@ -36,6 +40,7 @@ final class Browser implements AutoCloseable {
                 "--disable-component-update",
                 "--disable-sync",
                 "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+    options.setUnhandledPromptBehaviour(UnexpectedAlertBehaviour.IGNORE);
     if (System.getProperty("user.name").equals("root")) {
       options.addArguments("--no-sandbox");
     }
@@ -48,7 +53,9 @@ final class Browser implements AutoCloseable {
     emulate(1360, 760, "light");
   }
 
+  /** Loads the page anew, also if only the fragment differs. */
   void open(String url) {
+    driver.get("about:blank");
     driver.get(url);
   }
 
@@ -63,6 +70,57 @@ final class Browser implements AutoCloseable {
 
   WebElement find(String selector) {
     return driver.findElement(By.cssSelector(selector));
+  }
+
+  /** The button of an instance's card whose label begins so. */
+  WebElement button(String id, String label) {
+    return find(card(id) + " button[aria-label^='" + label + "']");
+  }
+
+  static String card(String id) {
+    return "[data-instance='" + id + "']";
+  }
+
+  void doubleClick(WebElement element) {
+    new Actions(driver).doubleClick(element).perform();
+  }
+
+  void press(CharSequence... keys) {
+    new Actions(driver).sendKeys(keys).perform();
+  }
+
+  Alert awaitQuestion() {
+    eventually(() -> driver.switchTo().alert());
+    return driver.switchTo().alert();
+  }
+
+  /** Opens the page in a new window, since a tab in the background could be spared its requests. */
+  void openAnother(String url) {
+    driver.switchTo().newWindow(WindowType.WINDOW).get(url);
+  }
+
+  void closeOthers() {
+    String own = driver.getWindowHandle();
+    driver.getWindowHandles().stream()
+        .filter(other -> !other.equals(own))
+        .forEach(other -> driver.switchTo().window(other).close());
+    driver.switchTo().window(own);
+  }
+
+  String url() {
+    return driver.getCurrentUrl();
+  }
+
+  void reload() {
+    driver.navigate().refresh();
+  }
+
+  /** Each card's id and place in the window. */
+  List<?> places() {
+    return (List<?>)
+        run(
+            "return [...document.querySelectorAll('[data-instance]')].map(card =>"
+                + " card.dataset.instance + ' ' + card.getBoundingClientRect().top)");
   }
 
   WebElement focused() {

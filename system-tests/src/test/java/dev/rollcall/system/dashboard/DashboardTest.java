@@ -1,8 +1,11 @@
 package dev.rollcall.system.dashboard;
 
+import static dev.rollcall.system.dashboard.Browser.card;
 import static dev.rollcall.system.rig.Waits.eventually;
 import static dev.rollcall.system.rig.Waits.figure;
 import static dev.rollcall.system.rig.Waits.timed;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.system.rig.Api;
@@ -11,10 +14,13 @@ import dev.rollcall.system.rig.Child;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Scale;
 import dev.rollcall.system.rig.Server;
+import dev.rollcall.system.rig.Shell;
 import dev.rollcall.system.rig.Stack;
+import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -24,9 +30,15 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.openqa.selenium.Keys;
+import reactor.core.Disposable;
+import reactor.core.publisher.Flux;
+import reactor.core.scheduler.Schedulers;
 
+/** What the dashboard shows. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class DashboardTest {
+  private static final int FLEET_SERVICE_SIZE = Scale.of(4, 10);
+
   @AutoClose private static Browser browser;
   @AutoClose private static Stack stack;
 
@@ -38,41 +50,137 @@ class DashboardTest {
 
   @Test
   @Order(1)
-  void anInstanceAppearsIsTakenOutOfServiceAndExpiresWithNoReload() {
-    browser.open(stack.api.url());
-    browser.awaitText("#empty", "curl -X PUT " + stack.api.url());
+  void anEmptyRegistryLeadsFromTheOfferedCommandToHeartbeatsAndAFirstRequest() {
+    open("");
+    browser.awaitText("#empty", "Nothing is registered yet");
     browser.screenshot("empty");
-    browser.run("window.neverReloaded = true");
 
-    String script = "<script>window.ran = true</script><img src=x>";
-    stack.api.register("pay", "pay-1", 8080, "'metadata': {'note': '" + script + "'}");
-    browser.awaitText(".instance", "pay-1", "127.0.0.1:8080", "routes to it", script);
-    assertThat(
-            browser.run(
-                "return [window.ran, document.querySelector('.instance script, .instance img')]"))
-        .isEqualTo(Arrays.asList(null, null));
+    Shell.run("sh", "-c", browser.find("#register-command").getText());
 
-    browser.find("[aria-label^='Take out']").sendKeys(Keys.ENTER);
-    browser.awaitText(".instance", "An operator has overridden", "sends nothing");
-    assertThat(stack.api.ids("pay")).isEmpty();
-    assertThat(browser.focused().getText()).isEqualTo("Put back");
-    browser.focused().sendKeys(Keys.ENTER);
-    browser.awaitText(".instance", "routes to it");
-    browser.find("[aria-label^='Drain']").click();
-    browser.awaitText("#notice", "pay-1 is drained");
-
-    stack.api.register("pay", "pay-1", 8080, "'ttlSeconds': 2");
-    browser.awaitText("#changes", "pay/pay-1 left");
-    assertThat(browser.find("#instances").getText()).isEqualTo("No instances.");
-    assertThat(browser.run("return window.neverReloaded")).isEqualTo(true);
+    browser.awaitText(card("one"), "127.0.0.1:8080", "routes to it");
+    browser.awaitText("#empty", "Next steps", "/hello/instances/one/heartbeat", ":8000/hello/");
     assertThat(browser.consoleErrors()).isEmpty();
   }
 
   @Test
   @Order(2)
-  void bannersNameEachFailure() {
-    browser.open(stack.api.url() + "/?anew#service=policy-service");
-    browser.awaitText("#summary", "services");
+  void anInstanceWhoseLeaseEndsSaysWhenAndWhyAlsoAfterAReload() {
+    stack.api.register("brief", "a", 80);
+    open("service=brief");
+    browser.awaitText(card("a"), "routes to it");
+
+    stack.api.register("brief", "a", 80, "'ttlSeconds': 2");
+
+    browser.awaitText(card("a"), "It expired at", "No heartbeat came within its TTL of 2 s");
+    browser.reload();
+    browser.awaitText(card("a"), "It expired at", "No heartbeat came within its TTL of 2 s");
+    browser.awaitText("#changes", "a registered", "a expired");
+  }
+
+  @Test
+  @Order(2)
+  void whateverIsShownCanBeFoundAndTheViewIsInTheUrl() {
+    stack.api.register("found", "Needle", 4711, "'zone': 'far', 'metadata': {'tier': 'gold'}");
+    stack.api.register("found", "hay", 80);
+
+    for (String query :
+        List.of(
+            "127.0.0.1:4711",
+            "http://127.0.0.1:4711",
+            " Tier = gold",
+            "found/needle",
+            "zone far",
+            "found, gold")) {
+      open("");
+      browser.find("#search").sendKeys(query);
+      eventually(
+          () ->
+              assertThat(browser.places())
+                  .as(query)
+                  .singleElement()
+                  .asString()
+                  .startsWith("Needle "));
+    }
+    browser.find(card("Needle") + " h2 a").click();
+    browser.open(browser.url());
+
+    browser.awaitText(card("Needle") + " .details", "tier", "gold", "registered");
+    assertThat(browser.find("#search").getDomProperty("value")).isEqualTo("found, gold");
+  }
+
+  @Test
+  @Order(2)
+  void healthMaintenanceRoutesAndRequestsAreShown() {
+    try (Backend sick = new Backend("sick");
+        Backend well = new Backend("well")) {
+      sick.answerHealthWith(503);
+      stack.api.register("shown", sick, "'healthCheck': {'path': '/ready', 'threshold': 1}");
+      stack.api.register("shown", well, "'version': 'v1'");
+      stack.api.register("shown", "patched", 80, "'version': 'v0'");
+      stack
+          .api
+          .maintain(
+              "old?wait=50s", "'service': 'shown', 'version': 'v0', 'reason': '<b>bad</b> build'")
+          .expect(200);
+      stack.declare(
+          "shown", "{service: shown, paths: [/front], split: [{version: v1, percent: 100}]}");
+      eventually(() -> stack.gateway.fresh("/front/").expect(200));
+      open("service=shown");
+
+      browser.awaitText(
+          card("sick"), "health check is failing since", "status 503", "the native API");
+      browser.awaitText(card("patched"), "in maintenance", "<b>bad</b> build", "Drained");
+      browser.awaitText("#maintenance", "old", "version v0", "1 instance", "<b>bad</b> build");
+      browser.awaitText("#routes", "/front", "v1 100%");
+      browser.awaitText("#requests", "v1", "1 request", "0 errors");
+      browser.screenshot("service");
+    }
+  }
+
+  @Test
+  @Order(2)
+  void oddTextStaysTextAndInsideItsCard() {
+    String script = "<script>window.ran = true</script><img src=x>";
+    String tower = "Z" + "\u0301\u0316".repeat(100);
+    stack.api.register(
+        "odd",
+        "a",
+        80,
+        "'metadata': {'note': '"
+            + script
+            + "', '"
+            + "k".repeat(255)
+            + "': 'v', 'name': '\u05e9\u05dc\u05d5\u05dd "
+            + tower
+            + "'}");
+    stack.api.register("odd", URLEncoder.encode("<img/src=x>'\"" + tower, UTF_8), 80);
+    stack.api.register("odd", "b", 80);
+    open("service=odd&instance=a");
+    browser.awaitText(card("a") + " .details", script);
+
+    for (int width : List.of(390, 1360)) {
+      browser.emulate(width, 844, "light");
+      assertThat((Long) browser.run("return document.documentElement.scrollWidth"))
+          .isLessThanOrEqualTo(width);
+      assertThat(
+              (List<?>)
+                  browser.run(
+                      "return [...new"
+                          + " Set([...document.querySelectorAll('.instance:not(:has(.details))')].map(card"
+                          + " => card.offsetHeight))]"))
+          .hasSize(1);
+      browser.screenshot("odd-" + width);
+    }
+    assertThat(
+            browser.run(
+                "return [window.ran, document.querySelector('#catalog script, #catalog img')]"))
+        .isEqualTo(Arrays.asList(null, null));
+  }
+
+  @Test
+  @Order(2)
+  void aBannerInViewNamesEachFailure() {
+    open("service=policy-service");
     for (String service :
         List.of("billing", "client-service", "policy-service", "sms-router-service")) {
       IntStream.rangeClosed(1, 3)
@@ -99,9 +207,11 @@ class DashboardTest {
     browser.screenshot("phone");
     browser.emulate(1360, 760, "dark");
 
+    browser.run("scrollTo(0, document.body.scrollHeight)");
+    assertThat((Number) browser.run("return scrollY")).extracting(Number::intValue).isNotEqualTo(0);
     whileFrozen(stack.gateway.process(), "is unreachable");
     whileFrozen(stack.controller.process(), "No controller is running");
-    whileFrozen(stack.etcd.process(), "The registry is stale");
+    whileFrozen(stack.etcd.process(), "etcd is out of reach");
   }
 
   @Test
@@ -110,7 +220,7 @@ class DashboardTest {
     try (Backend backend = new Backend("silent")) {
       stack.api.register("quiet", backend);
       stack.etcd.edit("quiet", "silent", stored -> stored.put("keptFor", "ZONE"));
-      browser.open(stack.api.url() + "/?kept#service=quiet");
+      open("service=quiet");
 
       browser.awaitText(
           "#banners", "Keeping 1 instance without heartbeats", "most of a zone fell silent");
@@ -122,31 +232,55 @@ class DashboardTest {
 
   @Test
   @Order(3)
-  void staysQuickWithManyInstances() {
-    int count = Scale.of(400, 10_000);
-    int perService = Scale.of(2, 10);
-    int last = count - 1;
-    IntStream.range(0, count)
-        .parallel()
-        .forEach(
-            number -> stack.api.register("fleet-" + number / perService, "node-" + number, 80));
-    browser.emulate(1360, 760, "light");
+  void staysUsableWithManyInstancesUnderSteadyChange() {
+    int count = Scale.of(500, 10_000);
+    IntStream.range(0, count).parallel().forEach(number -> registerInFleet(number, 1));
+    Disposable changes =
+        Flux.interval(ofMillis(50))
+            .onBackpressureDrop()
+            .publishOn(Schedulers.boundedElastic(), 1)
+            .subscribe(
+                tick ->
+                    registerInFleet(
+                        tick % 2 == 0 ? count - 3 : (int) (tick * 7 % count), 2 + tick.intValue()));
+    try {
+      browser.emulate(1360, 760, "light");
+      figure(
+          "dashboard loads " + count + " instances",
+          timed(
+              () -> {
+                open("");
+                browser.awaitText("#services", "Show more");
+              }));
+      browser.screenshot("many");
+      String last = "node-" + (count - 1);
+      figure(
+          "dashboard search",
+          timed(
+              () -> {
+                browser.press("/", last.toUpperCase(Locale.ROOT));
+                browser.awaitText(card(last), "routes to it");
+              }));
+      figure(
+          "dashboard drains by keyboard",
+          timed(
+              () -> {
+                browser.press(Keys.ENTER, Keys.TAB, Keys.TAB, Keys.ENTER);
+                browser.awaitText(card(last), "Drained");
+              }));
 
-    figure(
-        "dashboard loads " + count + " instances",
-        timed(
-            () -> {
-              browser.open(stack.api.url() + "/?many");
-              browser.awaitText("#services", "Show more");
-            }));
-    browser.screenshot("many");
-    figure(
-        "dashboard search",
-        timed(
-            () -> {
-              browser.find("#search").sendKeys("NODE-" + last);
-              browser.awaitText("main", "fleet-" + last / perService, "node-" + last);
-            }));
+      browser.emulate(390, 844, "light");
+      String neighbour = "node-" + (count - 2);
+      open("service=fleet-" + (count - 1) / FLEET_SERVICE_SIZE);
+      eventually(() -> browser.button(neighbour, "Take out").click());
+      List<?> places = browser.places();
+      browser.awaitText(card(neighbour), "Drained");
+      assertThat(browser.places()).isEqualTo(places);
+      assertThat(changes.isDisposed()).isFalse();
+    } finally {
+      changes.dispose();
+      browser.emulate(1360, 760, "light");
+    }
   }
 
   @Test
@@ -158,8 +292,9 @@ class DashboardTest {
         Server.registry(stack.etcdUrls(), "--rollcall.security.tokens=" + tokens).awaitReady()) {
       locked.api().get("/v1/services").expect(401);
       stack.api.register("a-first", "a", 80);
+      stack.api.register("a-first", "b", 80);
       browser.consoleErrors();
-      browser.open(locked.url() + "/docs");
+      browser.open(locked.url() + "/docs/");
       browser.awaitText("#docs", "Renew the lease");
       assertThat(browser.consoleErrors()).isEmpty();
 
@@ -168,15 +303,30 @@ class DashboardTest {
       browser.awaitText("#sign-in", "The token is not valid");
       browser.find("#sign-in input").sendKeys(token, Keys.ENTER);
       browser.awaitText("#services", "a-first");
-      browser.find("[aria-label^='Drain']").click();
-      browser.awaitText("#notice", "needs a token with the scope write.a-first");
+      browser.button("a", "Take out").click();
+      browser.awaitText(card("a"), "needs a token with the scope write.a-first");
     }
+  }
+
+  private static void registerInFleet(int number, int weight) {
+    stack.api.register(
+        "fleet-" + number / FLEET_SERVICE_SIZE, "node-" + number, 80, "'weight': " + weight);
+  }
+
+  private static void open(String fragment) {
+    browser.open(stack.api.url() + "/#" + fragment);
+    browser.awaitText("#summary", "service");
   }
 
   private static void whileFrozen(Child part, String banner) {
     part.freeze();
     try {
       browser.awaitText("#banners", banner);
+      assertThat(
+              browser.run(
+                  "const box = banners.getBoundingClientRect(); return box.top >= 0 && box.bottom"
+                      + " <= innerHeight"))
+          .isEqualTo(true);
       browser.screenshot("degraded-" + banner.replace(' ', '-'));
     } finally {
       part.thaw();

@@ -1,0 +1,91 @@
+// Takes instances out of service and puts them back. The gateways' confirmation comes by the model.
+
+import { Refusal, servicePath } from './registry.js';
+
+const OUT = 'OUT_OF_SERVICE';
+/** How long the watch may take to show a change that the registry has stored. */
+const ECHO_MILLIS = 5000;
+
+export class Actions {
+  /** @type {Map<string, {override: string | null, until: number}>} */
+  #underway = new Map();
+  /** @type {Map<string, string>} */
+  #failures = new Map();
+  #registry;
+  #onChange;
+
+  /** @param {import('./registry.js').Registry} registry @param {() => void} onChange */
+  constructor(registry, onChange) {
+    this.#registry = registry;
+    this.#onChange = onChange;
+  }
+
+  /** @param {string} service @param {Instance} instance */
+  stateOf(service, { id, override }) {
+    const key = `${service}/${id}`;
+    const action = this.#underway.get(key);
+    if (action && Number.isFinite(action.until) && (action.override === override || Date.now() > action.until))
+      this.#underway.delete(key);
+    return { busy: this.#underway.has(key), failure: this.#failures.get(key) };
+  }
+
+  /** @param {string} service @param {string} id */
+  takeOut(service, id) {
+    return this.#override(service, id, OUT);
+  }
+
+  /** @param {string} service @param {string} id */
+  putBack(service, id) {
+    return this.#override(service, id, null);
+  }
+
+  /** @param {string} service @param {string} id @param {string | null} override */
+  async #override(service, id, override) {
+    const key = `${service}/${id}`;
+    const action = { override, until: Number.POSITIVE_INFINITY };
+    this.#underway.set(key, action);
+    this.#failures.delete(key);
+    this.#onChange();
+    let sent = false;
+    try {
+      if (await this.#mayGoOn(service, id, override)) {
+        sent = true;
+        const request = override ? { method: 'PUT', body: JSON.stringify({ status: override }) } : { method: 'DELETE' };
+        await this.#registry.json(`${servicePath(service)}/instances/${encodeURIComponent(id)}/override`, request);
+      }
+      action.until = sent ? Date.now() + ECHO_MILLIS : 0;
+    } catch (error) {
+      this.#underway.delete(key);
+      this.#failures.set(key, describe(error, sent));
+    }
+    this.#onChange();
+  }
+
+  /**
+   * A read goes first, because a frozen registry would carry out a write whenever it thaws.
+   * @param {string} service @param {string} id @param {string | null} override
+   */
+  async #mayGoOn(service, id, override) {
+    if (id === '.' || id === '..')
+      throw new Refusal(400, 'A browser cannot send this id. Use: rollcall drain, or rollcall restore');
+    /** @type {InstanceList & {stale: boolean}} */
+    const { instances } = await this.#registry.json(`${servicePath(service)}/instances`);
+    const isLast =
+      instances.some((each) => each.id === id) &&
+      instances.every((each) => this.#underway.get(`${service}/${each.id}`)?.override === OUT);
+    return (
+      override !== OUT ||
+      !isLast ||
+      confirm(
+        `${id} is the last routable instance of ${service}. Its callers will get errors.\n\nTake it out all the same?`,
+      )
+    );
+  }
+}
+
+/** @param {unknown} error @param {boolean} sent */
+function describe(error, sent) {
+  if (error instanceof Refusal && error.status < 500) return `Refused, and nothing was changed. ${error.message}`;
+  const cause = error instanceof Refusal ? error.message : 'Timed out: the registry did not answer.';
+  return `${cause} ${sent ? 'The change may have been made; watch this card.' : 'Nothing was changed.'}`;
+}

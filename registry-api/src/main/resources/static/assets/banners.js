@@ -1,0 +1,35 @@
+// What is wrong with Rollcall itself.
+
+import { counted, doubt } from './words.js';
+
+/** @typedef {import('./model.js').Model} Model */
+
+/** @param {Model} model */
+export const banners = (model) => [...faults(model), ...kept(model)];
+
+/** The first fault is the cause of those after it, so only it is named. @param {Model} model */
+function faults({ connected, loaded, stale, gateways, maintenance }) {
+  if (!connected)
+    return [
+      loaded
+        ? 'The registry does not answer. This is what it last said.'
+        : 'The registry does not answer, or has yet to reach etcd.',
+    ];
+  if (stale)
+    return ['The registry is stale: etcd is out of reach, or was just replaced. Gateways keep their last routes.'];
+  if (gateways.problem)
+    return [`${gateways.problem}. Changes do not reach the gateways, and no drain can be confirmed.`];
+  if (gateways.ignoresMaintenance && maintenance.length)
+    return ['A controller of release 0.1.0 leads, so gateways ignore maintenance.'];
+  return gateways.all
+    .filter(({ state }) => state !== 'current')
+    .map(({ name, state }) => `The gateway ${name} is ${state}. It may route by an old list.`);
+}
+
+/** @param {Model} model */
+function kept({ services }) {
+  const instances = [...services.values()].flatMap((list) => list.filter((each) => each.kept));
+  return [...Map.groupBy(instances, (each) => each.keptFor)].map(
+    ([cause, { length }]) => `Keeping ${counted(length, 'instance')} without heartbeats, because ${doubt(cause)}.`,
+  );
+}

@@ -1,0 +1,76 @@
+// The side panels: what applies to the chosen service, and the state of the whole.
+
+import { eventList } from './history.js';
+import { html, nothing } from './lit.js';
+import { linkTo } from './view.js';
+import { clockTime, counted, tone } from './words.js';
+
+/** @typedef {import('./model.js').Model} Model */
+
+/** @param {Model} model @param {string} service */
+export function panels(model, service) {
+  const traffic = model.traffic?.service === service ? model.traffic : null;
+  return [
+    model.maintenance.length ? panel('maintenance', 'Maintenance', model.maintenance.map(entry), '') : nothing,
+    traffic ? requests(traffic) : nothing,
+    traffic ? panel('routes', 'Routes', traffic.routes.map(route), 'No route leads to it.') : nothing,
+    panel(
+      'gateways',
+      'Gateways',
+      model.gateways.all.map(({ name, state }) => gateway(name, model.obstacle() ? 'unknown' : state)),
+      'No gateway is known.',
+    ),
+  ];
+}
+
+/** @param {Model} model @param {string} service @param {{all: boolean}} scope which the user can switch */
+export function historyPanel(model, service, scope) {
+  const all = scope.all || !service;
+  const events = all ? model.events.all : model.events.service.filter((event) => event.service === service);
+  return html`
+    <h2>History of ${all ? 'all services' : html`<bdi>${service}</bdi>`}</h2>
+    ${service ? html`<button type="button" @click=${() => Object.assign(scope, { all: !all })}>Show ${all ? 'this service' : 'all services'}</button>` : nothing}
+    <div id="changes" tabindex="0" role="region" aria-label="Events">
+      ${eventList(events, (event) => (all ? `${event.service}/${event.id}` : event.id))}
+    </div>`;
+}
+
+/** @param {string} id @param {string} title @param {unknown[]} rows @param {string} ifEmpty */
+const panel = (id, title, rows, ifEmpty) =>
+  html`<section id=${id} class="panel"><h2>${title}</h2>${rows.length ? html`<ul>${rows}</ul>` : html`<p class="muted">${ifEmpty}</p>`}</section>`;
+
+/** @param {string} name @param {string} state */
+const gateway = (name, state) =>
+  html`<li class="row"><span>${name}</span><span class="chip ${tone(state)}">${state}</span></li>`;
+
+/** @param {MaintenanceEntry} entry */
+function entry({ name, host, zone, service, version, reason, actor, since, instances }) {
+  const covers = Object.entries({ host, zone, service, version }).filter(([, value]) => value !== null);
+  return html`<li>
+    <a href=${linkTo({ q: `in maintenance, ${name}`, service: '', instance: '' })}><bdi>${name}</bdi></a>:
+    <bdi>${covers.map((pair) => pair.join(' ')).join(', ')}</bdi>, ${counted(instances, 'instance')}
+    <p><bdi>${reason ?? ''}</bdi></p>
+    <p class="muted">Since ${clockTime(since)}${actor ? `, by ${actor}` : ''}. It ends with <code>rollcall maintenance lift</code>.</p>
+  </li>`;
+}
+
+/** @param {Traffic['routes'][number]} route */
+const route = ({ name, hosts, paths, split, rules }) => html`<li>
+  <strong>${name}</strong> <code>${[...hosts, ...paths].join(' ')}</code>
+  <p><bdi>${split.map(({ version, percent }) => `${version} ${percent}%`).join(', ')}</bdi></p>
+  <p class="muted"><bdi>${rules.join('; ')}</bdi></p>
+</li>`;
+
+/** @param {Traffic} traffic */
+const requests = ({ versions }) =>
+  panel(
+    'requests',
+    'Requests in the last minute',
+    versions.map(
+      ({ version, requests, errors }) => html`<li class="row">
+        <bdi>${version || 'no version'}</bdi>
+        <span>${counted(requests, 'request')} <span class="chip ${errors ? 'bad' : 'good'}">${counted(errors, 'error')}</span></span>
+      </li>`,
+    ),
+    'None were counted.',
+  );

@@ -1,0 +1,83 @@
+// The API's answers, as in openapi.yaml.
+
+interface Instance {
+  id: string;
+  host: string;
+  address: string | null;
+  port: number;
+  protocol: string;
+  scheme: string;
+  ttlSeconds: number;
+  status: string;
+  weight: number;
+  zone: string | null;
+  version: string | null;
+  metadata: Record<string, string>;
+  source: string;
+  owner: string | null;
+  override: string | null;
+  maintenance?: string[];
+  health: string;
+  healthFailure?: { cause: string; since: string };
+  kept: boolean;
+  keptFor: string | null;
+  routable: boolean;
+  reasons: { code: string; message: string }[];
+}
+
+interface InstanceList {
+  service: string;
+  revision: string;
+  instances: Instance[];
+}
+
+interface GatewayList {
+  problem: string | null;
+  ignoresMaintenance: boolean;
+  gateways: { name: string; reachable: boolean; current: boolean; generation: number; reached: string }[];
+}
+
+interface HistoryEvent {
+  time: string;
+  kind: string;
+  service: string;
+  id: string;
+  actor?: string;
+  detail?: string;
+}
+
+interface MaintenanceEntry {
+  name: string;
+  host: string | null;
+  zone: string | null;
+  service: string | null;
+  version: string | null;
+  reason: string | null;
+  actor: string | null;
+  since: string;
+  instances: number;
+}
+
+interface Traffic {
+  service: string;
+  routes: { name: string; hosts: string[]; paths: string[]; split: Share[]; rules: string[] }[];
+  versions: { version: string; requests: number; errors: number }[];
+}
+
+interface Share {
+  version: string;
+  percent: number;
+}
+
+/** What the feed's worker tells each tab. */
+interface News {
+  lists: InstanceList[];
+  /** Whether the lists replace all that came before. */
+  whole: boolean;
+  /** The newest that the watch has told of. */
+  revision: string;
+  connected: boolean;
+  stale: boolean;
+  /** Why the registry refuses the token, if it does. */
+  refusal: string | null;
+}

@@ -1,0 +1,107 @@
+// How the page words an instance. Search reads the same words, so whatever is shown can be found.
+
+/** @param {string} status */
+export const words = (status) => status.toLowerCase().replaceAll('_', ' ');
+
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+/** @param {string} state */
+export const tone = (state) =>
+  ({
+    up: 'good',
+    current: 'good',
+    down: 'bad',
+    failing: 'bad',
+    unreachable: 'bad',
+    expired: 'bad',
+    deregistered: 'idle',
+    gone: 'idle',
+  })[state] ?? 'warn';
+
+/** In the browser's zone, with the date unless that is today. @param {string} time */
+export function clockTime(time) {
+  const then = new Date(time);
+  const day = then.toDateString() === new Date().toDateString() ? '' : `${then.toLocaleDateString('sv')} `;
+  return day + then.toLocaleTimeString('en-GB');
+}
+
+/** Why an instance is kept, by its keptFor. @param {string | null} cause */
+export const doubt = (cause) =>
+  ({
+    REGISTRY: 'the registry was out of reach',
+    ETCD: 'etcd had an outage',
+    FLEET: 'most of the fleet fell silent',
+    ZONE: 'most of a zone fell silent',
+    SERVICE: 'a whole service fell silent',
+  })[cause ?? ''] ?? 'its silence may not be its fault';
+
+/** One word for why an instance is or is not routed. @param {Instance} instance */
+export function condition(instance) {
+  if (instance.routable) return instance.kept ? 'kept' : instance.health === 'TIMING_OUT' ? 'timing out' : 'up';
+  if (instance.maintenance) return 'in maintenance';
+  if (instance.status !== 'UP') return words(instance.status);
+  if (instance.override && instance.override !== 'UP') return words(instance.override);
+  return { FAILING: 'failing', PENDING: 'starting' }[instance.health] ?? 'not routed';
+}
+
+/** Each name and value that an instance registered. @param {Instance} instance @returns {string[][]} */
+export function facts(instance) {
+  const address = instance.address ?? instance.host;
+  const own = Object.entries({
+    address: `${instance.scheme.replace('http', instance.protocol)}://${address.includes(':') ? `[${address}]` : address}:${instance.port}`,
+    host: instance.host === address ? null : instance.host,
+    zone: instance.zone,
+    version: instance.version,
+    from: instance.owner ?? (instance.source === 'eureka' ? "Eureka's protocol" : 'the native API'),
+    weight: String(instance.weight),
+  });
+  return [
+    ...own.flatMap(([name, value]) => (value === null ? [] : [[name, value]])),
+    ...Object.entries(instance.metadata),
+  ];
+}
+
+/** What is out of the ordinary about an instance, in sentences. @param {Instance} instance */
+export function remarks({ kept, keptFor, reasons, health, healthFailure: failure }) {
+  return [
+    ...(failure ? [`Its health check is ${words(health)} since ${clockTime(failure.since)}: ${failure.cause}.`] : []),
+    ...reasons.filter(({ code }) => !(failure && code === 'HEALTH_FAILING')).map(({ message }) => message),
+    ...(kept ? [`It is kept for as long as it answers, because ${doubt(keptFor)}.`] : []),
+  ];
+}
+
+/** @param {HistoryEvent} event */
+export const departure = ({ kind, time, actor, detail }) =>
+  `It ${kind === 'expired' ? 'expired' : 'was deregistered'} at ${clockTime(time)}${actor ? `, by ${actor}` : ''}. ${detail ?? ''}`;
+
+/** @type {WeakMap<Instance, string>} */
+const searchTexts = new WeakMap();
+
+/** @param {string} service @param {Instance} instance */
+export function searchText(service, instance) {
+  const text =
+    searchTexts.get(instance) ??
+    [
+      `${service}/${instance.id}`,
+      `${instance.host}:${instance.port}`,
+      condition(instance),
+      ...facts(instance).flatMap(([name, value]) => [`${name}=${value}`, `${name} ${value}`]),
+      ...[instance.status, instance.override ?? '', instance.health].flatMap((each) => [each, words(each)]),
+      ...remarks(instance),
+    ]
+      .join('\n')
+      .toLowerCase();
+  searchTexts.set(instance, text);
+  return text;
+}
+
+/** Takes a text in lower case. A query is one phrase, or several between commas that must all be there. @param {string} query @returns {(text: string) => boolean} */
+export function matcher(query) {
+  const phrases = query
+    .toLowerCase()
+    .replace(/\s*=\s*/g, '=')
+    .split(',')
+    .map((phrase) => phrase.trim());
+  return (text) => text.includes(query.trim().toLowerCase()) || phrases.every((phrase) => text.includes(phrase));
+}

@@ -1,0 +1,148 @@
+package dev.rollcall.system.dashboard;
+
+import static dev.rollcall.system.dashboard.Browser.card;
+import static dev.rollcall.system.rig.Waits.eventually;
+import static dev.rollcall.system.rig.Waits.throughout;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.system.rig.Api;
+import dev.rollcall.system.rig.Stack;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.openqa.selenium.Keys;
+
+/** What an operator does on the dashboard. */
+class ActionsTest {
+  private static final String DRAINED = "Drained: no gateway sends it a new request";
+
+  @AutoClose private static Browser browser;
+  @AutoClose private static Stack stack;
+
+  @BeforeAll
+  static void start() {
+    browser = new Browser();
+    stack = new Stack();
+  }
+
+  @Test
+  void nothingMovesWhileInstancesAreTakenOutArriveAndLeave() {
+    open("row", IntStream.range(10, 24).mapToObj(number -> "r" + number).toArray(String[]::new));
+    browser.run("document.querySelector(\"" + card("r16") + "\").scrollIntoView()");
+    List<?> places = browser.places();
+
+    for (String id : List.of("r16", "r17", "r18")) {
+      browser.doubleClick(browser.button(id, "Take out"));
+      stack.api.register("row", "a-newcomer-" + id, 80, "'status': 'DOWN'");
+      browser.awaitText(card(id), DRAINED);
+      assertThat(browser.focused()).isEqualTo(browser.button(id, "Take out"));
+    }
+    stack.api.delete(Api.path("row", "r10")).expect(204);
+    browser.awaitText(card("r10"), "was deregistered");
+
+    assertThat(browser.places().subList(0, places.size())).isEqualTo(places);
+    assertThat(stack.api.ids("row")).hasSize(10).doesNotContain("r16", "r17", "r18");
+  }
+
+  @Test
+  void theKeyboardAloneIsEnough() {
+    open("keys", "first", "second");
+    browser.press("/", "keys/second");
+    eventually(() -> assertThat(browser.places()).hasSize(1));
+
+    browser.press(Keys.ENTER, Keys.TAB, Keys.TAB, Keys.ENTER);
+    browser.awaitText(card("second"), DRAINED);
+    browser.press(Keys.TAB, Keys.ENTER);
+
+    eventually(() -> assertThat(stack.api.ids("keys")).hasSize(2));
+  }
+
+  @Test
+  void aChangeIsPendingUntilTheGatewayConfirmsAndTheResultStays() {
+    open("slow", "a", "b");
+    stack.gateway.process().freeze();
+    try {
+      browser.button("a", "Take out").click();
+      browser.awaitText(card("a"), "has yet to confirm");
+      throughout(
+          ofSeconds(2),
+          () ->
+              assertThat(browser.find(card("a")).getText())
+                  .contains("Pending")
+                  .doesNotContain("sends nothing", "Drained"));
+      browser.reload();
+      browser.awaitText(card("a"), "has yet to confirm");
+    } finally {
+      stack.gateway.process().thaw();
+    }
+
+    browser.awaitText(card("a"), DRAINED, "sends nothing");
+    browser.reload();
+    browser.awaitText(card("a"), DRAINED);
+  }
+
+  @Test
+  void theLastRoutableInstanceIsTakenOutOnlyAfterAQuestion() {
+    open("last", "only");
+
+    browser.button("only", "Take out").click();
+    assertThat(browser.awaitQuestion().getText()).contains("last routable instance of last");
+    browser.awaitQuestion().dismiss();
+    throughout(ofSeconds(1), () -> assertThat(stack.api.ids("last")).containsExactly("only"));
+
+    browser.button("only", "Take out").click();
+    browser.awaitQuestion().accept();
+    browser.awaitText(card("only"), DRAINED);
+  }
+
+  @Test
+  void anInstanceWithAnUpOverrideCanBeTakenOutAndNotPutBack() {
+    open("forced", "a", "b");
+    stack.api.put(Api.path("forced", "a") + "/override", "{\"status\": \"UP\"}").expect(200);
+
+    browser.awaitText(card("a"), "End override");
+    assertThat(browser.find(card("a")).getText()).doesNotContain("Put back");
+    browser.button("a", "Take out").click();
+    browser.awaitText(card("a"), DRAINED);
+  }
+
+  @Test
+  void eightWindowsAllWork() {
+    open("tabs", "a", "b");
+    try {
+      for (int window = 1; window < 8; window++) {
+        browser.openAnother(browser.url());
+        browser.awaitText(card("a"), "routes to it");
+      }
+      browser.button("a", "Take out").click();
+      browser.awaitText(card("a"), DRAINED);
+    } finally {
+      browser.closeOthers();
+      browser.emulate(1360, 760, "light");
+    }
+  }
+
+  @Test
+  void anActionThatTimesOutSaysSoAndDoesNotFireLater() {
+    open("late", "a", "b");
+    stack.registry.process().freeze();
+    try {
+      browser.button("a", "Take out").click();
+      browser.awaitText(card("a"), "Timed out", "Nothing was changed");
+    } finally {
+      stack.registry.process().thaw();
+    }
+
+    stack.api.settle();
+    throughout(ofSeconds(1), () -> assertThat(stack.api.ids("late")).containsExactly("a", "b"));
+  }
+
+  private static void open(String service, String... ids) {
+    List.of(ids).forEach(id -> stack.api.register(service, id, 80));
+    browser.open(stack.api.url() + "/#service=" + service);
+    browser.awaitText(card(ids[0]), "routes to it");
+  }
+}
