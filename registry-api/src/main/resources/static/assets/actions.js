@@ -1,6 +1,7 @@
 // Takes instances out of service and puts them back. The gateways' confirmation comes by the model.
 
 import { Refusal, servicePath } from './registry.js';
+import { clockTime, leadsTo } from './words.js';
 
 const OUT = 'OUT_OF_SERVICE';
 /** How long the watch may take to show a change that the registry has stored. */
@@ -29,18 +30,18 @@ export class Actions {
     return { busy: this.#underway.has(key), failure: this.#failures.get(key) };
   }
 
-  /** @param {string} service @param {string} id */
-  takeOut(service, id) {
-    return this.#override(service, id, OUT);
+  /** @param {string} service @param {string} id @param {Traffic['routes']} routes */
+  takeOut(service, id, routes) {
+    return this.#override(service, id, OUT, routes);
   }
 
   /** @param {string} service @param {string} id */
   putBack(service, id) {
-    return this.#override(service, id, null);
+    return this.#override(service, id, null, []);
   }
 
-  /** @param {string} service @param {string} id @param {string | null} override */
-  async #override(service, id, override) {
+  /** @param {string} service @param {string} id @param {string | null} override @param {Traffic['routes']} routes */
+  async #override(service, id, override, routes) {
     const key = `${service}/${id}`;
     const action = { override, until: Number.POSITIVE_INFINITY };
     this.#underway.set(key, action);
@@ -48,7 +49,7 @@ export class Actions {
     this.#onChange();
     let sent = false;
     try {
-      if (await this.#mayGoOn(service, id, override)) {
+      if (await this.#mayGoOn(service, id, override, routes)) {
         sent = true;
         const request = override ? { method: 'PUT', body: JSON.stringify({ status: override }) } : { method: 'DELETE' };
         await this.#registry.json(`${servicePath(service)}/instances/${encodeURIComponent(id)}/override`, request);
@@ -56,28 +57,30 @@ export class Actions {
       action.until = sent ? Date.now() + ECHO_MILLIS : 0;
     } catch (error) {
       this.#underway.delete(key);
-      this.#failures.set(key, describe(error, sent));
+      this.#failures.set(key, `${clockTime(new Date().toISOString())}: ${describe(error, sent)}`);
     }
     this.#onChange();
   }
 
   /**
    * A read goes first, because a frozen registry would carry out a write whenever it thaws.
-   * @param {string} service @param {string} id @param {string | null} override
+   * @param {string} service @param {string} id @param {string | null} override @param {Traffic['routes']} routes
    */
-  async #mayGoOn(service, id, override) {
+  async #mayGoOn(service, id, override, routes) {
     if (id === '.' || id === '..')
       throw new Refusal(400, 'A browser cannot send this id. Use: rollcall drain, or rollcall restore');
     /** @type {InstanceList & {stale: boolean}} */
     const { instances } = await this.#registry.json(`${servicePath(service)}/instances`);
-    const isLast =
-      instances.some((each) => each.id === id) &&
-      instances.every((each) => this.#underway.get(`${service}/${each.id}`)?.override === OUT);
+    const isLast = [instances, ...routes.map((route) => instances.filter((each) => leadsTo(route, each)))].some(
+      (targets) =>
+        targets.some((each) => each.id === id) &&
+        targets.every((each) => this.#underway.get(`${service}/${each.id}`)?.override === OUT),
+    );
     return (
       override !== OUT ||
       !isLast ||
       confirm(
-        `${id} is the last routable instance of ${service}. Its callers will get errors.\n\nTake it out all the same?`,
+        `${id} is the last routable instance of ${service}, or the last that a route leads to. Its callers will get errors.\n\nTake it out all the same?`,
       )
     );
   }
@@ -87,5 +90,5 @@ export class Actions {
 function describe(error, sent) {
   if (error instanceof Refusal && error.status < 500) return `Refused, and nothing was changed. ${error.message}`;
   const cause = error instanceof Refusal ? error.message : 'Timed out: the registry did not answer.';
-  return `${cause} ${sent ? 'The change may have been made; watch this card.' : 'Nothing was changed.'}`;
+  return `${cause} ${sent ? 'The change may have been made; "Override" shows whether it was.' : 'Nothing was changed.'}`;
 }

@@ -18,12 +18,14 @@ function faults({ connected, loaded, stale, gateways, maintenance }) {
   if (stale)
     return ['The registry is stale: etcd is out of reach, or was just replaced. Gateways keep their last routes.'];
   if (gateways.problem)
-    return [`${gateways.problem}. Changes do not reach the gateways, and no drain can be confirmed.`];
+    return [
+      `${gateways.problem}. Changes do not reach the gateways, no drain can be confirmed, and health checks and request counts may have stopped.`,
+    ];
   if (gateways.ignoresMaintenance && maintenance.length)
     return ['A controller of release 0.1.0 leads, so gateways ignore maintenance.'];
   return gateways.all
     .filter(({ state }) => state !== 'current')
-    .map(({ name, state }) => `The gateway ${name} is ${state}. It may route by an old list.`);
+    .map(({ name, state }) => `The gateway ${name} is ${state}. It may be down, or route by an old list.`);
 }
 
 /** @param {Model} model */

@@ -4,7 +4,7 @@
 import { eventList } from './history.js';
 import { html, nothing } from './lit.js';
 import { linkTo, view } from './view.js';
-import { condition, departure, facts, remarks, tone, words } from './words.js';
+import { condition, departure, facts, isHeld, leadsTo, remarks, tone, words } from './words.js';
 
 /** @typedef {import('./model.js').Model} Model */
 /** @typedef {import('./actions.js').Actions} Actions */
@@ -26,7 +26,7 @@ export function instanceCard(model, actions, service, id, instance) {
         <h2><a href=${linkTo({ service, instance: open ? '' : id })} aria-expanded=${open} title=${id}><bdi>${id}</bdi></a></h2>
         <span class="chip ${tone(state)}">${state}</span>
       </div>
-      <div class="actions">${buttons(actions, service, id, instance)}</div>
+      <div class="actions">${buttons(actions, service, id, instance, model.routesOf(service))}</div>
       <dl class="facts">${pairs}</dl>
       <ol class="path" aria-label="Path to traffic">${instance ? pathToTraffic(model, service, instance) : nothing}</ol>
       <p class="notes" title=${notes.join(' ')}>${notes.map((note) => html`<bdi>${note}</bdi> `)}</p>
@@ -46,14 +46,16 @@ export function instanceCard(model, actions, service, id, instance) {
     </article>`;
 }
 
-/** Each button keeps its place and its meaning, so a second click cannot undo the first. @param {Actions} actions @param {string} service @param {string} id @param {Instance | undefined} instance */
-function buttons(actions, service, id, instance) {
+/** Each button keeps its place and its meaning, so a second click cannot undo the first. @param {Actions} actions @param {string} service @param {string} id @param {Instance | undefined} instance @param {Traffic['routes']} routes */
+function buttons(actions, service, id, instance, routes) {
   const idle = instance !== undefined && !actions.stateOf(service, instance).busy;
   /** A button with the disabled attribute would lose the focus. @param {string} label @param {boolean} enabled @param {() => void} act */
   const button = (label, enabled, act) =>
     html`<button type="button" aria-label="${label}: ${id}" aria-disabled=${!enabled} @click=${() => enabled && act()}>${label}</button>`;
   return [
-    button('Take out of service', idle && instance.override !== 'OUT_OF_SERVICE', () => actions.takeOut(service, id)),
+    button('Take out of service', idle && instance.override !== 'OUT_OF_SERVICE', () =>
+      actions.takeOut(service, id, routes),
+    ),
     button(instance?.override === 'UP' ? 'End override' : 'Put back', idle && instance.override !== null, () =>
       actions.putBack(service, id),
     ),
@@ -73,7 +75,7 @@ function notesOn(model, actions, service, instance) {
   const notes = failure ? [failure] : [];
   if (!instance.routable && pending) notes.push(`Pending, so it may still get requests: ${pending}.`);
   else if (!instance.routable && !model.gateways.isChecking())
-    notes.push('Drained: no gateway sends it a new request.');
+    notes.push(`${isHeld(instance) ? 'Drained: no' : 'For now, no'} gateway sends it a new request.`);
   return [...notes, ...remarks(instance)];
 }
 
@@ -111,9 +113,8 @@ function atGateway(model, service, instance) {
   if (model.obstacle() || !model.gateways.all.length) return ['unknown', 'warn'];
   if (model.gateways.pending(service, instance).length) return ['pending', 'warn'];
   if (!instance.routable) return [model.gateways.isChecking() ? 'checking' : 'sends nothing', 'idle'];
-  const routes = model.traffic?.service === service ? model.traffic.routes : [];
-  /** @param {Share} share */
-  const reaches = ({ version, percent }) => percent > 0 && version.toLowerCase() === instance.version?.toLowerCase();
-  const shutOut = routes.length > 0 && routes.every(({ split }) => split.length && !split.some(reaches));
+  if (model.gateways.all.every(({ state }) => state === 'unreachable')) return ['unknown', 'warn'];
+  const routes = model.routesOf(service);
+  const shutOut = routes.length > 0 && !routes.some((route) => leadsTo(route, instance));
   return shutOut ? ['0% by the split', 'warn'] : ['routes to it', 'good'];
 }

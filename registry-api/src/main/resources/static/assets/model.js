@@ -46,6 +46,11 @@ export class Model {
     return this.services.get(service) ?? [];
   }
 
+  /** Only the chosen service's are known. @param {string} service */
+  routesOf(service) {
+    return this.traffic?.service === service ? this.traffic.routes : [];
+  }
+
   /** The departures of those that have not come back, newest first. @param {string} service */
   departed(service) {
     const present = new Set(this.instancesOf(service).map(({ id }) => id));

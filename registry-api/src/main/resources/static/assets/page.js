@@ -108,10 +108,10 @@ export class Page {
   /** @param {string} name @param {boolean} chosen */
   #serviceRow(name, chosen) {
     const counts = [...Map.groupBy(this.#model.instancesOf(name), condition)].sort(
-      ([a], [b]) => Number(a === 'up') - Number(b === 'up'),
+      ([a], [b]) => Number(b === 'up') - Number(a === 'up'),
     );
     return html`<li>
-      <a href=${linkTo({ service: name, instance: '' })} aria-current=${chosen} title=${name} @click=${() => find('main').focus({ preventScroll: true })}>
+      <a href=${linkTo({ service: name, instance: '' })} aria-current=${chosen} title=${[name, ...counts.map(([state, { length }]) => `${length} ${state}`)].join(', ')} @click=${() => find('main').focus({ preventScroll: true })}>
         <bdi>${name}</bdi>
         <span>${counts.length ? counts.map(([state, { length }]) => html`<span class="chip ${tone(state)}">${length} ${state}</span> `) : html`<span class="chip idle">all have left</span>`}</span>
       </a>

@@ -50,7 +50,7 @@ function entry({ name, host, zone, service, version, reason, actor, since, insta
     <a href=${linkTo({ q: `in maintenance, ${name}`, service: '', instance: '' })}><bdi>${name}</bdi></a>:
     <bdi>${covers.map((pair) => pair.join(' ')).join(', ')}</bdi>, ${counted(instances, 'instance')}
     <p><bdi>${reason ?? ''}</bdi></p>
-    <p class="muted">Since ${clockTime(since)}${actor ? `, by ${actor}` : ''}. It ends with <code>rollcall maintenance lift</code>.</p>
+    <p class="muted">Since ${clockTime(since)}${actor ? `, by ${actor}` : ''}. It ends with <code>rollcall maintenance lift <bdi>${name}</bdi></code>.</p>
   </li>`;
 }
 
@@ -68,7 +68,7 @@ const requests = ({ versions }) =>
     'Requests in the last minute',
     versions.map(
       ({ version, requests, errors }) => html`<li class="row">
-        <bdi>${version || 'no version'}</bdi>
+        <bdi>${version || 'no version or instance'}</bdi>
         <span>${counted(requests, 'request')} <span class="chip ${errors ? 'bad' : 'good'}">${counted(errors, 'error')}</span></span>
       </li>`,
     ),

@@ -45,6 +45,14 @@ export function condition(instance) {
   return { FAILING: 'failing', PENDING: 'starting' }[instance.health] ?? 'not routed';
 }
 
+/** Whether an operator took it out, so that it stays out. @param {Instance} instance */
+export const isHeld = ({ override, maintenance }) => Boolean(maintenance) || (override !== null && override !== 'UP');
+
+/** Whether a route's split lets requests with no pin reach an instance. @param {{split: Share[]}} route @param {Instance} instance */
+export const leadsTo = ({ split }, instance) =>
+  !split.length ||
+  split.some(({ version, percent }) => percent > 0 && version.toLowerCase() === instance.version?.toLowerCase());
+
 /** Each name and value that an instance registered. @param {Instance} instance @returns {string[][]} */
 export function facts(instance) {
   const address = instance.address ?? instance.host;
@@ -86,6 +94,7 @@ export function searchText(service, instance) {
       `${service}/${instance.id}`,
       `${instance.host}:${instance.port}`,
       condition(instance),
+      isHeld(instance) ? 'drained' : '',
       ...facts(instance).flatMap(([name, value]) => [`${name}=${value}`, `${name} ${value}`]),
       ...[instance.status, instance.override ?? '', instance.health].flatMap((each) => [each, words(each)]),
       ...remarks(instance),

@@ -25,6 +25,7 @@ import picocli.CommandLine.Parameters;
     name = "check",
     description = {
       "Check route files, with no server.",
+      "As the controller does, it reads no subfolders.",
       "Files that are given together must not claim the same name, or host and path."
     },
     footer = {
@@ -66,7 +67,7 @@ final class CheckCommand implements Callable<Integer> {
                         + ": the route "
                         + name
                         + " would be left out. "
-                        + why));
+                        + why.replace("The older route", "The route")));
     List<String> warnings =
         table.routes().stream()
             .flatMap(
@@ -106,9 +107,15 @@ final class CheckCommand implements Callable<Integer> {
       return Stream.of(path);
     }
     try (Stream<Path> all = Files.list(path)) {
+      List<Path> entries = all.sorted().toList();
+      entries.stream()
+          .filter(each -> Files.isDirectory(each) && !each.getFileName().toString().startsWith("."))
+          .forEach(
+              each ->
+                  session.terminal().note("Warning: the subfolder " + each + " is not checked."));
       List<Path> found =
-          all.filter(each -> RouteFile.isRouteFile(each.getFileName().toString()))
-              .sorted()
+          entries.stream()
+              .filter(each -> RouteFile.isRouteFile(each.getFileName().toString()))
               .toList();
       if (found.isEmpty()) {
         problems.add(path + ": has no .yaml or .yml file");

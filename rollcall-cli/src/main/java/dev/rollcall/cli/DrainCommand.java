@@ -42,18 +42,15 @@ final class DrainCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     List<JsonObject> instances = Instances.including(session.registry(), service, id);
-    List<String> routable =
-        instances.stream()
-            .filter(each -> each.getBoolean("routable"))
-            .map(each -> each.getString("id"))
-            .toList();
-    if (routable.equals(List.of(id.strip()))) {
+    JsonObject traffic =
+        session.optional(() -> session.registry().get(RegistryApi.service(service) + "/traffic"));
+    if (Instances.isLast(id, instances, Answers.objects(traffic, "routes"))) {
       session
           .terminal()
           .note(
               "Warning: this is the last routable instance of "
                   + service
-                  + ". To undo it: rollcall restore "
+                  + ", or the last that a route leads to. To undo it: rollcall restore "
                   + service
                   + " "
                   + id);

@@ -87,7 +87,8 @@ final class EventsCommand implements Runnable {
                             each.getString("id"),
                             Answers.cell(each, "actor"),
                             each.getString("detail", ""))),
-            "The history has no such events.");
+            "The history has no such events."
+                + (id.isEmpty() ? " To find an instance by its id alone, use --id." : ""));
     if (answer.has("cursor")) {
       session.terminal().note("There are older events; raise --limit to see them.");
     }

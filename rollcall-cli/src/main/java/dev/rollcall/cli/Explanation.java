@@ -57,11 +57,25 @@ final class Explanation {
     boolean shutOut =
         !routes().isEmpty()
             && routes().stream()
-                .allMatch(route -> share(route, instance).equals(OptionalInt.of(0)));
+                .allMatch(route -> Instances.share(route, instance).equals(OptionalInt.of(0)));
     return name
         + (shutOut
             ? " is routable, but every route's split gives its version 0%."
-            : " is routable.");
+            : " is routable.")
+        + errors(instance);
+  }
+
+  private String errors(JsonObject instance) {
+    return Answers.objects(facts.getObject("traffic"), "versions").stream()
+        .filter(
+            count ->
+                count.getString("version").equalsIgnoreCase(instance.getString("version"))
+                    && count.getLong("errors") > 0)
+        .map(
+            count ->
+                " In the last minute, %d of %d requests to its version failed."
+                    .formatted(count.getLong("errors"), count.getLong("requests")))
+        .collect(joining());
   }
 
   /** Each has a label and a text. */
@@ -79,6 +93,8 @@ final class Explanation {
               instance.isString("override")
                   ? instance.getString("override")
                       + last("overridden").map(event -> ", set" + story(event)).orElse(".")
+                      + " To end it: rollcall restore "
+                      + name.replaceFirst("/", " ")
                   : "None."));
       add(rows, "Maintenance", List.of(maintenance(instance)));
       add(rows, "Health check", List.of(health(instance)));
@@ -178,7 +194,12 @@ final class Explanation {
     JsonObject report = facts.getObject("gateways");
     List<String> lines = new ArrayList<>();
     Optional.ofNullable(report.getString("problem"))
-        .ifPresent(problem -> lines.add(problem + ". Changes do not reach the gateways."));
+        .ifPresent(
+            problem ->
+                lines.add(
+                    problem
+                        + ". Changes do not reach the gateways, and health checks and request"
+                        + " counts may have stopped."));
     for (JsonObject gateway : Answers.objects(report, "gateways")) {
       String current =
           instance.getBoolean("routable")
@@ -215,7 +236,7 @@ final class Explanation {
                 + " "
                 + String.join(", ", Answers.texts(route, "paths")))
             .strip());
-    share(route, instance)
+    Instances.share(route, instance)
         .ifPresent(
             percent ->
                 text.add(
@@ -224,30 +245,22 @@ final class Explanation {
                             share ->
                                 share.getString("version") + " " + share.getInt("percent") + "%")
                         .collect(
-                            joining(", ", "split ", ", so its version gets " + percent + "%"))));
+                            joining(
+                                ", ",
+                                "split ",
+                                ", so its version's share is "
+                                    + percent
+                                    + "% while each version has an instance"))));
     Answers.texts(route, "rules").forEach(text::add);
     return text.toString();
   }
 
   /** Empty if the route has no split. */
-  private static OptionalInt share(JsonObject route, JsonObject instance) {
-    List<JsonObject> split = Answers.objects(route, "split");
-    return split.isEmpty()
-        ? OptionalInt.empty()
-        : OptionalInt.of(
-            split.stream()
-                .filter(
-                    share ->
-                        share.getString("version").equalsIgnoreCase(instance.getString("version")))
-                .mapToInt(share -> share.getInt("percent"))
-                .sum());
-  }
-
   private static String requests(JsonObject count) {
     String version = count.getString("version");
     return "%s: %s, %s"
         .formatted(
-            version.isEmpty() ? "no version" : "version " + version,
+            version.isEmpty() ? "no version, or no instance reached" : "version " + version,
             Answers.counted(count.getLong("requests"), "request"),
             Answers.counted(count.getLong("errors"), "error"));
   }

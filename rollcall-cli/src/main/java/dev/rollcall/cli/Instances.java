@@ -2,8 +2,10 @@ package dev.rollcall.cli;
 
 import com.grack.nanojson.JsonObject;
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
 
-/** Finds the instance that a command names. */
+/** Finds the instance that a command names, and tells what depends on it. */
 final class Instances {
   private Instances() {}
 
@@ -18,5 +20,32 @@ final class Instances {
               .formatted(service, id, service, service, id));
     }
     return all;
+  }
+
+  /** Whether no other instance is routable, or none that one of the routes leads to. */
+  static boolean isLast(String id, List<JsonObject> instances, List<JsonObject> routes) {
+    List<JsonObject> routable =
+        instances.stream().filter(each -> each.getBoolean("routable")).toList();
+    return Stream.concat(
+            Stream.of(routable.stream()),
+            routes.stream()
+                .map(route -> routable.stream().filter(each -> share(route, each).orElse(100) > 0)))
+        .anyMatch(
+            targets ->
+                targets.map(each -> each.getString("id")).toList().equals(List.of(id.strip())));
+  }
+
+  /** The percent that a route's split gives an instance's version, if it has a split. */
+  static OptionalInt share(JsonObject route, JsonObject instance) {
+    List<JsonObject> split = Answers.objects(route, "split");
+    return split.isEmpty()
+        ? OptionalInt.empty()
+        : OptionalInt.of(
+            split.stream()
+                .filter(
+                    share ->
+                        share.getString("version").equalsIgnoreCase(instance.getString("version")))
+                .mapToInt(share -> share.getInt("percent"))
+                .sum());
   }
 }

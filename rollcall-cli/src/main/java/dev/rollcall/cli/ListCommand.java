@@ -30,6 +30,7 @@ final class ListCommand implements Runnable {
           session.registry().get(RegistryApi.service(service) + "/instances?status=any");
       session.show(answer, () -> instances(answer));
     }
+    session.warnOfGateways();
   }
 
   private void services(JsonObject answer) {

@@ -74,5 +74,6 @@ final class MaintenanceCommand implements Runnable {
                     List.of("NAME", "COVERS", "INSTANCES", "SINCE", "BY", "REASON"),
                     rows,
                     "Nothing is in maintenance."));
+    session.warnOfGateways();
   }
 }

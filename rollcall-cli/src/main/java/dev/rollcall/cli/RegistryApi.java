@@ -124,6 +124,13 @@ final class RegistryApi {
         isProblem
             ? JsonParser.object().from(text).getString("detail", "")
             : connection.getURL() + " answered with the status " + status;
-    throw new Failure(status, status == 401 ? detail + "; set ROLLCALL_TOKEN" : detail);
+    boolean undecided =
+        status == HttpURLConnection.HTTP_UNAVAILABLE
+            && !connection.getRequestMethod().equals("GET");
+    String advice =
+        status == HttpURLConnection.HTTP_UNAUTHORIZED
+            ? "; set ROLLCALL_TOKEN"
+            : undecided ? " The change may have been made." : "";
+    throw new Failure(status, detail + advice);
   }
 }

@@ -2,11 +2,13 @@ package dev.rollcall.cli;
 
 import com.grack.nanojson.JsonObject;
 import java.io.IOException;
+import java.net.HttpURLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
@@ -64,6 +66,39 @@ final class Session {
       terminal.json(answer);
     } else {
       forPeople.run();
+    }
+  }
+
+  /** For a list, which shows the catalog and not what the gateways do. */
+  void warnOfGateways() {
+    JsonObject report = registry().get("/v1/gateways");
+    if (report.isString("problem")) {
+      terminal.note(
+          "Warning: " + report.getString("problem") + ". Gateways may route by an old list.");
+      return;
+    }
+    for (JsonObject gateway : Answers.objects(report, "gateways")) {
+      if (!gateway.getBoolean("current")) {
+        terminal.note(
+            "Warning: the gateway "
+                + gateway.getString("name")
+                + (gateway.getBoolean("reachable") ? " is behind" : " is unreachable")
+                + ", and may route by an old list.");
+      }
+    }
+  }
+
+  /** A replica of release 0.1.0 lacks some routes, and a command can go on without them. */
+  JsonObject optional(Supplier<JsonObject> request) {
+    try {
+      return request.get();
+    } catch (Failure failure) {
+      terminal.note(
+          "Warning: part of the answer is missing. "
+              + (failure.status() == HttpURLConnection.HTTP_NOT_FOUND
+                  ? "The registry is of an older release."
+                  : failure.getMessage()));
+      return new JsonObject();
     }
   }
 

@@ -2,6 +2,8 @@ package dev.rollcall.cli;
 
 import com.grack.nanojson.JsonObject;
 import dev.rollcall.core.catalog.InvalidInputException;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -31,9 +33,7 @@ final class StartCommand implements Callable<Integer> {
 
   private final Session session;
 
-  @Parameters(
-      paramLabel = "NAME",
-      description = "By which to lift it. An entry of this name is replaced.")
+  @Parameters(paramLabel = "NAME", description = "By which to lift it.")
   String name = "";
 
   @Option(
@@ -57,7 +57,11 @@ final class StartCommand implements Callable<Integer> {
       description = "Why, for whoever finds it.")
   @Nullable String reason;
 
-  @Option(names = "--force", description = "Even if a service is left with no routable instance.")
+  @Option(
+      names = "--force",
+      description =
+          "Even if that empties a service, matches no instance, or replaces another entry of this"
+              + " name.")
   boolean force;
 
   @Mixin final Wait wait;
@@ -81,6 +85,7 @@ final class StartCommand implements Callable<Integer> {
       throw new InvalidInputException(
           "maintenance start", "needs --host, --zone, --service or --version");
     }
+    requireNoRival(body);
     try {
       return wait.forChange(
           "PUT",
@@ -95,16 +100,36 @@ final class StartCommand implements Callable<Integer> {
     }
   }
 
+  /** Replacing an entry puts its instances back in traffic, so a reused name must not do it. */
+  private void requireNoRival(JsonObject body) {
+    Optional<String> rival =
+        MaintenanceCommand.find(session.registry(), name)
+            .map(MaintenanceCommand::covers)
+            .filter(covers -> !spelling(covers).equals(spelling(MaintenanceCommand.covers(body))));
+    if (rival.isPresent() && !force) {
+      throw new Failure(
+          "%s already covers %s. Choose another name, or replace it with --force."
+              .formatted(name, rival.get()));
+    }
+  }
+
+  private static String spelling(String covers) {
+    return covers.toLowerCase(Locale.ROOT).replaceAll("[\\s\\[\\]]|\\.(?=,|$)", "");
+  }
+
+  /** With no match it fails, so that a script does not go on to reboot a host that has traffic. */
   private String result(JsonObject body) {
     int count =
         MaintenanceCommand.find(session.registry(), name)
             .map(entry -> entry.getInt("instances"))
             .orElse(0);
     String covers = MaintenanceCommand.covers(body);
-    return count == 0
-        ? "%s is in force, but NO INSTANCE matches %s now. Check the spelling."
-            .formatted(name, covers)
-        : "%s is confirmed: no gateway sends a new request to %s (%s). To end it: rollcall maintenance lift %s"
-            .formatted(name, covers, Answers.counted(count, "instance"), name);
+    if (count == 0 && !force) {
+      throw new Failure(
+          "%s is in force, but NO INSTANCE matches %s. Lift it and check the spelling, or use --force."
+              .formatted(name, covers));
+    }
+    return "%s is confirmed: no gateway sends a new request to %s (%s). To end it: rollcall maintenance lift %s"
+        .formatted(name, covers, Answers.counted(count, "instance"), name);
   }
 }

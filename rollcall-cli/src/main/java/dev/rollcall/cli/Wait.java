@@ -36,7 +36,7 @@ final class Wait {
    *
    * @param path ends in ? or &amp;, so that a parameter can follow
    * @param drains whether the change counts only if its target is then out of traffic
-   * @param done what to say if it is confirmed
+   * @param done what to say if it is confirmed; it can throw a {@link Failure} instead
    */
   int forChange(
       String method, String path, @Nullable JsonObject body, boolean drains, Supplier<String> done)
@@ -61,8 +61,9 @@ final class Wait {
   private int report(JsonObject outcome, boolean drains, Supplier<String> done) {
     boolean confirmed = !outcome.has("pending") && (!drains || outcome.getBoolean("drained"));
     outcome.put("confirmed", confirmed);
-    session.show(
-        outcome, () -> session.terminal().line(confirmed ? done.get() : unconfirmed(outcome)));
+    String message = confirmed ? done.get() : unconfirmed(outcome);
+    outcome.put("message", message);
+    session.show(outcome, () -> session.terminal().line(message));
     return confirmed ? Exit.DONE : Exit.UNCONFIRMED;
   }
 

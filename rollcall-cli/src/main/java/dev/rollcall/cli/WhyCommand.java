@@ -1,7 +1,6 @@
 package dev.rollcall.cli;
 
 import com.grack.nanojson.JsonObject;
-import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -11,7 +10,6 @@ import picocli.CommandLine.Parameters;
     description = "Say why an instance does or does not get traffic, or when and why it left.",
     footer = {"", "Example:", "  rollcall why pay pay-1"})
 final class WhyCommand implements Runnable {
-  private static final int NOT_FOUND = 404;
   private static final int EVENTS = 20;
 
   private final Session session;
@@ -42,14 +40,16 @@ final class WhyCommand implements Runnable {
     facts.put("instance", instance);
     facts.put(
         "events",
-        optional(() -> EventsCommand.fetch(registry, service, id, EVENTS)).getArray("events"));
+        session
+            .optional(() -> EventsCommand.fetch(registry, service, id, EVENTS))
+            .getArray("events"));
     if (instance != null) {
       facts.put("gateways", registry.get("/v1/gateways"));
       facts.put(
           "traffic",
           list.getBoolean("stale")
               ? new JsonObject()
-              : optional(() -> registry.get(RegistryApi.service(service) + "/traffic")));
+              : session.optional(() -> registry.get(RegistryApi.service(service) + "/traffic")));
     } else if (Answers.objects(facts, "events").isEmpty()) {
       throw new Failure(
           "%s/%s is not registered, and the history has nothing on it. See: rollcall ls %s"
@@ -63,21 +63,5 @@ final class WhyCommand implements Runnable {
     terminal.line(explanation.verdict());
     terminal.line("");
     terminal.table(explanation.rows());
-  }
-
-  /** A replica of release 0.1.0 lacks some routes, and what it does know is still worth telling. */
-  private JsonObject optional(Supplier<JsonObject> request) {
-    try {
-      return request.get();
-    } catch (Failure failure) {
-      session
-          .terminal()
-          .note(
-              "Warning: part of the answer is missing. "
-                  + (failure.status() == NOT_FOUND
-                      ? "The registry is of an older release."
-                      : failure.getMessage()));
-      return new JsonObject();
-    }
   }
 }

@@ -7,10 +7,11 @@ import dev.rollcall.api.http.Query;
 import dev.rollcall.api.http.Route;
 import dev.rollcall.api.http.RouteGroup;
 import dev.rollcall.api.security.Rights;
+import dev.rollcall.core.bulletin.Bulletins;
+import dev.rollcall.core.bulletin.Routing;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Maintenance;
 import dev.rollcall.core.catalog.MaintenanceStore;
-import dev.rollcall.core.catalog.Maintenances;
 import dev.rollcall.core.catalog.Selector;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.input.Fields;
@@ -38,9 +39,12 @@ final class MaintenanceRoutes implements RouteGroup {
   private final Catalog catalog;
   private final MaintenanceStore store;
   private final Drains drains;
+  private final Bulletins bulletins;
   private final Clock clock;
 
-  MaintenanceRoutes(Catalog catalog, MaintenanceStore store, Drains drains, Clock clock) {
+  MaintenanceRoutes(
+      Catalog catalog, MaintenanceStore store, Drains drains, Bulletins bulletins, Clock clock) {
+    this.bulletins = bulletins;
     this.catalog = catalog;
     this.store = store;
     this.drains = drains;
@@ -70,8 +74,7 @@ final class MaintenanceRoutes implements RouteGroup {
         .map(body -> entry(request, MaintenanceView.read(body)))
         .flatMap(
             entry ->
-                store
-                    .put(entry, snapshot -> check(request, entry, snapshot, force))
+                put(request, entry, force)
                     .flatMap(
                         created ->
                             wait.map(
@@ -101,18 +104,40 @@ final class MaintenanceRoutes implements RouteGroup {
         .orElse(entry);
   }
 
-  private static void check(
-      ServerRequest request, Maintenance entry, Snapshot snapshot, boolean force) {
-    Maintenances entries = snapshot.maintenance();
-    entries.named(entry.name()).ifPresent(old -> requireUndo(request, old));
-    entries.requireRoomFor(entry);
-    List<String> emptied = force ? List.of() : entries.emptiedBy(entry, snapshot.services());
+  private Mono<Boolean> put(ServerRequest request, Maintenance entry, boolean force) {
+    return Routing.inForce(bulletins, clock)
+        .flatMap(
+            routings ->
+                store.put(
+                    entry,
+                    snapshot -> {
+                      snapshot
+                          .maintenance()
+                          .named(entry.name())
+                          .ifPresent(old -> requireUndo(request, old));
+                      snapshot.maintenance().requireRoomFor(entry);
+                      if (!force) {
+                        requireNoneEmptied(entry, snapshot, routings);
+                      }
+                    }));
+  }
+
+  private static void requireNoneEmptied(
+      Maintenance entry, Snapshot snapshot, List<Routing> routings) {
+    List<String> emptied =
+        snapshot
+            .maintenance()
+            .emptiedBy(
+                entry,
+                snapshot.services(),
+                service -> routings.stream().mapToLong(routing -> routing.deadEnds(service)).sum());
     if (!emptied.isEmpty()) {
       throw new ResponseStatusException(
           HttpStatus.CONFLICT,
           "This would leave no routable instance of "
               + String.join(", ", emptied)
-              + ". Nothing was changed; force=true does it all the same.");
+              + ", or none that a route's split gives a share. Nothing was changed; force=true does"
+              + " it all the same.");
     }
   }
 

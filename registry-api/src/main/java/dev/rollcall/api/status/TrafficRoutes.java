@@ -41,12 +41,7 @@ final class TrafficRoutes implements RouteGroup {
   private final Mono<List<RequestCounts>> counts;
 
   TrafficRoutes(Bulletins bulletins, Clock clock) {
-    this.routings =
-        bulletins
-            .readAll(Routing.TOPIC)
-            .filter(each -> each.isRecent(clock.instant()))
-            .collectList()
-            .cache(REUSE);
+    this.routings = Routing.inForce(bulletins, clock).cache(REUSE);
     this.counts =
         bulletins
             .readAll(RequestCounts.TOPIC)

@@ -3,17 +3,19 @@ package dev.rollcall.core.bulletin;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.history.Event;
 import dev.rollcall.core.history.Stamp;
 import dev.rollcall.core.routes.Policy;
 import dev.rollcall.core.routes.RouteTable;
+import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /**
  * The routes in the gateways' file.
@@ -42,8 +44,26 @@ public record Routing(
         .toList();
   }
 
-  public boolean isRecent(Instant now) {
-    return now.minus(LIFE).toEpochMilli() < postedMillis;
+  /** One for each installation that has not gone. */
+  public static Mono<List<Routing>> inForce(Bulletins bulletins, Clock clock) {
+    return bulletins
+        .readAll(TOPIC)
+        .filter(each -> clock.millis() - each.postedMillis() < LIFE.toMillis())
+        .collectList();
+  }
+
+  /** Counts the service's routes whose split gives a share to none of its routable instances. */
+  public long deadEnds(Service service) {
+    return routes.stream()
+        .filter(route -> route.service().equals(service.name()) && !route.split().isEmpty())
+        .filter(
+            route ->
+                route.split().stream()
+                    .noneMatch(
+                        share ->
+                            share.percent() > 0
+                                && service.behindGateway().stream().anyMatch(share::covers)))
+        .count();
   }
 
   /**

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToLongFunction;
 
 /** All maintenance entries, by name. */
 public record Maintenances(Map<String, Maintenance> byName) {
@@ -49,18 +50,26 @@ public record Maintenances(Map<String, Maintenance> byName) {
     }
   }
 
-  /** The services that have a routable instance, and would have none with the entry stored. */
-  public List<String> emptiedBy(Maintenance entry, Services services) {
+  /**
+   * The services from which the entry would take the last routable instance, or the last one that
+   * some route leads to.
+   *
+   * @param deadEnds counts a service's routes that lead to no instance
+   */
+  public List<String> emptiedBy(
+      Maintenance entry, Services services, ToLongFunction<Service> deadEnds) {
     Map<String, Maintenance> next = new HashMap<>(byName);
     next.put(entry.name(), entry);
     Maintenances with = new Maintenances(next);
     return services.all().stream()
         .filter(service -> service.routable().stream().anyMatch(entry.selector()::matches))
         .filter(
-            service ->
-                new Service(service.name(), Lists.transform(service.instances(), with::mark))
-                    .routable()
-                    .isEmpty())
+            before -> {
+              Service after =
+                  new Service(before.name(), Lists.transform(before.instances(), with::mark));
+              return after.routable().isEmpty()
+                  || deadEnds.applyAsLong(after) > deadEnds.applyAsLong(before);
+            })
         .map(Service::name)
         .toList();
   }

@@ -20,6 +20,10 @@ public record Selector(
     Limits.requireLabel("zone", zone);
     Limits.requireLabel("service", service);
     Limits.requireLabel("version", version);
+    if (host != null && host.matches("[^:]*:[^:]*|.*]:.*")) {
+      throw new InvalidInputException(
+          "host", "must be a name or an address, with no port or scheme");
+    }
     host = host == null ? null : canonical(host);
     service = service == null ? null : ServiceNames.normalize(service);
   }

@@ -85,11 +85,13 @@ public final class InstanceEvents {
     return stamp.event(
         Event.Kind.EXPIRED,
         instance.key(),
-        kept == null
-            ? "No heartbeat came within its TTL of " + instance.lifetime().ttlSeconds() + " s"
-            : "It was kept because "
-                + kept.cause().explanation()
-                + ", and its heartbeats did not resume");
+        (kept == null
+                ? "No heartbeat came within its TTL of " + instance.lifetime().ttlSeconds() + " s"
+                : "It was kept because "
+                    + kept.cause().explanation()
+                    + ", and its heartbeats did not resume")
+            + ". It was at "
+            + arrival(instance));
   }
 
   private static String keeping(@Nullable Kept kept) {

@@ -25,8 +25,9 @@ public final class MaintenanceEvents {
     List<Event> events = new ArrayList<>();
     for (Instance instance : services.instances().toList()) {
       if (covers(after, instance) != covers(before, instance)) {
-        String detail = covers(after, instance) ? "Out of traffic for " : "No longer held by ";
-        events.add(stamp.event(Event.Kind.MAINTENANCE, instance.key(), detail + entry));
+        String detail =
+            covers(after, instance) ? "Out of traffic for " + after : "No longer held by " + before;
+        events.add(stamp.event(Event.Kind.MAINTENANCE, instance.key(), detail));
       }
     }
 

@@ -40,6 +40,12 @@ class MaintenancesTest {
         .hasMessageContaining("must name a host");
   }
 
+  @ParameterizedTest
+  @CsvSource({"10.0.0.1:80", "db1:5432", "'[2001:db8::1]:80'", "http://db1"})
+  void aHostWithAPortOrSchemeIsRefusedSinceItCouldNeverMatch(String host) {
+    assertThatThrownBy(() -> new Selector(host, null, null, null)).hasMessageContaining("no port");
+  }
+
   @Test
   void anEntryEmptiesAServiceTogetherWithTheOthersButNotWithTheOneItReplaces() {
     Maintenances entries = of(zone("first", "east"));
@@ -49,8 +55,9 @@ class MaintenancesTest {
                 .map(entries::mark)
                 .toList());
 
-    assertThat(entries.emptiedBy(zone("second", "west"), services)).containsExactly("pay");
-    assertThat(entries.emptiedBy(zone("first", "west"), services)).isEmpty();
+    assertThat(entries.emptiedBy(zone("second", "west"), services, service -> 0))
+        .containsExactly("pay");
+    assertThat(entries.emptiedBy(zone("first", "west"), services, service -> 0)).isEmpty();
   }
 
   @ParameterizedTest

@@ -99,6 +99,20 @@ class ActionsTest {
   }
 
   @Test
+  void soIsTheLastThatASplitLeadsTo() {
+    stack.api.register("canary", "new", 80, "'version': 'v2'");
+    stack.api.register("canary", "old", 80, "'version': 'v1'");
+    stack.declare("canary", "{service: canary, split: [{version: v1, percent: 100}]}");
+    browser.open(stack.api.url() + "/#service=canary");
+    browser.awaitText(card("new"), "0% by the split");
+
+    browser.button("old", "Take out").click();
+
+    assertThat(browser.awaitQuestion().getText()).contains("the last that a route leads to");
+    browser.awaitQuestion().dismiss();
+  }
+
+  @Test
   void anInstanceWithAnUpOverrideCanBeTakenOutAndNotPutBack() {
     open("forced", "a", "b");
     stack.api.put(Api.path("forced", "a") + "/override", "{\"status\": \"UP\"}").expect(200);

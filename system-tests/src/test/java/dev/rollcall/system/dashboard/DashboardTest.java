@@ -22,6 +22,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -30,7 +32,6 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.openqa.selenium.Keys;
-import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.scheduler.Schedulers;
 
@@ -128,7 +129,11 @@ class DashboardTest {
       open("service=shown");
 
       browser.awaitText(
-          card("sick"), "health check is failing since", "status 503", "the native API");
+          card("sick"),
+          "health check is failing since",
+          "status 503",
+          "the native API",
+          "For now, no gateway");
       browser.awaitText(card("patched"), "in maintenance", "<b>bad</b> build", "Drained");
       browser.awaitText("#maintenance", "old", "version v0", "1 instance", "<b>bad</b> build");
       browser.awaitText("#routes", "/front", "v1 100%");
@@ -235,14 +240,18 @@ class DashboardTest {
   void staysUsableWithManyInstancesUnderSteadyChange() {
     int count = Scale.of(500, 10_000);
     IntStream.range(0, count).parallel().forEach(number -> registerInFleet(number, 1));
-    Disposable changes =
+    AtomicBoolean changing = new AtomicBoolean(true);
+    CompletableFuture<Void> changes =
         Flux.interval(ofMillis(50))
             .onBackpressureDrop()
             .publishOn(Schedulers.boundedElastic(), 1)
-            .subscribe(
+            .takeWhile(tick -> changing.get())
+            .doOnNext(
                 tick ->
                     registerInFleet(
-                        tick % 2 == 0 ? count - 3 : (int) (tick * 7 % count), 2 + tick.intValue()));
+                        tick % 2 == 0 ? count - 3 : (int) (tick * 7 % count), 2 + tick.intValue()))
+            .then()
+            .toFuture();
     try {
       browser.emulate(1360, 760, "light");
       figure(
@@ -276,9 +285,9 @@ class DashboardTest {
       List<?> places = browser.places();
       browser.awaitText(card(neighbour), "Drained");
       assertThat(browser.places()).isEqualTo(places);
-      assertThat(changes.isDisposed()).isFalse();
     } finally {
-      changes.dispose();
+      changing.set(false);
+      changes.join();
       browser.emulate(1360, 760, "light");
     }
   }

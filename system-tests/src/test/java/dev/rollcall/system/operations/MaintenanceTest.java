@@ -146,6 +146,35 @@ class MaintenanceTest {
   }
 
   @Test
+  void theLastInstanceThatASplitLeadsToCountsAsTheLast() {
+    api.register("canary", "old", 80, "'version': 'v1'");
+    api.register("canary", "new", 80, "'version': 'v2'");
+    stack.declare(
+        "canary",
+        "{service: canary, split: [{version: v1, percent: 100}, {version: v2, percent: 0}]}");
+    eventually(() -> assertThat(api.story("service=canary")).contains("route"));
+
+    eventually(() -> assertThat(api.get("/v1/services/canary/traffic").body()).contains("percent"));
+    assertThat(api.maintain("split", "'service': 'canary', 'version': 'v1'").expect(409).body())
+        .contains("of canary");
+    api.maintain("split", "'service': 'canary', 'version': 'v2'").expect(201);
+    api.delete("/v1/maintenance/split").expect(204);
+    assertThat(new CommandLine(stack, TokenFile.ADMIN).expect(0, "drain canary old"))
+        .contains("last routable");
+  }
+
+  @Test
+  void theCommandLineFailsOnAMistypedHostAndAReusedName() {
+    CommandLine rollcall = new CommandLine(stack, TokenFile.ADMIN);
+
+    assertThat(rollcall.expect(1, "maintenance start typo --host 127.0.0.99 -o json"))
+        .contains("NO INSTANCE matches");
+    assertThat(rollcall.expect(1, "maintenance start typo --zone other"))
+        .contains("already covers host 127.0.0.99");
+    rollcall.expect(0, "maintenance start typo --zone other --force");
+  }
+
+  @Test
   void aServicesTokenReachesNeitherAnotherServiceNorTheOperatorsEntry() {
     Api mine = TokenFile.as("mine", api.url());
     api.maintain("operators", "'zone': 'north'").expect(201);
@@ -212,6 +241,7 @@ class MaintenanceTest {
       assertThat(rollcall.expect(3, "drain stuck a --wait 1s"))
           .contains("last routable", "Waiting up to 1 s", "NOT CONFIRMED", "Still waiting for");
       assertThat(rollcall.expect(0, "why stuck a")).contains("not every gateway is known to agree");
+      assertThat(rollcall.expect(0, "ls stuck")).contains("may route by an old list");
     } finally {
       stack.gateway.process().thaw();
     }
