@@ -45,6 +45,7 @@ class AccessControlTest {
     etcd = new Etcd();
     registry = Server.registry(etcd.url(), "--rollcall.security.tokens=" + FILE).awaitReady();
     as(PAY).register("pay", "secret-id", 80);
+    as(PAY).maintain("patch", "'service': 'pay', 'zone': 'empty'").expect(201);
   }
 
   @AfterAll
@@ -84,7 +85,12 @@ class AccessControlTest {
                 route ->
                     Stream.of(route.replace(" ", " /eureka"), route.replace(" ", " /eureka/v2")));
     return Stream.concat(nativeRoutes, eurekaRoutes)
-        .map(route -> route.replace("{service}", "PAY").replace("{id}", "secret-id"));
+        .map(
+            route ->
+                route
+                    .replace("{service}", "PAY")
+                    .replace("{id}", "secret-id")
+                    .replace("{name}", "patch"));
   }
 
   @ParameterizedTest
@@ -99,8 +105,10 @@ class AccessControlTest {
       assertThat(stranger.send(method, path, "{}").expect(401).body()).doesNotContain("secret-id");
     }
     if (!method.equals("GET")) {
-      as(READ).send(method, path, "{}").expect(403);
-      basic("user:" + OTHER).send(method, path, "{}").expect(403);
+      // For maintenance, the body names the service.
+      String body = "{\"service\": \"pay\"}";
+      as(READ).send(method, path, body).expect(403);
+      basic("user:" + OTHER).send(method, path, body).expect(403);
     } else if (!path.equals("/v1/watch")) {
       basic("user:" + OTHER).get(path).expect(200);
     }
