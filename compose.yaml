@@ -23,7 +23,7 @@ services:
     restart: unless-stopped
 
   registry:
-    image: rollcall.local/registry-api:0.1.0
+    image: rollcall.local/registry-api:0.2.0
     build: {context: ., target: registry-api}
     pull_policy: build
     environment:
@@ -37,11 +37,11 @@ services:
     depends_on: [etcd]
     healthcheck:
       <<: *health
-      test: [CMD, wget, -qO-, "http://127.0.0.1:8761/actuator/health/readiness"]
+      test: [CMD, wget, -Y, "off", -qO-, "http://127.0.0.1:8761/actuator/health/readiness"]
     restart: unless-stopped
 
   controller:
-    image: rollcall.local/nginx-controller:0.1.0
+    image: rollcall.local/nginx-controller:0.2.0
     build: {context: ., target: nginx-controller}
     pull_policy: build
     environment:
@@ -54,7 +54,7 @@ services:
     depends_on: [etcd]
     healthcheck:
       <<: *health
-      test: [CMD, wget, -qO-, "http://127.0.0.1:8762/actuator/health/readiness"]
+      test: [CMD, wget, -Y, "off", -qO-, "http://127.0.0.1:8762/actuator/health/readiness"]
     restart: unless-stopped
 
   gateway:
@@ -72,7 +72,7 @@ services:
 
   # Scale it with: docker compose up -d --scale demo=5
   demo:
-    image: rollcall.local/demo:0.1.0
+    image: rollcall.local/demo:0.2.0
     build: {context: ., target: demo}
     pull_policy: build
     environment:
@@ -85,7 +85,7 @@ services:
     stop_grace_period: 30s
     healthcheck:
       <<: *health
-      test: [CMD, wget, -qO-, "http://127.0.0.1:8080/ready"]
+      test: [CMD, wget, -Y, "off", -qO-, "http://127.0.0.1:8080/ready"]
 
 volumes:
   etcd:

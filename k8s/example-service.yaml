@@ -1,4 +1,5 @@
-# A service that finds the registry through cluster DNS and registers its pod's address.
+# A service that finds the registry through cluster DNS, signs in with its ServiceAccount and
+# registers its pod's address.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -18,13 +19,15 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: policy-service
-          image: rollcall.local/demo:0.1.0
+          image: rollcall.local/demo:0.2.0
           env:
             # From another namespace: http://rollcall-registry.NAMESPACE.svc:8761
             - {name: ROLLCALL_URL, value: "http://rollcall-registry:8761"}
             - {name: ROLLCALL_INSTANCE_HOST, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
             - {name: ROLLCALL_INSTANCE_ID, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
-            - {name: ROLLCALL_TOKEN, valueFrom: {secretKeyRef: {name: rollcall-tokens, key: write.policy-service}}}
+            - {name: ROLLCALL_TOKEN_FILE, value: /var/run/rollcall/token}
+          volumeMounts:
+            - {name: rollcall, mountPath: /var/run/rollcall}
           readinessProbe:
             httpGet: {path: /ready, port: 8080}
             periodSeconds: 1
@@ -34,3 +37,8 @@ spec:
           securityContext:
             allowPrivilegeEscalation: false
             capabilities: {drop: [ALL]}
+      volumes:
+        - name: rollcall
+          projected:
+            sources:
+              - serviceAccountToken: {audience: rollcall, path: token}

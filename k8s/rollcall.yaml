@@ -346,10 +346,10 @@ kind: PodDisruptionBudget
 metadata:
   name: rollcall-controller
   labels:
-    app.kubernetes.io/name: rollcall
-    app.kubernetes.io/instance: "rollcall"
     app.kubernetes.io/component: controller
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.2.0
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
@@ -364,10 +364,10 @@ kind: PodDisruptionBudget
 metadata:
   name: rollcall-gateway
   labels:
-    app.kubernetes.io/name: rollcall
-    app.kubernetes.io/instance: "rollcall"
     app.kubernetes.io/component: gateway
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.2.0
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
@@ -382,10 +382,10 @@ kind: PodDisruptionBudget
 metadata:
   name: rollcall-registry
   labels:
-    app.kubernetes.io/name: rollcall
-    app.kubernetes.io/instance: "rollcall"
     app.kubernetes.io/component: registry
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.2.0
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
@@ -401,31 +401,43 @@ kind: ServiceAccount
 metadata:
   name: rollcall-controller
   labels:
-    app.kubernetes.io/name: rollcall
-    app.kubernetes.io/instance: "rollcall"
     app.kubernetes.io/component: controller
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.2.0
 ---
-# It has no Role: every ServiceAccount may read the keys that sign tokens.
+# Sign-in needs no Role: every ServiceAccount may read the keys that sign tokens.
 apiVersion: v1
 kind: ServiceAccount
 metadata:
   name: rollcall-registry
   labels:
-    app.kubernetes.io/name: rollcall
-    app.kubernetes.io/instance: "rollcall"
     app.kubernetes.io/component: registry
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.2.0
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: rollcall-tokens
+  labels:
+    app.kubernetes.io/component: tokens
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.2.0
+  annotations:
+    rollcall.dev/filled-in-cluster: "true"
 ---
 apiVersion: v1
 kind: ConfigMap
 metadata:
   name: rollcall-gateway
   labels:
-    app.kubernetes.io/name: rollcall
-    app.kubernetes.io/instance: "rollcall"
     app.kubernetes.io/component: gateway
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.2.0
 data:
   caught-up.sh: |
     #!/bin/sh
@@ -436,13 +448,13 @@ data:
     # Answered once, so that constant changes cannot keep a gateway from ever starting. After ten tries
     # there is no working controller, so nothing is being confirmed and the mounted file will do.
     if [ -n "${GATEWAY_CONTROLLER_URL:-}" ] && [ ! -s "$required" ]; then
-      timeout 2 wget -qO "$required" "$GATEWAY_CONTROLLER_URL/generation" || {
+      timeout 2 wget -Y off -qO "$required" "$GATEWAY_CONTROLLER_URL/generation" || {
         echo >>"$required.tries"
         [ "$(wc -l <"$required.tries")" -ge 10 ]
       }
     fi
     minimum=$(cat "$required" 2>/dev/null || true)
-    serving=$(wget -qO- http://127.0.0.1:8001/status | sed 's/.*"generation":\([0-9]*\).*/\1/')
+    serving=$(wget -Y off -qO- http://127.0.0.1:8001/status | sed 's/.*"generation":\([0-9]*\).*/\1/')
     [ "${serving:-0}" -gt 0 ] && [ "$serving" -ge "${minimum:-0}" ]
   certificates.sh: |
     # shellcheck shell=sh
@@ -1298,10 +1310,10 @@ kind: Role
 metadata:
   name: rollcall-controller
   labels:
-    app.kubernetes.io/name: rollcall
-    app.kubernetes.io/instance: "rollcall"
     app.kubernetes.io/component: controller
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.2.0
 rules:
   - {apiGroups: [""], resources: [events], verbs: [create]}
   - {apiGroups: [""], resources: [pods], verbs: [list, watch]}
@@ -1320,17 +1332,43 @@ rules:
   - {apiGroups: [""], resources: [pods], verbs: [patch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: rollcall-tokens
+  labels:
+    app.kubernetes.io/component: tokens
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.2.0
+rules:
+  - {apiGroups: [""], resources: [secrets], resourceNames: [rollcall-tokens], verbs: [get, patch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
   name: rollcall-controller
   labels:
-    app.kubernetes.io/name: rollcall
-    app.kubernetes.io/instance: "rollcall"
     app.kubernetes.io/component: controller
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.2.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rollcall-controller}
 subjects:
   - {kind: ServiceAccount, name: rollcall-controller}
+
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: rollcall-tokens
+  labels:
+    app.kubernetes.io/component: tokens
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.2.0
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rollcall-tokens}
+subjects:
+  - {kind: ServiceAccount, name: rollcall-registry}
 
 ---
 apiVersion: v1
@@ -1338,10 +1376,10 @@ kind: Service
 metadata:
   name: rollcall-controller
   labels:
-    app.kubernetes.io/name: rollcall
-    app.kubernetes.io/instance: "rollcall"
     app.kubernetes.io/component: controller
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.2.0
 spec:
   selector:
     app.kubernetes.io/name: rollcall
@@ -1355,10 +1393,10 @@ kind: Service
 metadata:
   name: rollcall-etcd
   labels:
-    app.kubernetes.io/name: rollcall
-    app.kubernetes.io/instance: "rollcall"
     app.kubernetes.io/component: etcd
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.2.0
 spec:
   # Members must find each other to become ready, and clients judge a member for themselves.
   publishNotReadyAddresses: true
@@ -1374,10 +1412,10 @@ kind: Service
 metadata:
   name: rollcall-etcd-peers
   labels:
-    app.kubernetes.io/name: rollcall
-    app.kubernetes.io/instance: "rollcall"
     app.kubernetes.io/component: etcd-peers
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.2.0
 spec:
   clusterIP: None
   # Members must find each other to become ready, and clients judge a member for themselves.
@@ -1394,10 +1432,10 @@ kind: Service
 metadata:
   name: rollcall-gateway
   labels:
-    app.kubernetes.io/name: rollcall
-    app.kubernetes.io/instance: "rollcall"
     app.kubernetes.io/component: gateway
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.2.0
 spec:
   type: ClusterIP
   selector:
@@ -1414,10 +1452,10 @@ kind: Service
 metadata:
   name: rollcall-registry
   labels:
-    app.kubernetes.io/name: rollcall
-    app.kubernetes.io/instance: "rollcall"
     app.kubernetes.io/component: registry
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.2.0
 spec:
   type: ClusterIP
   selector:
@@ -1434,10 +1472,10 @@ kind: Deployment
 metadata:
   name: rollcall-controller
   labels:
-    app.kubernetes.io/name: rollcall
-    app.kubernetes.io/instance: "rollcall"
     app.kubernetes.io/component: controller
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.2.0
 spec:
   replicas: 2
   strategy:
@@ -1449,74 +1487,106 @@ spec:
       app.kubernetes.io/component: controller
   template:
     metadata:
-      labels:
-        app.kubernetes.io/name: rollcall
-        app.kubernetes.io/instance: "rollcall"
-        app.kubernetes.io/component: controller
+      labels: {"app.kubernetes.io/component":"controller","app.kubernetes.io/instance":"rollcall","app.kubernetes.io/name":"rollcall"}
     spec:
       automountServiceAccountToken: true
-      # Kubernetes would set ROLLCALL_* variables for the Services, which Spring reads as settings.
+      containers:
+      - env:
+        - name: ROLLCALL_ETCD_ENDPOINTS
+          value: http://rollcall-etcd:2379
+        - name: ROLLCALL_GUARD_MAX_HOLD
+          value: 15m
+        - name: ROLLCALL_CONTROLLER_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.name
+        - name: ROLLCALL_KUBERNETES_ENABLED
+          value: "true"
+        - name: ROLLCALL_KUBERNETES_CONFIG_MAP
+          value: rollcall-upstreams
+        - name: ROLLCALL_KUBERNETES_DEPLOYMENT
+          value: rollcall-controller
+        - name: ROLLCALL_KUBERNETES_GATEWAY_SELECTOR
+          value: app.kubernetes.io/name=rollcall,app.kubernetes.io/instance=rollcall,app.kubernetes.io/component=gateway
+        - name: ROLLCALL_KUBERNETES_GATEWAYS_EXPECTED
+          value: "true"
+        - name: ROLLCALL_GATEWAY_DOMAIN
+          value: localhost
+        - name: ROLLCALL_GATEWAY_AUTOMATIC_ROUTES
+          value: "true"
+        - name: ROLLCALL_GATEWAY_EXPORT_SERVICES
+          value: "false"
+        - name: ROLLCALL_GATEWAY_TRAFFIC_METRICS
+          value: "true"
+        - name: ROLLCALL_GATEWAY_TRAFFIC_ADDRESS
+          valueFrom:
+            fieldRef:
+              fieldPath: status.podIP
+        - name: ROLLCALL_GUARD_REGISTRY_URLS
+          value: http://rollcall-registry:8761
+        image: rollcall.local/nginx-controller:0.2.0
+        imagePullPolicy: IfNotPresent
+        livenessProbe:
+          httpGet:
+            path: /actuator/health/liveness
+            port: http
+            scheme: HTTP
+          timeoutSeconds: 5
+        name: controller
+        ports:
+        - containerPort: 8762
+          name: http
+        readinessProbe:
+          httpGet:
+            path: /actuator/health/readiness
+            port: http
+            scheme: HTTP
+          periodSeconds: 2
+          timeoutSeconds: 3
+        resources:
+          limits:
+            memory: 768Mi
+          requests:
+            cpu: 100m
+            memory: 256Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+        startupProbe:
+          failureThreshold: 180
+          httpGet:
+            path: /actuator/health/liveness
+            port: http
+            scheme: HTTP
+          periodSeconds: 1
+        volumeMounts:
+        - mountPath: /tmp
+          name: tmp
       enableServiceLinks: false
       securityContext:
-        runAsNonRoot: true
-        runAsUser: 10001
-        runAsGroup: 10001
         fsGroup: 10001
         fsGroupChangePolicy: OnRootMismatch
-        seccompProfile: {type: RuntimeDefault}
-      topologySpreadConstraints:
-        - maxSkew: 1
-          topologyKey: kubernetes.io/hostname
-          whenUnsatisfiable: ScheduleAnyway
-          labelSelector:
-            matchLabels:
-              app.kubernetes.io/name: rollcall
-              app.kubernetes.io/instance: "rollcall"
-              app.kubernetes.io/component: controller
+        runAsGroup: 10001
+        runAsNonRoot: true
+        runAsUser: 10001
+        seccompProfile:
+          type: RuntimeDefault
       serviceAccountName: rollcall-controller
-      containers:
-        - name: controller
-          image: rollcall.local/nginx-controller:0.1.0
-          imagePullPolicy: IfNotPresent
-          resources: {"limits":{"memory":"768Mi"},"requests":{"cpu":"100m","memory":"256Mi"}}
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL]}
-          ports:
-            - {name: http, containerPort: 8762}
-          env:
-            - {name: ROLLCALL_ETCD_ENDPOINTS, value: "http://rollcall-etcd:2379"}
-            - {name: ROLLCALL_GUARD_MAX_HOLD, value: "15m"}
-            - {name: ROLLCALL_CONTROLLER_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
-            - {name: ROLLCALL_KUBERNETES_ENABLED, value: "true"}
-            - {name: ROLLCALL_KUBERNETES_CONFIG_MAP, value: rollcall-upstreams}
-            - {name: ROLLCALL_KUBERNETES_DEPLOYMENT, value: rollcall-controller}
-            - name: ROLLCALL_KUBERNETES_GATEWAY_SELECTOR
-              value: app.kubernetes.io/name=rollcall,app.kubernetes.io/instance=rollcall,app.kubernetes.io/component=gateway
-            - {name: ROLLCALL_KUBERNETES_GATEWAYS_EXPECTED, value: "true"}
-            - {name: ROLLCALL_GATEWAY_DOMAIN, value: "localhost"}
-            - {name: ROLLCALL_GATEWAY_AUTOMATIC_ROUTES, value: "true"}
-            - {name: ROLLCALL_GATEWAY_EXPORT_SERVICES, value: "false"}
-            - {name: ROLLCALL_GATEWAY_TRAFFIC_METRICS, value: "true"}
-            - {name: ROLLCALL_GATEWAY_TRAFFIC_ADDRESS, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
-            - name: ROLLCALL_GUARD_REGISTRY_URLS
-              value: "http://rollcall-registry:8761"
-          startupProbe:
-            httpGet: {path: /actuator/health/liveness, port: http, scheme: HTTP}
-            periodSeconds: 1
-            failureThreshold: 180
-          livenessProbe:
-            httpGet: {path: /actuator/health/liveness, port: http, scheme: HTTP}
-            timeoutSeconds: 5
-          readinessProbe:
-            httpGet: {path: /actuator/health/readiness, port: http, scheme: HTTP}
-            periodSeconds: 2
-            timeoutSeconds: 3
-          volumeMounts:
-            - {name: tmp, mountPath: /tmp}
+      topologySpreadConstraints:
+      - labelSelector:
+          matchLabels:
+            app.kubernetes.io/component: controller
+            app.kubernetes.io/instance: rollcall
+            app.kubernetes.io/name: rollcall
+        maxSkew: 1
+        topologyKey: kubernetes.io/hostname
+        whenUnsatisfiable: ScheduleAnyway
       volumes:
-        - {name: tmp, emptyDir: {}}
+      - emptyDir: {}
+        name: tmp
 
 ---
 apiVersion: apps/v1
@@ -1524,10 +1594,10 @@ kind: Deployment
 metadata:
   name: rollcall-gateway
   labels:
-    app.kubernetes.io/name: rollcall
-    app.kubernetes.io/instance: "rollcall"
     app.kubernetes.io/component: gateway
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.2.0
 spec:
   replicas: 2
   strategy:
@@ -1539,73 +1609,102 @@ spec:
       app.kubernetes.io/component: gateway
   template:
     metadata:
-      labels:
-        app.kubernetes.io/name: rollcall
-        app.kubernetes.io/instance: "rollcall"
-        app.kubernetes.io/component: gateway
-      annotations:
-        rollcall.dev/base-checksum: 4d9339f872f7054f0d8ef968ce3bef14025d54be5de9bb116f43c94c2cbfc743
+      labels: {"app.kubernetes.io/component":"gateway","app.kubernetes.io/instance":"rollcall","app.kubernetes.io/name":"rollcall"}
+      annotations: {"rollcall.dev/base-checksum":"abd24a585a118f23363539070a10ecd108a9c7fa74a5ce6339a4b6803a71160e"}
     spec:
       automountServiceAccountToken: false
-      # Kubernetes would set ROLLCALL_* variables for the Services, which Spring reads as settings.
+      containers:
+      - command:
+        - sh
+        - /etc/rollcall/gateway/gateway.sh
+        env:
+        - name: GATEWAY_CONTROLLER_URL
+          value: http://rollcall-controller:8762
+        image: nginxinc/nginx-unprivileged:1.30-alpine
+        imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - sleep
+              - "5"
+        livenessProbe:
+          httpGet:
+            path: /status
+            port: admin
+          timeoutSeconds: 5
+        name: nginx
+        ports:
+        - containerPort: 8000
+          name: http
+        - containerPort: 8001
+          name: admin
+        - containerPort: 8002
+          name: export
+        readinessProbe:
+          httpGet:
+            path: /status
+            port: admin
+          periodSeconds: 2
+          timeoutSeconds: 3
+        resources:
+          limits:
+            memory: 1Gi
+          requests:
+            cpu: 100m
+            memory: 64Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+        startupProbe:
+          exec:
+            command:
+            - sh
+            - /etc/rollcall/gateway/caught-up.sh
+          failureThreshold: 600
+          periodSeconds: 1
+          timeoutSeconds: 5
+        volumeMounts:
+        - mountPath: /tmp
+          name: tmp
+        - mountPath: /etc/rollcall/gateway
+          name: base
+          readOnly: true
+        - mountPath: /etc/rollcall/upstreams
+          name: upstreams
+          readOnly: true
       enableServiceLinks: false
       securityContext:
-        runAsNonRoot: true
-        runAsUser: 101
-        runAsGroup: 101
         fsGroup: 101
         fsGroupChangePolicy: OnRootMismatch
-        seccompProfile: {type: RuntimeDefault}
-      topologySpreadConstraints:
-        - maxSkew: 1
-          topologyKey: kubernetes.io/hostname
-          whenUnsatisfiable: ScheduleAnyway
-          labelSelector:
-            matchLabels:
-              app.kubernetes.io/name: rollcall
-              app.kubernetes.io/instance: "rollcall"
-              app.kubernetes.io/component: gateway
+        runAsGroup: 101
+        runAsNonRoot: true
+        runAsUser: 101
+        seccompProfile:
+          type: RuntimeDefault
       terminationGracePeriodSeconds: 70
-      containers:
-        - name: nginx
-          image: nginxinc/nginx-unprivileged:1.30-alpine
-          imagePullPolicy: IfNotPresent
-          resources: {"limits":{"memory":"1Gi"},"requests":{"cpu":"100m","memory":"64Mi"}}
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL]}
-          command: [sh, /etc/rollcall/gateway/gateway.sh]
-          ports:
-            - {name: http, containerPort: 8000}
-            - {name: admin, containerPort: 8001}
-            - {name: export, containerPort: 8002}
-          env:
-            - {name: GATEWAY_CONTROLLER_URL, value: "http://rollcall-controller:8762"}
-          startupProbe:
-            exec: {command: [sh, /etc/rollcall/gateway/caught-up.sh]}
-            periodSeconds: 1
-            timeoutSeconds: 5
-            failureThreshold: 600
-          livenessProbe:
-            httpGet: {path: /status, port: admin}
-            timeoutSeconds: 5
-          readinessProbe:
-            httpGet: {path: /status, port: admin}
-            periodSeconds: 2
-            timeoutSeconds: 3
-          lifecycle:
-            # Kubernetes does not say when every node has taken this pod out of the Service.
-            preStop: {exec: {command: [sleep, "5"]}}
-          volumeMounts:
-            - {name: tmp, mountPath: /tmp}
-            - {name: base, mountPath: /etc/rollcall/gateway, readOnly: true}
-            - {name: upstreams, mountPath: /etc/rollcall/upstreams, readOnly: true}
+      topologySpreadConstraints:
+      - labelSelector:
+          matchLabels:
+            app.kubernetes.io/component: gateway
+            app.kubernetes.io/instance: rollcall
+            app.kubernetes.io/name: rollcall
+        maxSkew: 1
+        topologyKey: kubernetes.io/hostname
+        whenUnsatisfiable: ScheduleAnyway
       volumes:
-        - {name: tmp, emptyDir: {}}
-        - {name: base, configMap: {name: rollcall-gateway}}
-        # The controller creates it and Helm does not, so that an upgrade cannot reset it.
-        - {name: upstreams, configMap: {name: rollcall-upstreams, optional: true}}
+      - emptyDir: {}
+        name: tmp
+      - configMap:
+          name: rollcall-gateway
+        name: base
+      - configMap:
+          name: rollcall-upstreams
+          optional: true
+        name: upstreams
 
 ---
 apiVersion: apps/v1
@@ -1613,10 +1712,10 @@ kind: Deployment
 metadata:
   name: rollcall-registry
   labels:
-    app.kubernetes.io/name: rollcall
-    app.kubernetes.io/instance: "rollcall"
     app.kubernetes.io/component: registry
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.2.0
 spec:
   replicas: 2
   strategy:
@@ -1628,67 +1727,128 @@ spec:
       app.kubernetes.io/component: registry
   template:
     metadata:
-      labels:
-        app.kubernetes.io/name: rollcall
-        app.kubernetes.io/instance: "rollcall"
-        app.kubernetes.io/component: registry
+      labels: {"app.kubernetes.io/component":"registry","app.kubernetes.io/instance":"rollcall","app.kubernetes.io/name":"rollcall"}
     spec:
       automountServiceAccountToken: true
-      # Kubernetes would set ROLLCALL_* variables for the Services, which Spring reads as settings.
+      containers:
+      - env:
+        - name: ROLLCALL_ETCD_ENDPOINTS
+          value: http://rollcall-etcd:2379
+        - name: ROLLCALL_GUARD_MAX_HOLD
+          value: 15m
+        - name: ROLLCALL_SECURITY_TOKENS
+          value: /etc/rollcall/tokens
+        - name: ROLLCALL_SECURITY_CLUSTER_URL
+          value: https://kubernetes.default.svc
+        image: rollcall.local/registry-api:0.2.0
+        imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - sleep
+              - "3"
+        livenessProbe:
+          httpGet:
+            path: /actuator/health/liveness
+            port: http
+            scheme: HTTP
+          timeoutSeconds: 5
+        name: registry
+        ports:
+        - containerPort: 8761
+          name: http
+        readinessProbe:
+          httpGet:
+            path: /actuator/health/readiness
+            port: http
+            scheme: HTTP
+          periodSeconds: 2
+          timeoutSeconds: 3
+        resources:
+          limits:
+            memory: 768Mi
+          requests:
+            cpu: 100m
+            memory: 256Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+        startupProbe:
+          failureThreshold: 180
+          httpGet:
+            path: /actuator/health/liveness
+            port: http
+            scheme: HTTP
+          periodSeconds: 1
+        volumeMounts:
+        - mountPath: /tmp
+          name: tmp
+        - mountPath: /etc/rollcall/tokens
+          name: tokens
+          readOnly: true
       enableServiceLinks: false
+      initContainers:
+      - args:
+        - rollcall-tokens
+        - /etc/rollcall/tokens
+        - admin
+        - read
+        command:
+        - java
+        - -XX:TieredStopAtLevel=1
+        - -XX:-UsePerfData
+        - -cp
+        - app.jar
+        - dev.rollcall.api.security.TokenFiller
+        image: rollcall.local/registry-api:0.2.0
+        imagePullPolicy: IfNotPresent
+        name: tokens
+        resources:
+          limits:
+            memory: 768Mi
+          requests:
+            cpu: 100m
+            memory: 256Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+        volumeMounts:
+        - mountPath: /tmp
+          name: tmp
+        - mountPath: /etc/rollcall/tokens
+          name: tokens
+          readOnly: true
       securityContext:
-        runAsNonRoot: true
-        runAsUser: 10001
-        runAsGroup: 10001
         fsGroup: 10001
         fsGroupChangePolicy: OnRootMismatch
-        seccompProfile: {type: RuntimeDefault}
-      topologySpreadConstraints:
-        - maxSkew: 1
-          topologyKey: kubernetes.io/hostname
-          whenUnsatisfiable: ScheduleAnyway
-          labelSelector:
-            matchLabels:
-              app.kubernetes.io/name: rollcall
-              app.kubernetes.io/instance: "rollcall"
-              app.kubernetes.io/component: registry
+        runAsGroup: 10001
+        runAsNonRoot: true
+        runAsUser: 10001
+        seccompProfile:
+          type: RuntimeDefault
       serviceAccountName: rollcall-registry
-      containers:
-        - name: registry
-          image: rollcall.local/registry-api:0.1.0
-          imagePullPolicy: IfNotPresent
-          resources: {"limits":{"memory":"768Mi"},"requests":{"cpu":"100m","memory":"256Mi"}}
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL]}
-          ports:
-            - {name: http, containerPort: 8761}
-          env:
-            - {name: ROLLCALL_ETCD_ENDPOINTS, value: "http://rollcall-etcd:2379"}
-            - {name: ROLLCALL_GUARD_MAX_HOLD, value: "15m"}
-            - {name: ROLLCALL_SECURITY_TOKENS, value: /etc/rollcall/tokens}
-            - {name: ROLLCALL_SECURITY_CLUSTER_URL, value: "https://kubernetes.default.svc"}
-          startupProbe:
-            httpGet: {path: /actuator/health/liveness, port: http, scheme: HTTP}
-            periodSeconds: 1
-            failureThreshold: 180
-          livenessProbe:
-            httpGet: {path: /actuator/health/liveness, port: http, scheme: HTTP}
-            timeoutSeconds: 5
-          readinessProbe:
-            httpGet: {path: /actuator/health/readiness, port: http, scheme: HTTP}
-            periodSeconds: 2
-            timeoutSeconds: 3
-          lifecycle:
-            # Kubernetes does not say when every node has taken this pod out of the Service.
-            preStop: {exec: {command: [sleep, "3"]}}
-          volumeMounts:
-            - {name: tmp, mountPath: /tmp}
-            - {name: tokens, mountPath: /etc/rollcall/tokens, readOnly: true}
+      topologySpreadConstraints:
+      - labelSelector:
+          matchLabels:
+            app.kubernetes.io/component: registry
+            app.kubernetes.io/instance: rollcall
+            app.kubernetes.io/name: rollcall
+        maxSkew: 1
+        topologyKey: kubernetes.io/hostname
+        whenUnsatisfiable: ScheduleAnyway
       volumes:
-        - {name: tmp, emptyDir: {}}
-        - {name: tokens, secret: {secretName: "rollcall-tokens"}}
+      - emptyDir: {}
+        name: tmp
+      - name: tokens
+        secret:
+          secretName: rollcall-tokens
 
 ---
 apiVersion: apps/v1
@@ -1696,14 +1856,23 @@ kind: StatefulSet
 metadata:
   name: rollcall-etcd
   labels:
-    app.kubernetes.io/name: rollcall
-    app.kubernetes.io/instance: "rollcall"
     app.kubernetes.io/component: etcd
-    app.kubernetes.io/version: "0.1.0"
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.2.0
 spec:
+  podManagementPolicy: Parallel
   replicas: 1
   serviceName: rollcall-etcd-peers
-  podManagementPolicy: Parallel
+  volumeClaimTemplates:
+  - metadata:
+      name: data
+    spec:
+      accessModes:
+      - ReadWriteOnce
+      resources:
+        requests:
+          storage: 4Gi
   selector:
     matchLabels:
       app.kubernetes.io/name: rollcall
@@ -1711,69 +1880,74 @@ spec:
       app.kubernetes.io/component: etcd
   template:
     metadata:
-      labels:
-        app.kubernetes.io/name: rollcall
-        app.kubernetes.io/instance: "rollcall"
-        app.kubernetes.io/component: etcd
+      labels: {"app.kubernetes.io/component":"etcd","app.kubernetes.io/instance":"rollcall","app.kubernetes.io/name":"rollcall"}
     spec:
       automountServiceAccountToken: false
-      # Kubernetes would set ROLLCALL_* variables for the Services, which Spring reads as settings.
+      containers:
+      - command:
+        - etcd
+        - --name=$(POD_NAME)
+        - --data-dir=/data/etcd
+        - --listen-client-urls=http://0.0.0.0:2379
+        - --listen-peer-urls=http://0.0.0.0:2380
+        - --advertise-client-urls=http://$(POD_NAME).rollcall-etcd-peers:2379
+        - --initial-advertise-peer-urls=http://$(POD_NAME).rollcall-etcd-peers:2380
+        - --initial-cluster=rollcall-etcd-0=http://rollcall-etcd-0.rollcall-etcd-peers:2380
+        - --auto-compaction-retention=5m
+        - --pre-vote=true
+        env:
+        - name: POD_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.name
+        image: gcr.io/etcd-development/etcd:v3.6.14
+        imagePullPolicy: IfNotPresent
+        livenessProbe:
+          failureThreshold: 6
+          tcpSocket:
+            port: client
+        name: etcd
+        ports:
+        - containerPort: 2379
+          name: client
+        - containerPort: 2380
+          name: peer
+        readinessProbe:
+          httpGet:
+            path: /health
+            port: client
+          periodSeconds: 2
+          timeoutSeconds: 3
+        resources:
+          limits:
+            memory: 1Gi
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+        volumeMounts:
+        - mountPath: /data
+          name: data
       enableServiceLinks: false
       securityContext:
-        runAsNonRoot: true
-        runAsUser: 10001
-        runAsGroup: 10001
         fsGroup: 10001
         fsGroupChangePolicy: OnRootMismatch
-        seccompProfile: {type: RuntimeDefault}
+        runAsGroup: 10001
+        runAsNonRoot: true
+        runAsUser: 10001
+        seccompProfile:
+          type: RuntimeDefault
       topologySpreadConstraints:
-        - maxSkew: 1
-          topologyKey: kubernetes.io/hostname
-          whenUnsatisfiable: ScheduleAnyway
-          labelSelector:
-            matchLabels:
-              app.kubernetes.io/name: rollcall
-              app.kubernetes.io/instance: "rollcall"
-              app.kubernetes.io/component: etcd
-      containers:
-        - name: etcd
-          image: gcr.io/etcd-development/etcd:v3.6.14
-          imagePullPolicy: IfNotPresent
-          resources: {"limits":{"memory":"1Gi"},"requests":{"cpu":"100m","memory":"128Mi"}}
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: {drop: [ALL]}
-          command:
-            - etcd
-            - --name=$(POD_NAME)
-            - --data-dir=/data/etcd
-            - --listen-client-urls=http://0.0.0.0:2379
-            - --listen-peer-urls=http://0.0.0.0:2380
-            - --advertise-client-urls=http://$(POD_NAME).rollcall-etcd-peers:2379
-            - --initial-advertise-peer-urls=http://$(POD_NAME).rollcall-etcd-peers:2380
-            - --initial-cluster=rollcall-etcd-0=http://rollcall-etcd-0.rollcall-etcd-peers:2380
-            - --auto-compaction-retention=5m
-            # A member that returns must not unseat a sound leader.
-            - --pre-vote=true
-          env:
-            - {name: POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
-          ports:
-            - {name: client, containerPort: 2379}
-            - {name: peer, containerPort: 2380}
-          livenessProbe:
-            tcpSocket: {port: client}
-            failureThreshold: 6
-          readinessProbe:
-            httpGet: {path: /health, port: client}
-            periodSeconds: 2
-            timeoutSeconds: 3
-          volumeMounts:
-            - {name: data, mountPath: /data}
-  volumeClaimTemplates:
-    - metadata:
-        name: data
-      spec:
-        accessModes: [ReadWriteOnce]
-        resources:
-          requests: {storage: "4Gi"}
+      - labelSelector:
+          matchLabels:
+            app.kubernetes.io/component: etcd
+            app.kubernetes.io/instance: rollcall
+            app.kubernetes.io/name: rollcall
+        maxSkew: 1
+        topologyKey: kubernetes.io/hostname
+        whenUnsatisfiable: ScheduleAnyway

@@ -1,4 +1,8 @@
-# This file is the reference for every value. values-ha.yaml adds what production needs.
+# This file is the reference for every value. values-ha.yaml adds what production needs, and
+# values-openshift.yaml leaves out the user ids.
+
+# For every object and pod.
+commonLabels: {}
 
 # For all images.
 imagePullPolicy: IfNotPresent
@@ -8,7 +12,7 @@ auth:
   # Ask for tokens on the registry's API.
   enabled: true
   # A Secret of your own, laid out as docs/security.md says. Without one, the chart makes
-  # RELEASE-tokens and keeps it across upgrades.
+  # RELEASE-tokens, and the first registry pod puts tokens in it.
   existingSecret: ""
 
 # The namespaces besides Rollcall's own that may use it, and what each may claim: see docs/teams.md.
@@ -22,12 +26,28 @@ registry:
     repository: rollcall.local/registry-api
     # The chart's version if empty.
     tag: ""
+    # Such as sha256:…, which then decides.
+    digest: ""
   service:
     # NodePort or LoadBalancer lets machines outside the cluster register.
     type: ClusterIP
     port: 8761
     # Chosen by Kubernetes if 0.
     nodePort: 0
+    # The Services of the gateway and of DNS take the rest too. Kubernetes' defaults if empty.
+    annotations: {}
+    externalTrafficPolicy: ""
+    loadBalancerClass: ""
+    loadBalancerSourceRanges: []
+    ipFamilyPolicy: ""
+    ipFamilies: []
+  ingress:
+    # An Ingress for the API and the dashboard. docs/kubernetes.md says what it must allow.
+    enabled: false
+    className: ""
+    hosts: []
+    # As in an Ingress, such as [{secretName: rollcall-tls, hosts: [rollcall.example.com]}].
+    tls: []
     annotations: {}
   # The networks that instances may be in, as CIDR. Empty allows all but those always refused.
   allowedNetworks: []
@@ -36,7 +56,8 @@ registry:
   tls:
     # A kubernetes.io/tls Secret. With it the registry speaks only HTTPS. The demo needs ca.crt in it.
     secretName: ""
-  # Every part takes these five. env adds variables, such as the settings in docs/configuration.md.
+  # Every workload takes the rest. env adds or replaces variables, such as the settings in
+  # docs/configuration.md.
   env: []
   resources:
     requests: {cpu: 100m, memory: 256Mi}
@@ -44,6 +65,32 @@ registry:
   nodeSelector: {}
   tolerations: []
   affinity: {}
+  # The pods spread over nodes where they can, if empty. A missing labelSelector is filled in.
+  topologySpreadConstraints: []
+  priorityClassName: ""
+  # For the Deployment or StatefulSet itself.
+  annotations: {}
+  podAnnotations: {}
+  podLabels: {}
+  # Besides those for all images.
+  imagePullSecrets: []
+  # Helm merges yours into these two. Set a field to null to leave it out.
+  podSecurityContext: &pod
+    runAsNonRoot: true
+    runAsUser: 10001
+    runAsGroup: 10001
+    fsGroup: 10001
+    fsGroupChangePolicy: OnRootMismatch
+    seccompProfile: {type: RuntimeDefault}
+  securityContext: &container
+    allowPrivilegeEscalation: false
+    readOnlyRootFilesystem: true
+    capabilities: {drop: [ALL]}
+  envFrom: []
+  extraVolumes: []
+  extraVolumeMounts: []
+  extraContainers: []
+  extraInitContainers: []
 
 dns:
   # Answer DNS in the registry, behind the Service RELEASE-dns. It asks for no token: see docs/dns.md.
@@ -56,6 +103,11 @@ dns:
     # A fixed address, for CoreDNS to forward to. Chosen by Kubernetes if empty.
     clusterIP: ""
     annotations: {}
+    externalTrafficPolicy: ""
+    loadBalancerClass: ""
+    loadBalancerSourceRanges: []
+    ipFamilyPolicy: ""
+    ipFamilies: []
 
 controller:
   # One leads and the others stand by. Each keeps instances whose heartbeats cannot get through.
@@ -63,6 +115,7 @@ controller:
   image:
     repository: rollcall.local/nginx-controller
     tag: ""
+    digest: ""
   # The registry as instances reach it, if that is not its Service: an outside load balancer, say.
   registryUrls: []
   # Give each registered service a Kubernetes Service of its name, which leads to the gateway.
@@ -74,6 +127,19 @@ controller:
   nodeSelector: {}
   tolerations: []
   affinity: {}
+  topologySpreadConstraints: []
+  priorityClassName: ""
+  annotations: {}
+  podAnnotations: {}
+  podLabels: {}
+  imagePullSecrets: []
+  podSecurityContext: *pod
+  securityContext: *container
+  envFrom: []
+  extraVolumes: []
+  extraVolumeMounts: []
+  extraContainers: []
+  extraInitContainers: []
 
 guard:
   # How long to keep instances that fall silent together and still answer. 0 turns that off.
@@ -84,11 +150,26 @@ gateway:
   image:
     repository: nginxinc/nginx-unprivileged
     tag: 1.30-alpine
+    digest: ""
   service:
     type: ClusterIP
     port: 80
     nodePort: 0
     annotations: {}
+    externalTrafficPolicy: ""
+    loadBalancerClass: ""
+    loadBalancerSourceRanges: []
+    ipFamilyPolicy: ""
+    ipFamilies: []
+  autoscaling:
+    # A HorizontalPodAutoscaler in place of replicas. It needs the cluster's metrics server.
+    enabled: false
+    minReplicas: 2
+    maxReplicas: 10
+    # As a share of resources.requests.cpu, so set that to what one pod should use.
+    targetCPUUtilizationPercentage: 70
+    # As in a HorizontalPodAutoscaler.
+    behavior: {}
   # The host SERVICE.domain leads to that service.
   domain: localhost
   # Route every registered service by its name. If false, only ServiceRoutes are exposed.
@@ -118,6 +199,25 @@ gateway:
   nodeSelector: {}
   tolerations: []
   affinity: {}
+  topologySpreadConstraints: []
+  priorityClassName: ""
+  annotations: {}
+  podAnnotations: {}
+  podLabels: {}
+  imagePullSecrets: []
+  podSecurityContext:
+    runAsNonRoot: true
+    runAsUser: 101
+    runAsGroup: 101
+    fsGroup: 101
+    fsGroupChangePolicy: OnRootMismatch
+    seccompProfile: {type: RuntimeDefault}
+  securityContext: *container
+  envFrom: []
+  extraVolumes: []
+  extraVolumeMounts: []
+  extraContainers: []
+  extraInitContainers: []
 
 etcd:
   # 1 or 3. It cannot change after the install.
@@ -125,6 +225,7 @@ etcd:
   image:
     repository: gcr.io/etcd-development/etcd
     tag: v3.6.14
+    digest: ""
   storage:
     size: 4Gi
     # The cluster's default if empty.
@@ -145,6 +246,19 @@ etcd:
   nodeSelector: {}
   tolerations: []
   affinity: {}
+  topologySpreadConstraints: []
+  priorityClassName: ""
+  annotations: {}
+  podAnnotations: {}
+  podLabels: {}
+  imagePullSecrets: []
+  podSecurityContext: *pod
+  securityContext: *container
+  envFrom: []
+  extraVolumes: []
+  extraVolumeMounts: []
+  extraContainers: []
+  extraInitContainers: []
 
 demo:
   # Run policy-service, which answers with its instance id.
@@ -153,6 +267,7 @@ demo:
   image:
     repository: rollcall.local/demo
     tag: ""
+    digest: ""
   env: []
   resources:
     requests: {cpu: 20m, memory: 128Mi}
@@ -160,6 +275,19 @@ demo:
   nodeSelector: {}
   tolerations: []
   affinity: {}
+  topologySpreadConstraints: []
+  priorityClassName: ""
+  annotations: {}
+  podAnnotations: {}
+  podLabels: {}
+  imagePullSecrets: []
+  podSecurityContext: *pod
+  securityContext: *container
+  envFrom: []
+  extraVolumes: []
+  extraVolumeMounts: []
+  extraContainers: []
+  extraInitContainers: []
 
 networkPolicy:
   # Let only Rollcall reach etcd and the gateway's admin port. The chart's etcd has no other guard.

@@ -15,84 +15,60 @@ app.kubernetes.io/component: {{ last . }}
 
 {{- define "rollcall.metadata" -}}
 name: {{ include "rollcall.name" (first .) }}-{{ last . }}
+namespace: {{ (first .).Release.Namespace | quote }}
+{{ include "rollcall.labels" . }}
+{{- end }}
+
+{{/* It takes any further labels before the component. */}}
+{{- define "rollcall.labels" -}}
+{{- $labels := merge (include "rollcall.selector" . | fromYaml) (dict "app.kubernetes.io/version" (first .).Chart.AppVersion) }}
+{{- range append (rest (initial .)) (first .).Values.commonLabels }}{{ $labels = merge $labels (. | default dict) }}{{ end -}}
 labels:
-  {{- include "rollcall.selector" . | nindent 2 }}
-  app.kubernetes.io/version: {{ (first .).Chart.AppVersion | quote }}
+  {{- include "rollcall.texts" $labels | fromJson | toYaml | nindent 2 }}
 {{- end }}
 
-{{/* A Deployment's spec, up to its pods' metadata. */}}
-{{- define "rollcall.deployment" -}}
-replicas: {{ (get (first .).Values (last .)).replicas }}
-strategy:
-  rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
-selector:
-  matchLabels:
-    {{- include "rollcall.selector" . | nindent 4 }}
-template:
-  metadata:
-    labels:
-      {{- include "rollcall.selector" . | nindent 6 }}
-{{- end }}
-
-{{- define "rollcall.pod" -}}
-{{- $root := first . }}{{ $values := get $root.Values (last .) -}}
-{{- $user := eq (last .) "gateway" | ternary 101 10001 -}}
-automountServiceAccountToken: {{ or (eq (last .) "controller") (and (eq (last .) "registry") $root.Values.auth.enabled) }}
-# Kubernetes would set ROLLCALL_* variables for the Services, which Spring reads as settings.
-enableServiceLinks: false
-securityContext:
-  runAsNonRoot: true
-  runAsUser: {{ $user }}
-  runAsGroup: {{ $user }}
-  fsGroup: {{ $user }}
-  fsGroupChangePolicy: OnRootMismatch
-  seccompProfile: {type: RuntimeDefault}
-topologySpreadConstraints:
-  - maxSkew: 1
-    topologyKey: kubernetes.io/hostname
-    whenUnsatisfiable: ScheduleAnyway
-    labelSelector:
-      matchLabels:
-        {{- include "rollcall.selector" . | nindent 8 }}
-{{- range $key, $value := merge (pick $values "nodeSelector" "tolerations" "affinity") (pick $root.Values "imagePullSecrets") }}
-{{- with $value }}
-{{ $key }}: {{ toJson . }}
-{{- end }}
-{{- end }}
-{{- end }}
-
-{{- define "rollcall.container" -}}
-{{- $root := first . }}{{ $values := get $root.Values (last .) -}}
-image: {{ $values.image.repository }}:{{ $values.image.tag | default $root.Chart.AppVersion }}
-imagePullPolicy: {{ $root.Values.imagePullPolicy }}
-resources: {{ toJson $values.resources }}
-securityContext:
-  allowPrivilegeEscalation: false
-  readOnlyRootFilesystem: true
-  capabilities: {drop: [ALL]}
-{{- end }}
-
-{{/* A Service's spec, up to its first port. */}}
+{{/* A Service, up to its list of ports. Its pods are those of the component, or for dns the registry's. */}}
 {{- define "rollcall.service" -}}
-{{- $service := (get (first .).Values (last .)).service -}}
+{{- $service := (get (first .).Values (last .)).service | default dict }}
+{{- $type := $service.type | default "ClusterIP" }}
+{{- $fields := pick $service "clusterIP" "ipFamilyPolicy" "ipFamilies" }}
+{{- /* Kubernetes refuses these for the other types. */}}
+{{- if ne $type "ClusterIP" }}{{ $fields = merge $fields (pick $service "externalTrafficPolicy") }}{{ end }}
+{{- if eq $type "LoadBalancer" }}{{ $fields = merge $fields (pick $service "loadBalancerClass" "loadBalancerSourceRanges") }}{{ end -}}
 apiVersion: v1
 kind: Service
 metadata:
   {{- include "rollcall.metadata" . | nindent 2 }}
   {{- with $service.annotations }}
-  annotations: {{ toJson . }}
+  annotations: {{ include "rollcall.texts" . }}
   {{- end }}
 spec:
-  type: {{ $service.type }}
+  type: {{ $type }}
+  {{- range $key, $value := $fields }}
+  {{- with $value }}
+  {{ $key }}: {{ toJson . }}
+  {{- end }}
+  {{- end }}
   selector:
-    {{- include "rollcall.selector" . | nindent 4 }}
+    {{- include "rollcall.selector" (list (first .) (last . | replace "dns" "registry")) | nindent 4 }}
   ports:
+    {{- with $service.port }}
     - name: http
-      port: {{ $service.port }}
+      port: {{ . }}
       targetPort: http
-      {{- if and $service.nodePort (ne $service.type "ClusterIP") }}
+      {{- if and $service.nodePort (ne $type "ClusterIP") }}
       nodePort: {{ $service.nodePort }}
       {{- end }}
+    {{- end }}
+{{- end }}
+
+{{/* A map as JSON, with each value as text: Kubernetes refuses a label of 1 or true. */}}
+{{- define "rollcall.texts" -}}
+{{- $texts := dict }}
+{{- range $key, $value := . }}
+{{- if not (kindIs "invalid" $value) }}{{ $_ := set $texts $key (kindIs "string" $value | ternary $value (toJson $value)) }}{{ end }}
+{{- end }}
+{{- toJson $texts }}
 {{- end }}
 
 {{/* Takes the scheme, HTTP or HTTPS. */}}
@@ -120,6 +96,21 @@ readinessProbe:
 
 {{- define "rollcall.tokens" -}}
 {{ .Values.auth.existingSecret | default (print (include "rollcall.name" .) "-tokens") }}
+{{- end }}
+
+{{- define "rollcall.makesTokens" -}}
+{{ if and .Values.auth.enabled (not .Values.auth.existingSecret) }}true{{ end }}
+{{- end }}
+
+{{/* The keys of the chart's own Secret, with spaces between. */}}
+{{- define "rollcall.scopes" -}}
+admin read{{ if .Values.demo.enabled }} write.policy-service{{ end }}
+{{- end }}
+
+{{/* The most gateway pods that there can be. */}}
+{{- define "rollcall.mostGateways" -}}
+{{- $autoscaling := .Values.gateway.autoscaling | default dict }}
+{{- if $autoscaling.enabled }}{{ $autoscaling.maxReplicas | default 10 }}{{ else }}{{ .Values.gateway.replicas }}{{ end }}
 {{- end }}
 
 {{/* These two take a map from a folder in /etc/rollcall to a Secret, and skip those with no name. */}}

@@ -1,6 +1,4 @@
-{{- $part := list . "controller" }}
-{{- $name := include "rollcall.name" . }}
-{{- $secrets := dict "etcd-ca" .Values.etcd.external.caSecret "etcd-client" .Values.etcd.external.clientCertSecret -}}
+{{- $part := list . "controller" -}}
 apiVersion: v1
 kind: Service
 metadata:
@@ -11,46 +9,43 @@ spec:
   ports:
     - {name: http, port: 8762, targetPort: http}
 ---
-apiVersion: apps/v1
-kind: Deployment
-metadata:
-  {{- include "rollcall.metadata" $part | nindent 2 }}
-spec:
-  {{- include "rollcall.deployment" $part | nindent 2 }}
-    spec:
-      {{- include "rollcall.pod" $part | nindent 6 }}
-      serviceAccountName: {{ $name }}-controller
-      containers:
-        - name: controller
-          {{- include "rollcall.container" $part | nindent 10 }}
-          ports:
-            - {name: http, containerPort: 8762}
-          env:
-            {{- include "rollcall.etcdEnv" . | nindent 12 }}
-            - {name: ROLLCALL_GUARD_MAX_HOLD, value: {{ dig "guard" "maxHold" "15m" .Values.AsMap | quote }}}
-            - {name: ROLLCALL_CONTROLLER_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
-            - {name: ROLLCALL_KUBERNETES_ENABLED, value: "true"}
-            - {name: ROLLCALL_KUBERNETES_CONFIG_MAP, value: {{ $name }}-upstreams}
-            - {name: ROLLCALL_KUBERNETES_DEPLOYMENT, value: {{ $name }}-controller}
-            - name: ROLLCALL_KUBERNETES_GATEWAY_SELECTOR
-              value: app.kubernetes.io/name=rollcall,app.kubernetes.io/instance={{ .Release.Name }},app.kubernetes.io/component=gateway
-            - {name: ROLLCALL_KUBERNETES_GATEWAYS_EXPECTED, value: {{ ne (int .Values.gateway.replicas) 0 | quote }}}
-            - {name: ROLLCALL_GATEWAY_DOMAIN, value: {{ quote .Values.gateway.domain }}}
-            - {name: ROLLCALL_GATEWAY_AUTOMATIC_ROUTES, value: {{ quote .Values.gateway.automaticRoutes }}}
-            - {name: ROLLCALL_GATEWAY_EXPORT_SERVICES, value: {{ quote .Values.controller.exportServices }}}
-            - {name: ROLLCALL_GATEWAY_TRAFFIC_METRICS, value: {{ dig "trafficMetrics" true .Values.gateway | quote }}}
-            - {name: ROLLCALL_GATEWAY_TRAFFIC_ADDRESS, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
-            - name: ROLLCALL_GUARD_REGISTRY_URLS
-              value: {{ join "," .Values.controller.registryUrls | default (include "rollcall.registryUrl" .) | quote }}
-            {{- with include "rollcall.admissionEnv" . | trim }}{{ nindent 12 . }}{{ end }}
-            {{- range .Values.registry.env }}
-            {{- if hasPrefix "ROLLCALL_ADMISSION_" .name }}
-            - {{ toJson . }}
-            {{- end }}
-            {{- end }}
-            {{- with .Values.controller.env }}{{ toYaml . | nindent 12 }}{{ end }}
-          {{- include "rollcall.probes" "HTTP" | nindent 10 }}
-          volumeMounts:
-            {{- include "rollcall.mounts" $secrets | nindent 12 }}
-      volumes:
-        {{- include "rollcall.volumes" $secrets | nindent 8 }}
+{{ include "rollcall.workload" $part }}
+
+{{- define "rollcall.controller.own" -}}
+{{- $name := include "rollcall.name" . }}
+{{- $secrets := dict "etcd-ca" .Values.etcd.external.caSecret "etcd-client" .Values.etcd.external.clientCertSecret }}
+container:
+  name: controller
+  ports:
+    - {name: http, containerPort: 8762}
+  env:
+    {{- include "rollcall.etcdEnv" . | nindent 4 }}
+    - {name: ROLLCALL_GUARD_MAX_HOLD, value: {{ dig "guard" "maxHold" "15m" .Values.AsMap | quote }}}
+    - {name: ROLLCALL_CONTROLLER_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
+    - {name: ROLLCALL_KUBERNETES_ENABLED, value: "true"}
+    - {name: ROLLCALL_KUBERNETES_CONFIG_MAP, value: {{ $name }}-upstreams}
+    - {name: ROLLCALL_KUBERNETES_DEPLOYMENT, value: {{ $name }}-controller}
+    - name: ROLLCALL_KUBERNETES_GATEWAY_SELECTOR
+      value: app.kubernetes.io/name=rollcall,app.kubernetes.io/instance={{ .Release.Name }},app.kubernetes.io/component=gateway
+    - {name: ROLLCALL_KUBERNETES_GATEWAYS_EXPECTED, value: {{ ne (include "rollcall.mostGateways" . | int) 0 | quote }}}
+    - {name: ROLLCALL_GATEWAY_DOMAIN, value: {{ quote .Values.gateway.domain }}}
+    - {name: ROLLCALL_GATEWAY_AUTOMATIC_ROUTES, value: {{ quote .Values.gateway.automaticRoutes }}}
+    - {name: ROLLCALL_GATEWAY_EXPORT_SERVICES, value: {{ quote .Values.controller.exportServices }}}
+    - {name: ROLLCALL_GATEWAY_TRAFFIC_METRICS, value: {{ dig "trafficMetrics" true .Values.gateway | quote }}}
+    - {name: ROLLCALL_GATEWAY_TRAFFIC_ADDRESS, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
+    - name: ROLLCALL_GUARD_REGISTRY_URLS
+      value: {{ join "," .Values.controller.registryUrls | default (include "rollcall.registryUrl" .) | quote }}
+    {{- with include "rollcall.admissionEnv" . | trim }}{{ nindent 4 . }}{{ end }}
+    {{- range .Values.registry.env }}
+    {{- if hasPrefix "ROLLCALL_ADMISSION_" .name }}
+    - {{ toJson . }}
+    {{- end }}
+    {{- end }}
+  {{- include "rollcall.probes" "HTTP" | nindent 2 }}
+  volumeMounts:
+    {{- include "rollcall.mounts" $secrets | nindent 4 }}
+pod:
+  serviceAccountName: {{ $name }}-controller
+  volumes:
+    {{- include "rollcall.volumes" $secrets | nindent 4 }}
+{{- end }}

@@ -1,4 +1,4 @@
-{{- $counts := dict "registry" .Values.registry.replicas "controller" .Values.controller.replicas "gateway" .Values.gateway.replicas
+{{- $counts := dict "registry" .Values.registry.replicas "controller" .Values.controller.replicas "gateway" (include "rollcall.mostGateways" .)
       "etcd" (empty .Values.etcd.external.endpoints | ternary .Values.etcd.members 0) }}
 {{- range $component, $count := $counts }}
 {{- if gt (int $count) 1 }}

@@ -24,53 +24,49 @@ spec:
     - {name: client, port: 2379}
 ---
 {{- end }}
-apiVersion: apps/v1
+{{ include "rollcall.workload" $part }}
+{{- end }}
+
+{{- define "rollcall.etcd.own" -}}
+{{- $name := print (include "rollcall.name" .) "-etcd" }}
+{{- $members := int .Values.etcd.members }}
+container:
+  name: etcd
+  command:
+    - etcd
+    - --name=$(POD_NAME)
+    - --data-dir=/data/etcd
+    - --listen-client-urls=http://0.0.0.0:2379
+    - --listen-peer-urls=http://0.0.0.0:2380
+    - --advertise-client-urls=http://$(POD_NAME).{{ $name }}-peers:2379
+    - --initial-advertise-peer-urls=http://$(POD_NAME).{{ $name }}-peers:2380
+    - --initial-cluster={{ range $n := until $members }}{{ if $n }},{{ end }}{{ $name }}-{{ $n }}=http://{{ $name }}-{{ $n }}.{{ $name }}-peers:2380{{ end }}
+    - --auto-compaction-retention=5m
+    # A member that returns must not unseat a sound leader.
+    - --pre-vote=true
+  env:
+    - {name: POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
+    {{- if gt $members 1 }}
+    # etcd would call its peers through HTTP_PROXY.
+    - {name: NO_PROXY, value: "*"}
+    {{- end }}
+  ports:
+    - {name: client, containerPort: 2379}
+    - {name: peer, containerPort: 2380}
+  livenessProbe:
+    tcpSocket: {port: client}
+    failureThreshold: 6
+  readinessProbe:
+    httpGet: {path: /health, port: client}
+    periodSeconds: 2
+    timeoutSeconds: 3
+  volumeMounts:
+    - {name: data, mountPath: /data}
 kind: StatefulSet
-metadata:
-  {{- include "rollcall.metadata" $part | nindent 2 }}
 spec:
   replicas: {{ $members }}
   serviceName: {{ $name }}-peers
   podManagementPolicy: Parallel
-  selector:
-    matchLabels:
-      {{- include "rollcall.selector" $part | nindent 6 }}
-  template:
-    metadata:
-      labels:
-        {{- include "rollcall.selector" $part | nindent 8 }}
-    spec:
-      {{- include "rollcall.pod" $part | nindent 6 }}
-      containers:
-        - name: etcd
-          {{- include "rollcall.container" $part | nindent 10 }}
-          command:
-            - etcd
-            - --name=$(POD_NAME)
-            - --data-dir=/data/etcd
-            - --listen-client-urls=http://0.0.0.0:2379
-            - --listen-peer-urls=http://0.0.0.0:2380
-            - --advertise-client-urls=http://$(POD_NAME).{{ $name }}-peers:2379
-            - --initial-advertise-peer-urls=http://$(POD_NAME).{{ $name }}-peers:2380
-            - --initial-cluster={{ range $n := until $members }}{{ if $n }},{{ end }}{{ $name }}-{{ $n }}=http://{{ $name }}-{{ $n }}.{{ $name }}-peers:2380{{ end }}
-            - --auto-compaction-retention=5m
-            # A member that returns must not unseat a sound leader.
-            - --pre-vote=true
-          env:
-            - {name: POD_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
-            {{- with .Values.etcd.env }}{{ toYaml . | nindent 12 }}{{ end }}
-          ports:
-            - {name: client, containerPort: 2379}
-            - {name: peer, containerPort: 2380}
-          livenessProbe:
-            tcpSocket: {port: client}
-            failureThreshold: 6
-          readinessProbe:
-            httpGet: {path: /health, port: client}
-            periodSeconds: 2
-            timeoutSeconds: 3
-          volumeMounts:
-            - {name: data, mountPath: /data}
   volumeClaimTemplates:
     - metadata:
         name: data

@@ -4,8 +4,7 @@
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 metadata:
-  {{- include "rollcall.metadata" (list $ $component) | nindent 2 }}
-    {{- with $.Values.monitoring.labels }}{{ toYaml . | nindent 4 }}{{ end }}
+  {{- include "rollcall.metadata" (list $ $.Values.monitoring.labels $component) | nindent 2 }}
 spec:
   selector:
     matchLabels:
@@ -25,8 +24,7 @@ spec:
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 metadata:
-  {{- include "rollcall.metadata" (list . "alerts") | nindent 2 }}
-    {{- with .Values.monitoring.labels }}{{ toYaml . | nindent 4 }}{{ end }}
+  {{- include "rollcall.metadata" (list . .Values.monitoring.labels "alerts") | nindent 2 }}
 spec:
   {{- .Files.Get "monitoring/alerts.yaml" | nindent 2 }}
 {{- end }}
@@ -35,8 +33,7 @@ spec:
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  {{- include "rollcall.metadata" (list . "grafana") | nindent 2 }}
-    grafana_dashboard: "1"
+  {{- include "rollcall.metadata" (list . (dict "grafana_dashboard" "1") "grafana") | nindent 2 }}
 data:
   rollcall.json: {{ .Files.Get "monitoring/grafana.json" | quote }}
 {{- end }}

@@ -9,8 +9,7 @@ kind: Role
 metadata:
   name: {{ $name }}
   namespace: {{ quote $namespace }}
-  labels:
-    {{- include "rollcall.selector" (list $ "controller") | nindent 4 }}
+  {{- include "rollcall.labels" (list $ "controller") | nindent 2 }}
 rules:
   {{- include "rollcall.namespaceRules" $ | nindent 2 }}
 ---
@@ -19,8 +18,7 @@ kind: RoleBinding
 metadata:
   name: {{ $name }}
   namespace: {{ quote $namespace }}
-  labels:
-    {{- include "rollcall.selector" (list $ "controller") | nindent 4 }}
+  {{- include "rollcall.labels" (list $ "controller") | nindent 2 }}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $name }}}
 subjects:
   - {kind: ServiceAccount, name: {{ $controller }}, namespace: {{ quote $.Release.Namespace }}}

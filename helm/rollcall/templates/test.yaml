@@ -13,21 +13,22 @@ spec:
   containers:
     - name: test
       {{- include "rollcall.container" (list . "gateway") | nindent 6 }}
-      {{- if .Values.auth.enabled }}
-      env:
-        - {name: TOKEN, valueFrom: {secretKeyRef: {name: {{ include "rollcall.tokens" . }}, key: admin}}}
+      {{- with .Values.gateway.envFrom }}
+      envFrom: {{ toJson . }}
       {{- end }}
+      {{- $token := dict "name" "TOKEN" "valueFrom" (dict "secretKeyRef" (dict "name" (include "rollcall.tokens" .) "key" "admin")) }}
+      env: {{ include "rollcall.env" (list (ternary (list $token) list .Values.auth.enabled) .Values.gateway.env) }}
       command:
         - sh
         - -c
         - |
           check() {
-            gateways=$(wget -qO- --no-check-certificate --header "Authorization: Bearer $(echo "$TOKEN" | head -n 1)" \
+            gateways=$(wget -Y off -qO- --no-check-certificate --header "Authorization: Bearer $(echo "$TOKEN" | head -n 1)" \
               {{ include "rollcall.registryUrl" . }}/v1/gateways) || return
             echo "$gateways"
             case $gateways in *'"stale":true'* | *'"current":false'* | *'"gateways":[]'*) return 1 ;; esac
             {{- if and .Values.demo.enabled (not .Values.gateway.proxyProtocol) }}
-            wget -qO- http://{{ $name }}-gateway:{{ .Values.gateway.service.port }}/policy-service/
+            wget -Y off -qO- http://{{ $name }}-gateway:{{ .Values.gateway.service.port }}/policy-service/
             {{- end }}
           }
           until check; do sleep 1; done

@@ -1,13 +1,40 @@
-{{- if and .Values.auth.enabled (not .Values.auth.existingSecret) }}
-{{- $kept := (lookup "v1" "Secret" .Release.Namespace (include "rollcall.tokens" .)).data | default dict -}}
+{{- /*
+The chart makes no token, so that two renders are equal. The registry's init container fills in the
+missing ones. Tokens that the chart of 0.1.0 made are rendered again, or an upgrade would delete them.
+Others are not, or a rollback to a revision from before they were filled in would delete those.
+*/}}
+{{- if include "rollcall.makesTokens" . }}
+{{- $name := include "rollcall.tokens" . }}
+{{- $found := lookup "v1" "Secret" .Release.Namespace $name }}
+{{- $mark := "rollcall.dev/filled-in-cluster" -}}
 apiVersion: v1
 kind: Secret
 metadata:
   {{- include "rollcall.metadata" (list . "tokens") | nindent 2 }}
+{{- if or (not $found) (dig "metadata" "annotations" $mark "" $found) }}
+  annotations:
+    {{ $mark }}: "true"
+{{- else }}
 data:
-  {{- range list "admin" "read" "write.policy-service" }}
-  {{- if or (ne . "write.policy-service") $.Values.demo.enabled }}
-  {{ . }}: {{ hasKey $kept . | ternary (get $kept .) (randAlphaNum 40 | b64enc) | quote }}
+  {{- range $scope := include "rollcall.scopes" . | splitList " " }}
+  {{- with dig "data" $scope "" $found }}
+  {{ $scope }}: {{ quote . }}
   {{- end }}
   {{- end }}
+{{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  {{- include "rollcall.metadata" (list . "tokens") | nindent 2 }}
+rules:
+  - {apiGroups: [""], resources: [secrets], resourceNames: [{{ $name }}], verbs: [get, patch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  {{- include "rollcall.metadata" (list . "tokens") | nindent 2 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $name }}}
+subjects:
+  - {kind: ServiceAccount, name: {{ include "rollcall.name" . }}-registry}
 {{- end }}

@@ -10,10 +10,6 @@ import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.time.SteadyClock;
 import java.io.IOException;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.text.ParseException;
 import java.time.Duration;
@@ -21,33 +17,26 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.ssl.SslBundle;
-import org.springframework.boot.ssl.pem.PemSslStoreBundle;
-import org.springframework.boot.ssl.pem.PemSslStoreDetails;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.server.ResponseStatusException;
 import reactor.core.publisher.Flux;
 
 /** The keys with which a cluster signs tokens. The last ones stay while it is out of reach. */
 final class ClusterKeys {
-  private static final Duration TIMEOUT = ofSeconds(3);
   private static final Duration INTERVAL = ofMinutes(5);
 
   /** Anyone can send a token that names an unknown key. */
   private static final Duration SHORTEST_INTERVAL = ofSeconds(5);
 
-  private final URI url;
-  private final Path account;
+  private final ClusterApi cluster;
   private final SteadyClock clock;
   private final Loop loop = new Loop("Reading the cluster's keys", this::round);
   private volatile @Nullable List<JWK> keys;
-  private @Nullable HttpClient http;
   private Instant notBefore = Instant.MIN;
 
   /** Takes the folder with the registry's own token and ca.crt. */
   ClusterKeys(URI cluster, Path account, SteadyClock clock) {
-    this.url = cluster.resolve("/openid/v1/jwks");
-    this.account = account;
+    this.cluster = new ClusterApi(cluster, account);
     this.clock = clock;
   }
 
@@ -76,34 +65,11 @@ final class ClusterKeys {
       return early;
     }
     try {
-      keys = fetch();
+      keys = JWKSet.parse(cluster.get("/openid/v1/jwks")).getKeys();
     } catch (IOException | ParseException e) {
-      throw new IllegalStateException(url + " gave no keys: " + e, e);
+      throw new IllegalStateException("The cluster gave no keys: " + e, e);
     }
     notBefore = clock.instant().plus(SHORTEST_INTERVAL);
     return INTERVAL;
-  }
-
-  private List<JWK> fetch() throws IOException, InterruptedException, ParseException {
-    if (http == null) {
-      var trusted = PemSslStoreDetails.forCertificate(Files.readString(account.resolve("ca.crt")));
-      http =
-          HttpClient.newBuilder()
-              .connectTimeout(TIMEOUT)
-              .sslContext(SslBundle.of(new PemSslStoreBundle(null, trusted)).createSslContext())
-              .build();
-    }
-    HttpResponse<String> answer =
-        http.send(
-            HttpRequest.newBuilder(url)
-                .timeout(TIMEOUT)
-                .header(
-                    "Authorization", "Bearer " + Files.readString(account.resolve("token")).strip())
-                .build(),
-            HttpResponse.BodyHandlers.ofString());
-    if (answer.statusCode() != HttpStatus.OK.value()) {
-      throw new IOException("status " + answer.statusCode());
-    }
-    return JWKSet.parse(answer.body()).getKeys();
   }
 }

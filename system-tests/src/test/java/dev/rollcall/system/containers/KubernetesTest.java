@@ -314,6 +314,8 @@ class KubernetesTest {
       load.assertNoFailure();
     }
     assertThat(cluster.secret(NAME + "-tokens", "admin")).isEqualTo(release.token);
+    assertThat(cluster.helm("get", "manifest", "prod"))
+        .doesNotContain(cluster.get("secret/" + NAME + "-tokens").at("/data/admin").asString());
     eventually(release.api::settle);
   }
 
@@ -394,9 +396,6 @@ class KubernetesTest {
                         .expect(202)
                         .body())
                 .contains("No running gateway pod has the labels"));
-
-    assertThat(cluster.helm("template", "prod", "helm/rollcall", "--set", "gateway.replicas=0"))
-        .contains("ROLLCALL_KUBERNETES_GATEWAYS_EXPECTED, value: \"false\"");
   }
 
   @Test

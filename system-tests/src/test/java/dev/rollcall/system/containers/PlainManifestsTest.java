@@ -3,23 +3,16 @@ package dev.rollcall.system.containers;
 import static dev.rollcall.system.rig.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.UUID;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("containers")
+@Tag("long")
 class PlainManifestsTest {
   @Test
   void kubectlAloneInstallsRollcallAndTheExampleRegisters() {
     Cluster cluster = new Cluster("plain");
     try {
-      cluster.kubectl(
-          "create",
-          "secret",
-          "generic",
-          "rollcall-tokens",
-          "--from-literal=admin=" + UUID.randomUUID(),
-          "--from-literal=write.policy-service=" + UUID.randomUUID());
       cluster.kubectl("apply", "-k", "k8s");
       cluster.kubectl("apply", "-f", "k8s/example-service.yaml");
       cluster.kubectl("wait", "--for=condition=Available", "deployments", "--all", "--timeout=4m");

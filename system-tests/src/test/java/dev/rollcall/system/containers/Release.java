@@ -23,7 +23,14 @@ final class Release implements AutoCloseable {
   final String token;
   final String gateway;
 
+  private final Path chart;
+
   Release(String... helmArguments) {
+    this(Project.ROOT.resolve("helm/rollcall"), helmArguments);
+  }
+
+  Release(Path chart, String... helmArguments) {
+    this.chart = chart;
     try {
       figure("helm install --wait", timed(() -> helm("install", helmArguments)));
     } catch (AssertionError e) {
@@ -41,7 +48,7 @@ final class Release implements AutoCloseable {
             List.of(
                 verb,
                 "prod",
-                "helm/rollcall",
+                chart.toString(),
                 "--wait",
                 "--timeout=5m",
                 "--set",

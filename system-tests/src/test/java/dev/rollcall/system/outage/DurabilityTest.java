@@ -18,6 +18,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.util.FileSystemUtils;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
@@ -57,17 +59,12 @@ class DurabilityTest {
   void aRestoredEtcdStartsANewEpochAndNewerInstancesGetTimeToReturn() throws IOException {
     api.register("restored", "in-backup", 80);
     Path backup = Project.folder("backup");
-    etcd.process().kill();
-    FileSystemUtils.copyRecursively(etcd.data(), backup);
-    etcd.process().start();
+    backUp(backup);
     eventually(() -> api.register("restored", "newer", 80, "'ttlSeconds': 8"));
     IntStream.range(1, 10).forEach(port -> api.register("other", "a", port, "'ttlSeconds': 8"));
     String epoch = etcd.ctl("get", "/rollcall/v1/epoch");
 
-    etcd.wipe();
-    FileSystemUtils.copyRecursively(backup, etcd.data());
-    Shell.run("chmod", "700", etcd.data().toString());
-    etcd.process().start();
+    restore(backup);
 
     eventually(() -> api.heartbeat("restored", "newer").expect(404));
     eventually(() -> assertThat(etcd.ctl("get", "/rollcall/v1/epoch")).isNotEqualTo(epoch));
@@ -76,6 +73,35 @@ class DurabilityTest {
     api.delete(Api.path("restored", "newer")).expect(204);
     assertThat(api.ids("restored")).containsExactly("in-backup");
     eventually(() -> assertThat(api.isStale()).isFalse());
+  }
+
+  /** The same state as after etcdutl's --bump-revision and --mark-compacted, which 3.4 lacks. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aRestoreWithABumpedRevisionKeepsLaterMaintenanceOnlyIfTheEpochIsDeleted(boolean deleted)
+      throws IOException {
+    Path backup = Project.folder("backup");
+    api.register("restored", "in-backup", 80);
+    backUp(backup);
+    eventually(() -> api.maintain("later", "'zone': 'east'").expect(201));
+    long revision = etcd.revision();
+
+    registry.process().freeze();
+    restore(backup);
+    eventually(
+        () -> {
+          etcd.put("/filler", "x");
+          assertThat(etcd.revision()).isGreaterThan(revision + 10);
+        });
+    etcd.ctl("compact", String.valueOf(etcd.revision()));
+    if (deleted) {
+      etcd.ctl("del", "/rollcall/v1/epoch");
+    }
+    registry.process().thaw();
+
+    eventually(() -> api.register("restored", "after", 80));
+    eventually(() -> assertThat(api.ids("restored")).containsExactly("after", "in-backup"));
+    assertThat(api.get("/v1/maintenance").body().contains("later")).isEqualTo(deleted);
   }
 
   @Test
@@ -100,5 +126,18 @@ class DurabilityTest {
     assertThat(api.ids("full")).doesNotContain("first");
     // With no key to delete, only a tombstone could stop a controller that holds the instance.
     api.delete(Api.path("full", "first")).expect(507);
+  }
+
+  private void backUp(Path backup) throws IOException {
+    etcd.process().kill();
+    FileSystemUtils.copyRecursively(etcd.data(), backup);
+    etcd.process().start();
+  }
+
+  private void restore(Path backup) throws IOException {
+    etcd.wipe();
+    FileSystemUtils.copyRecursively(backup, etcd.data());
+    Shell.run("chmod", "700", etcd.data().toString());
+    etcd.process().start();
   }
 }

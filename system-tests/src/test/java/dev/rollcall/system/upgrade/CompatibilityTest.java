@@ -80,7 +80,19 @@ class CompatibilityTest {
   }
 
   private static JsonNode document(Path checkout, String file) {
-    return Project.yaml(Project.read(checkout.resolve(file)));
+    JsonNode document = Project.yaml(Project.read(checkout.resolve(file)));
+    return withDefinitionsInPlace(document, document);
+  }
+
+  /** A schema that moves into the definitions is still the same schema. */
+  private static JsonNode withDefinitionsInPlace(JsonNode node, JsonNode document) {
+    String reference = node.path("$ref").asString("");
+    if (reference.startsWith("#/definitions/")) {
+      return withDefinitionsInPlace(document.at(reference.substring(1)), document);
+    }
+    node.properties()
+        .forEach(field -> field.setValue(withDefinitionsInPlace(field.getValue(), document)));
+    return node;
   }
 
   private static Stream<String> names(String prefix, JsonNode values) {
