@@ -89,8 +89,19 @@ final class Etcd implements AutoCloseable {
 
   /** Tells whether the lease still exists. The caller sets the deadline. */
   Mono<Boolean> renew(long lease) {
-    // The second try is for an idle stream whose credentials have run out.
-    return Mono.defer(() -> member.renew(lease)).retry(1).onErrorMap(Etcd::explain);
+    return Mono.defer(() -> member.keepAlives())
+        .flatMap(
+            streams ->
+                streams
+                    .renew(lease)
+                    .onErrorResume(
+                        failure -> signInAgainAfter(failure).then(streams.renewOnNewStream(lease))))
+        .onErrorMap(Etcd::explain);
+  }
+
+  /** jetcd replaces an expired token only when etcd refuses one of jetcd's own calls. */
+  private Mono<?> signInAgainAfter(Throwable failure) {
+    return mentions(failure, "invalid auth token") ? readEpoch() : Mono.empty();
   }
 
   Mono<Long> grant(int ttlSeconds) {

@@ -12,7 +12,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *
  * @param endpoints one URL for each member; they are tried in turn
  * @param caFile the PEM certificates to trust in place of the JVM's
- * @param certFile a PEM client certificate, with its PKCS #8 key in {@code keyFile}
+ * @param certFile a PEM client certificate, with its key in {@code keyFile}
  */
 @ConfigurationProperties("rollcall.etcd")
 public record EtcdSettings(

@@ -46,6 +46,11 @@ final class KeepAlives {
         });
   }
 
+  /** A stream keeps the token that it was opened with, so only a new one has the latest. */
+  Mono<Boolean> renewOnNewStream(long lease) {
+    return Mono.create(answer -> new RenewalStream().open(lease, answer));
+  }
+
   private final class RenewalStream extends ClientCall.Listener<LeaseKeepAliveResponse> {
     private final ClientCall<LeaseKeepAliveRequest, LeaseKeepAliveResponse> call =
         channel.newCall(LeaseGrpc.getLeaseKeepAliveMethod(), options);

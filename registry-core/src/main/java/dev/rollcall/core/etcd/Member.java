@@ -16,8 +16,8 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
-import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.ssl.pem.PemContent;
 import reactor.core.publisher.Mono;
 
 /** A jetcd client for one etcd member. */
@@ -63,9 +63,9 @@ final class Member implements AutoCloseable {
     return swaps;
   }
 
-  Mono<Boolean> renew(long lease) {
+  Mono<KeepAlives> keepAlives() {
     KeepAlives streams = keepAlives;
-    return streams == null ? Mono.error(new IOException("still connecting")) : streams.renew(lease);
+    return streams == null ? Mono.error(new IOException("still connecting")) : Mono.just(streams);
   }
 
   @Override
@@ -78,12 +78,15 @@ final class Member implements AutoCloseable {
     if (settings.caFile() != null) {
       tls.trustManager(settings.caFile());
     }
-    if (settings.certFile() != null) {
-      tls.keyManager(settings.certFile(), settings.keyFile());
-    }
     try {
+      if (settings.certFile() != null && settings.keyFile() != null) {
+        // Netty reads only PKCS #8, and most tools write a key as PKCS #1 or SEC 1.
+        tls.keyManager(
+            PemContent.load(settings.keyFile().toPath()).getPrivateKey(),
+            PemContent.load(settings.certFile().toPath()).getCertificates());
+      }
       return tls.build();
-    } catch (SSLException e) {
+    } catch (IOException e) {
       throw new UncheckedIOException("Cannot use the TLS files for etcd", e);
     }
   }

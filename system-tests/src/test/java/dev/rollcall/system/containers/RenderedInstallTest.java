@@ -22,6 +22,7 @@ class RenderedInstallTest {
           - {name: HTTP_PROXY, value: "%2$s"}
           - {name: https_proxy, value: "%2$s"}
           - {name: HTTPS_PROXY, value: "%2$s"}
+          - {name: NO_PROXY, value: "$(KUBERNETES_SERVICE_HOST)"}
       controller: *policy
       gateway: *policy
       etcd: *policy
