@@ -4,6 +4,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 
 import com.grack.nanojson.JsonObject;
+import dev.rollcall.core.catalog.InvalidInputException;
 import dev.rollcall.core.input.Fields;
 import java.time.Duration;
 import java.util.List;
@@ -13,7 +14,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
 
 /** The option and the wait of a command that changes where traffic goes. */
 final class Wait {
@@ -24,8 +27,21 @@ final class Wait {
   @Option(
       names = {"-w", "--wait", "--timeout"},
       paramLabel = "TIME",
+      converter = Limit.class,
       description = "How long to wait for the gateways, up to 10m. The default is 30s.")
-  String time = "30s";
+  Duration limit = Duration.ofSeconds(30);
+
+  /** Reads the option as the API reads its own, before the command calls the registry. */
+  static final class Limit implements ITypeConverter<Duration> {
+    @Override
+    public Duration convert(String text) {
+      try {
+        return Fields.duration("it", text, Duration.ZERO, ofMinutes(10));
+      } catch (InvalidInputException e) {
+        throw new TypeConversionException(e.getMessage());
+      }
+    }
+  }
 
   Wait(Session session) {
     this.session = session;
@@ -41,13 +57,11 @@ final class Wait {
   int forChange(
       String method, String path, @Nullable JsonObject body, boolean drains, Supplier<String> done)
       throws InterruptedException {
-    Duration limit = Fields.duration("--wait", time, Duration.ZERO, ofMinutes(10));
     RegistryApi registry = session.registry();
     JsonObject outcome;
     try {
       outcome =
           showingProgress(
-              limit,
               CompletableFuture.supplyAsync(
                   () ->
                       registry.send(
@@ -67,7 +81,7 @@ final class Wait {
     return confirmed ? Exit.DONE : Exit.UNCONFIRMED;
   }
 
-  private JsonObject showingProgress(Duration limit, CompletableFuture<JsonObject> answer)
+  private JsonObject showingProgress(CompletableFuture<JsonObject> answer)
       throws InterruptedException {
     Terminal terminal = session.terminal();
     for (int ticks = 1; ; ticks++) {

@@ -25,7 +25,8 @@ class DeparturesTest {
     assertThat(first.values())
         .singleElement()
         .extracting(Event::kind, Event::detail)
-        .containsExactly("expired", "No heartbeat came within its TTL of 10 s");
+        .containsExactly(
+            "expired", "No heartbeat came within its TTL of 10 s. It was at 10.0.0.1 port 80");
     assertThat(untold(Change.expiry(A), 3, 11)).containsOnlyKeys(first.keySet());
 
     // The instance is back before its expiry has been written.
