@@ -31,7 +31,7 @@ class ChartUpgradeTest {
       cluster.apply(route("own", "{service: on-a-vm, paths: [/own]}"));
       cluster.kubectl("wait", "--for=condition=Programmed", "serviceroute/own", "--timeout=90s");
       cluster.kubectl(
-          "patch", TOKENS, "-p", "{\"stringData\": {\"read\": \"added-by-the-operator\"}}");
+          "patch", TOKENS, "-p", "{\"stringData\": {\"write.pay\": \"added-by-the-operator\"}}");
       JsonNode tokens = cluster.get(TOKENS).path("data");
       eventually(() -> assertThat(release.servingDemoPods()).hasSize(3));
 

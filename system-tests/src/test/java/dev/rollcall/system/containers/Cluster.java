@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.k3s.K3sContainer;
@@ -30,6 +31,8 @@ final class Cluster {
   static final int REGISTRY_NODE_PORT = 30761;
   static final int GATEWAY_NODE_PORT = 30800;
 
+  private static final AtomicInteger NAMESPACES = new AtomicInteger();
+
   private static K3sContainer k3s;
   private static Http apiServer;
   private static String kubeconfig = System.getenv("ROLLCALL_TEST_KUBECONFIG");
@@ -38,7 +41,7 @@ final class Cluster {
 
   Cluster(String name) {
     startIfNeeded();
-    namespace = name + "-" + ProcessHandle.current().pid();
+    namespace = name + "-" + ProcessHandle.current().pid() + "-" + NAMESPACES.incrementAndGet();
     kubectl("create", "namespace", namespace);
     kubectl("label", "namespace", namespace, "pod-security.kubernetes.io/enforce=restricted");
   }
@@ -120,6 +123,8 @@ final class Cluster {
         tryKubectl("logs", "-l", "app.kubernetes.io/name=rollcall", "--prefix", "--tail=200")
                 .output()
             + tryKubectl("get", "pods,events").output());
+    // The next test needs the node ports before the namespace has gone.
+    kubectl("delete", "services", "--all");
     kubectl("delete", "namespace", namespace, "--wait=false");
   }
 

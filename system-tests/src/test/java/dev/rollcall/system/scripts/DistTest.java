@@ -50,7 +50,7 @@ class DistTest {
               Shell.run(
                   Map.of("ROLLCALL_URL", api.url()),
                   List.of(folder.resolve("rollcall").toString(), "drain", "pay", "a")))
-          .contains("Drained");
+          .contains("pay/a is drained");
 
       gateway.fresh("/pay/").expect(503);
       assertThat(List.of(registry.log(), controller.log())).noneMatch(log -> log.contains("ERROR"));
