@@ -11,6 +11,7 @@ import dev.rollcall.system.rig.Released;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -20,6 +21,14 @@ import tools.jackson.databind.JsonNode;
 @Tag("long")
 class ChartUpgradeTest {
   private static final String TOKENS = "secret/" + Release.NAME + "-tokens";
+
+  /** Custom resource definitions outlive a test, and the last release must install its own. */
+  @BeforeAll
+  static void removeDefinitions() {
+    Cluster cluster = new Cluster("definitions");
+    cluster.kubectl("delete", "--ignore-not-found", "-f", "helm/rollcall/crds");
+    cluster.delete();
+  }
 
   @Test
   void theUpgradeAndTheRollbackFailNoRequestAndKeepTokensRoutesAndInstances() {
