@@ -1833,6 +1833,7 @@ spec:
         runAsUser: 10001
         seccompProfile:
           type: RuntimeDefault
+      serviceAccount: rollcall-registry
       serviceAccountName: rollcall-registry
       topologySpreadConstraints:
       - labelSelector:

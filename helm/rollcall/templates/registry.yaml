@@ -51,6 +51,8 @@ container:
     {{- include "rollcall.mounts" $secrets | nindent 4 }}
 pod:
   serviceAccountName: {{ include "rollcall.name" . }}-registry
+  # Kubernetes fills in this alias. Unless Helm owns it too, it outlasts a rollback to 0.1.0, which deletes the account.
+  serviceAccount: {{ include "rollcall.name" . }}-registry
   {{- if include "rollcall.makesTokens" . }}
   initContainers:
     - name: tokens

@@ -56,9 +56,9 @@ class ChartUpgradeTest {
                       "helm/rollcall",
                       "--reset-then-reuse-values",
                       "--wait",
-                      "--timeout=8m");
+                      "--timeout=4m");
                 },
-                () -> cluster.helm("rollback", "prod", "--wait", "--timeout=8m"));
+                () -> cluster.helm("rollback", "prod", "--wait", "--timeout=4m"));
         for (Runnable step : steps) {
           Set<String> old =
               Stream.of("registry", "controller", "gateway", "demo")
