@@ -115,7 +115,7 @@ class DashboardTest {
     try (Backend sick = new Backend("sick");
         Backend well = new Backend("well")) {
       sick.answerHealthWith(503);
-      stack.api.register("shown", sick, "'healthCheck': {'path': '/ready', 'threshold': 1}");
+      stack.api.register("shown", sick, "'healthCheck': {'path': '/ready', 'threshold': 1, 'intervalSeconds': 10}");
       stack.api.register("shown", well, "'version': 'v1'");
       stack.api.register("shown", "patched", 80, "'version': 'v0'");
       stack

@@ -24,11 +24,13 @@ class DistTest {
 
   @Test
   void anInstanceRegistersIsRoutedAndIsDrainedByTheCommandLine() {
+    String unpack = Project.find("(tar -xzf .*)", "docs/operations.md").findFirst().orElseThrow();
     Shell.run(
         "sh",
         "-c",
-        "scripts/release --no-build && cp dist/* $0 && cd $0 && mkdir helm && tar -C helm -xzf"
-            + " rollcall-*.tgz rollcall/gateway",
+        "scripts/release --no-build && cp dist/* $0 && cd $0 && "
+            + unpack
+            + " && mkdir -p helm/rollcall && mv gateway helm/rollcall",
         folder.toString());
     int port = Project.freePort();
     Api api = new Api("http://127.0.0.1:" + port);
