@@ -12,6 +12,7 @@ const tabs = new Set();
 let lists = null;
 /** @type {Map<string, InstanceList>} */
 const unsent = new Map();
+let running = new AbortController();
 const state = { connected: true, stale: false, revision: '', refusal: /** @type {string | null} */ (null) };
 
 /** @param {Map<string, InstanceList> | null} some @param {boolean} whole @returns {News} */
@@ -23,19 +24,24 @@ function send(whole = false) {
   for (const tab of tabs) tab.postMessage(message);
 }
 
-/** @param {MessagePort} tab */
+/**
+ * The watch ends with the last tab. Chrome freezes the worker of a page that it has cached, and the stream does not thaw with it.
+ * @param {MessagePort} tab
+ */
 function welcome(tab) {
   tab.onmessage = ({ data: wantsNews }) => {
     tabs[wantsNews ? 'add' : 'delete'](tab);
-    if (wantsNews) tab.postMessage(news(lists, true));
+    if (tabs.size === 0) running.abort();
+    else if (wantsNews && tabs.size === 1) run();
+    else if (wantsNews) tab.postMessage(news(lists, true));
   };
 }
 
-/** @param {Registry} registry */
-function follow(registry) {
+/** @param {Registry} registry @param {AbortSignal} signal */
+function follow(registry, signal) {
   /** @type {Map<string, InstanceList>} */
   const arriving = new Map();
-  return registry.watch((event, data) => {
+  return registry.watch(signal, (event, data) => {
     Object.assign(state, { stale: data.stale, revision: data.revision });
     if (event === 'synced') {
       lists = arriving;
@@ -53,8 +59,13 @@ function follow(registry) {
 
 async function run() {
   const registry = new Registry(self.name);
+  running = new AbortController();
+  const { signal } = running;
+  lists = null;
+  unsent.clear();
   for (;;) {
-    const failure = await follow(registry).catch((error) => error);
+    const failure = await follow(registry, signal).catch((error) => error);
+    if (signal.aborted) return;
     state.connected = false;
     state.refusal = failure instanceof Refusal && failure.status === 401 ? failure.message : null;
     send();
@@ -66,4 +77,3 @@ async function run() {
 if ('onconnect' in self)
   self.addEventListener('connect', (event) => welcome(/** @type {MessageEvent} */ (event).ports[0]));
 else welcome(/** @type {any} */ (self));
-run();

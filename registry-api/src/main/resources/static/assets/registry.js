@@ -27,11 +27,11 @@ export class Registry {
     return (await this.#request(path, { ...options, signal: AbortSignal.timeout(ANSWER_MILLIS) })).json();
   }
 
-  /** Follows every service until the stream ends or falls silent. @param {(event: string, data: any) => void} onEvent */
-  async watch(onEvent) {
+  /** Follows every service until the stream ends or falls silent. @param {AbortSignal} stop @param {(event: string, data: any) => void} onEvent */
+  async watch(stop, onEvent) {
     const silence = new AbortController();
     let timer = setTimeout(() => silence.abort(), LONGEST_SILENCE_MILLIS);
-    const response = await this.#request('v1/watch?status=any', { signal: silence.signal });
+    const response = await this.#request('v1/watch?status=any', { signal: AbortSignal.any([stop, silence.signal]) });
     const reader = /** @type {ReadableStream} */ (response.body).pipeThrough(new TextDecoderStream()).getReader();
     let unread = '';
     for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {

@@ -205,7 +205,7 @@ class DashboardTest {
     stack.api.put(
         Api.path("policy-service", "policy-service-2") + "/override?wait=30s",
         "{\"status\": \"OUT_OF_SERVICE\"}");
-    browser.awaitText("#services", "1 out of service");
+    browser.awaitText(card("policy-service-2"), "Drained");
     browser.screenshot("normal");
     browser.emulate(390, 844, "dark");
     assertThat(browser.run("return document.documentElement.scrollWidth")).isEqualTo(390L);
@@ -217,6 +217,23 @@ class DashboardTest {
     whileFrozen(stack.gateway.process(), "is unreachable");
     whileFrozen(stack.controller.process(), "No controller is running");
     whileFrozen(stack.etcd.process(), "etcd is out of reach");
+  }
+
+  @Test
+  @Order(2)
+  void aPageThatIsLeftAndOpenedAgainFollowsChangesWithoutLosingItsWatch() {
+    stack.api.register("revisited", "before", 80);
+    open("service=revisited");
+    open("service=revisited");
+    browser.awaitText(card("before"), "routes to it");
+    browser.run(
+        "window.warnings = ''; new MutationObserver(() => warnings += banners.innerText)"
+            + ".observe(banners, {childList: true, subtree: true})");
+
+    stack.api.register("revisited", "after", 81);
+
+    browser.awaitText(card("after"), "routes to it");
+    assertThat((String) browser.run("return warnings")).isBlank();
   }
 
   @Test
