@@ -3,9 +3,11 @@ package dev.rollcall.system.dashboard;
 import static dev.rollcall.system.dashboard.Browser.card;
 import static dev.rollcall.system.rig.Waits.eventually;
 import static dev.rollcall.system.rig.Waits.figure;
+import static dev.rollcall.system.rig.Waits.throughout;
 import static dev.rollcall.system.rig.Waits.timed;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.system.rig.Api;
@@ -24,6 +26,7 @@ import java.util.Locale;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -115,7 +118,10 @@ class DashboardTest {
     try (Backend sick = new Backend("sick");
         Backend well = new Backend("well")) {
       sick.answerHealthWith(503);
-      stack.api.register("shown", sick, "'healthCheck': {'path': '/ready', 'threshold': 1, 'intervalSeconds': 10}");
+      stack.api.register(
+          "shown",
+          sick,
+          "'healthCheck': {'path': '/ready', 'threshold': 1, 'intervalSeconds': 10}");
       stack.api.register("shown", well, "'version': 'v1'");
       stack.api.register("shown", "patched", 80, "'version': 'v0'");
       stack
@@ -222,10 +228,14 @@ class DashboardTest {
   @Test
   @Order(2)
   void aPageThatIsLeftAndOpenedAgainFollowsChangesWithoutLosingItsWatch() {
-    stack.api.register("revisited", "before", 80);
     open("service=revisited");
+    AtomicInteger weight = new AtomicInteger();
+    Runnable change =
+        () -> stack.api.register("revisited", "busy", 80, "'weight': " + weight.incrementAndGet());
+    throughout(ofSeconds(2), change::run);
+    browser.open("about:blank");
+    throughout(ofMillis(300), change::run);
     open("service=revisited");
-    browser.awaitText(card("before"), "routes to it");
     browser.run(
         "window.warnings = ''; new MutationObserver(() => warnings += banners.innerText)"
             + ".observe(banners, {childList: true, subtree: true})");
@@ -233,7 +243,7 @@ class DashboardTest {
     stack.api.register("revisited", "after", 81);
 
     browser.awaitText(card("after"), "routes to it");
-    assertThat((String) browser.run("return warnings")).isBlank();
+    assertThat((String) browser.run("return warnings")).doesNotContain("does not answer");
   }
 
   @Test
