@@ -333,6 +333,7 @@ class KubernetesTest {
   }
 
   @Test
+  @Tag("long")
   void aPausedLeaderIsReplacedAndCannotTakeRoutesBackWhenItResumes() {
     Cluster.assumeOnTheNode();
     String leader = release.leader();
@@ -359,6 +360,7 @@ class KubernetesTest {
   }
 
   @Test
+  @Tag("long")
   void rollingTheDemoFailsNoRequestThroughNginxOrSpringsLoadBalancer() {
     Cluster.assumeOnTheNode();
     try (Server caller =

@@ -232,6 +232,7 @@ class TeamsTest {
 
   @Test
   @Order(6)
+  @Tag("long")
   void noOutageRemovesAnInstanceOrMakesAPodUnreadyAndPodsDeletedMeanwhileLeave() {
     Cluster own = release.cluster;
     FakePods doomed = new FakePods(teamA);
@@ -272,6 +273,7 @@ class TeamsTest {
 
   @Test
   @Order(7)
+  @Tag("long")
   void manyPodsFitTheMemoryLimitAndCauseNoWritesAlsoWithoutTheStaticServiceDefinition() {
     int count = Scale.of(300, 5000);
     FakePods pods = new FakePods(teamA);

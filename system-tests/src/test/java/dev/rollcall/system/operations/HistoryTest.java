@@ -124,7 +124,9 @@ class HistoryTest {
                 Mono.fromCallable(
                         () ->
                             first.register(
-                                "flood", "f" + number % instances, 1 + number / instances))
+                                "flood-" + number % instances / 10,
+                                "f" + number % instances,
+                                1 + number / instances))
                     .subscribeOn(Schedulers.boundedElastic()),
             20)
         .blockLast();
