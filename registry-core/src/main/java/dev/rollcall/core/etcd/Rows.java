@@ -34,6 +34,10 @@ final class Rows {
     }
   }
 
+  private record Deletion(long revision, List<KeyValue> keys) {}
+
+  private static final DeleteOption WITH_VALUE = DeleteOption.builder().withPrevKV(true).build();
+
   private final Etcd etcd;
   private final Mirror mirror;
   private final Stamps stamps;
@@ -97,41 +101,53 @@ final class Rows {
 
   /** Deletes an instance's key, and tells whether there was one. */
   Mono<Boolean> delete(InstanceKey key, Function<Stamp, Event> event, Cmp... conditions) {
-    Op delete = Op.delete(Keys.instance(key), DeleteOption.builder().withPrevKV(true).build());
     Op tombstone = Op.put(Keys.TOMBSTONE, Keys.instance(key), PutOption.DEFAULT);
     return stamps
         .next()
         .map(event.andThen(StoredEvent::put))
         .map(
             told -> mirror.isFormer(key) ? told : Txns.when(Txns.present(Keys.instance(key)), told))
-        .flatMap(told -> commit(conditions, told, delete, tombstone))
+        .flatMap(told -> commit(conditions, told, deleteOf(key), tombstone))
         // A full etcd takes no tombstone or event. Where there is no key, a mirror may be holding
-        // the
-        // instance, and nothing else would tell it.
+        // the instance, and nothing else would tell it.
         .onErrorResume(
             Etcd::isFull,
             full ->
-                commit(conditions, delete)
-                    .filter(
-                        answer ->
-                            !answer.isSucceeded()
-                                || answer.getDeleteResponses().get(0).getDeleted() > 0)
+                deleteAlone(key, conditions)
+                    .filter(deletion -> !deletion.keys().isEmpty())
                     .switchIfEmpty(Mono.error(full)))
-        .flatMap(
-            answer -> answer.isSucceeded() ? afterDelete(key, answer) : Mono.error(new Conflict()));
+        .flatMap(deletion -> afterDelete(key, deletion));
   }
 
-  private Mono<Boolean> afterDelete(InstanceKey key, TxnResponse answer) {
-    Mono<Snapshot> shown = mirror.showing(answer.getHeader().getRevision());
-    List<KeyValue> deleted = answer.getDeleteResponses().get(0).getPrevKvs();
-    if (deleted.isEmpty()) {
+  /** Past its quota, etcd 3.4.16 refuses every transaction, but still takes a plain delete. */
+  private Mono<Deletion> deleteAlone(InstanceKey key, Cmp[] conditions) {
+    return conditions.length > 0
+        ? commit(conditions, deleteOf(key))
+        : etcd.call(client -> client.getKVClient().delete(Keys.instance(key), WITH_VALUE))
+            .map(answer -> new Deletion(answer.getHeader().getRevision(), answer.getPrevKvs()));
+  }
+
+  private Mono<Boolean> afterDelete(InstanceKey key, Deletion deletion) {
+    Mono<Snapshot> shown = mirror.showing(deletion.revision());
+    if (deletion.keys().isEmpty()) {
       return mirror.isFormer(key) ? shown.thenReturn(false) : Mono.just(false);
     }
-    return Mono.when(etcd.release(deleted.get(0).getLease()), shown).thenReturn(true);
+    return Mono.when(etcd.release(deletion.keys().get(0).getLease()), shown).thenReturn(true);
   }
 
-  private Mono<TxnResponse> commit(Cmp[] conditions, Op... operations) {
-    return etcd.call(client -> client.getKVClient().txn().If(conditions).Then(operations).commit());
+  private Mono<Deletion> commit(Cmp[] conditions, Op... operations) {
+    return etcd.call(client -> client.getKVClient().txn().If(conditions).Then(operations).commit())
+        .filter(TxnResponse::isSucceeded)
+        .switchIfEmpty(Mono.error(Conflict::new))
+        .map(
+            answer ->
+                new Deletion(
+                    answer.getHeader().getRevision(),
+                    answer.getDeleteResponses().get(0).getPrevKvs()));
+  }
+
+  private static Op deleteOf(InstanceKey key) {
+    return Op.delete(Keys.instance(key), WITH_VALUE);
   }
 
   private Mono<Long> onNewLease(

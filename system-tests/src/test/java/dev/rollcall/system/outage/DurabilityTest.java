@@ -128,6 +128,22 @@ class DurabilityTest {
     api.delete(Api.path("full", "first")).expect(507);
   }
 
+  /** Past its quota, and not just at it, etcd 3.4.16 refuses a transaction that only deletes. */
+  @Test
+  void deletesGoOnWhenEtcdIsPastItsQuota() {
+    api.register("full", "first", 80);
+    etcd.process().kill();
+    etcd.process().startWith("--quota-backend-bytes", "1000");
+    eventually(
+        () ->
+            api.put(Api.path("full", "i"), "{\"host\": \"127.0.0.1\", \"port\": 80}").expect(507));
+
+    api.delete(Api.path("full", "first")).expect(204);
+
+    assertThat(etcd.births("full")).isEmpty();
+    eventually(() -> assertThat(api.ids("full")).isEmpty());
+  }
+
   private void backUp(Path backup) throws IOException {
     etcd.process().kill();
     FileSystemUtils.copyRecursively(etcd.data(), backup);

@@ -86,6 +86,12 @@ public final class Child implements AutoCloseable {
             .collect(joining("\n", "", "\n")));
   }
 
+  /** Starts it with more arguments, which stay for later starts. */
+  public void startWith(String... arguments) {
+    builder.command().addAll(List.of(arguments));
+    start();
+  }
+
   public void start() {
     process = unchecked(builder::start);
     running.add(this);
