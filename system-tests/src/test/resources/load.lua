@@ -1,4 +1,5 @@
--- wrk script. Arguments: operation, first instance, instance count, service count, requests a second (0 for no limit).
+-- wrk script. Arguments: operation, first instance, instance count, service count, connections, and the pace:
+-- requests a second, 0 for no limit, or "once" to end after one request for each instance.
 local ffi = require("ffi")
 ffi.cdef("typedef struct { long s; long us; } timeval_t; int gettimeofday(timeval_t *, void *);")
 local time = ffi.new("timeval_t")
@@ -16,6 +17,7 @@ local eureka = '{"instance":{"instanceId":"%s","app":"%s","hostName":"127.0.0.1"
 local operations = {
   ["native-lookup"] = function(service) return "GET", "/v1/services/" .. service .. "/instances" end,
   ["eureka-lookup"] = function(service) return "GET", "/eureka/apps/" .. service:upper() end,
+  ["eureka-delta"] = function() return "GET", "/eureka/apps/delta" end,
   ["native-heartbeat"] = function(service, id) return "PUT", "/v1/services/" .. service .. "/instances/" .. id .. "/heartbeat", "" end,
   ["eureka-heartbeat"] = function(service, id) return "PUT", "/eureka/apps/" .. service:upper() .. "/" .. id .. "?status=UP", "" end,
   -- The port differs each time, so that every registration is a write.
@@ -27,19 +29,40 @@ local operations = {
   end,
 }
 
-local operation, first, count, services, rate, began, reusable
+local operation, first, count, services, connections, began, reusable
+local headers = { Accept = "application/json", ["Content-Type"] = "application/json" }
 local sent, scheduled, prepared = 0, 0, {}
+
+local function keep_pace(rate)
+  function delay()
+    scheduled = scheduled + 1
+    return math.max(0, began + scheduled * 1000 / rate - millis())
+  end
+end
+
+-- wrk itself runs only for a time, so this prints the rate as wrk does, and ends it. wrk asks for a
+-- delay once for each connection, and then after each answer.
+local function end_after_one_each()
+  function delay()
+    scheduled = scheduled + 1
+    if scheduled == count + connections then
+      print("Requests/sec: " .. count * 1000 / (millis() - began))
+      os.exit(0)
+    end
+    return scheduled > count and 3600000 or 0
+  end
+end
 
 function init(arguments)
   operation, reusable = operations[arguments[1]], not arguments[1]:find("register")
-  first, count, services, rate = tonumber(arguments[2]), tonumber(arguments[3]), tonumber(arguments[4]), tonumber(arguments[5])
+  first, count, services, connections = tonumber(arguments[2]), tonumber(arguments[3]), tonumber(arguments[4]), tonumber(arguments[5])
+  if arguments[1] == "eureka-delta" then headers["Accept-Encoding"] = "gzip" end
   began = millis()
   math.randomseed(began)
-  if rate > 0 then
-    function delay()
-      scheduled = scheduled + 1
-      return math.max(0, began + scheduled * 1000 / rate - millis())
-    end
+  if arguments[6] == "once" then
+    end_after_one_each()
+  elseif arguments[6] ~= "0" then
+    keep_pace(tonumber(arguments[6]))
   end
 end
 
@@ -48,7 +71,7 @@ function request()
   sent = sent + 1
   if prepared[number] then return prepared[number] end
   local method, path, body = operation("service-" .. number % services, "i" .. number)
-  local text = wrk.format(method, path, { Accept = "application/json", ["Content-Type"] = "application/json" }, body)
+  local text = wrk.format(method, path, headers, body)
   if reusable then prepared[number] = text end
   return text
 end

@@ -1,196 +1,155 @@
 package dev.rollcall.system.bench;
 
-import static dev.rollcall.system.rig.Project.unchecked;
+import static dev.rollcall.system.bench.Contenders.Tuning.NO_FLAGS;
+import static dev.rollcall.system.bench.Contenders.Tuning.NO_FLAGS_AND_CACHE;
+import static dev.rollcall.system.bench.Contenders.Tuning.OUR_FLAGS;
+import static dev.rollcall.system.bench.Contenders.Tuning.OUR_FLAGS_AND_CACHE;
 import static dev.rollcall.system.rig.Waits.eventually;
-import static dev.rollcall.system.rig.Waits.figure;
 import static dev.rollcall.system.rig.Waits.timed;
-import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.system.rig.Api;
+import dev.rollcall.system.bench.Contenders.Tuning;
 import dev.rollcall.system.rig.Etcd;
-import dev.rollcall.system.rig.Eureka;
+import dev.rollcall.system.rig.Gateway;
+import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Server;
 import dev.rollcall.system.rig.Shell;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
+import java.util.function.ToDoubleFunction;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import reactor.core.Disposable;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
-/** Rollcall and Eureka in turn, on the same work. */
+/**
+ * Rollcall beside two Eurekas, one with Rollcall's JVM flags and one without. Each measure is
+ * compared with the better of the two.
+ */
 class ComparisonBenchmark {
-  private static final int INSTANCES = 10_000;
-  private static final int SERVICES = 1000;
+  private static final int TURNS = 4;
+  private static final int TURN_SECONDS = 4;
+
+  private final Ratios ratios = new Ratios();
+
+  @AfterEach
+  void print() {
+    System.out.print(Shell.run(Project.program("etcd"), "--version"));
+    ratios.print();
+  }
 
   @Test
   void throughput() {
-    Map<String, Double> eureka;
-    try (Server server = Contenders.eureka().awaitReady()) {
-      eureka = measure(server, List.of("eureka"));
-    }
-    try (Etcd etcd = new Etcd();
-        Server server = Contenders.registry(etcd).awaitReady()) {
-      measure(server, List.of("native", "eureka"))
-          .forEach(
-              (name, value) -> compare(name, value, eureka.get(name.replace("native", "eureka"))));
+    for (int run = 0; run < Ratios.RUNS; run++) {
+      try (Contender plain = Contender.eureka(NO_FLAGS);
+          Contender rollcall = Contender.rollcall(OUR_FLAGS);
+          Contender tuned = Contender.eureka(OUR_FLAGS)) {
+        List<Contender> all = List.of(plain, rollcall, tuned);
+        compare("cold registrations a second", all, each -> each.coldRate);
+        Map<String, Double> eureka = new LinkedHashMap<>();
+        eureka.put("heartbeat", takeTurns(all, "heartbeat", 40));
+        eureka.put("lookup", takeTurns(all, "lookup", 12));
+        // By now the first registrations have left the three minutes that a delta covers.
+        eureka.put("delta", takeTurns(all, "delta", 8));
+        long least =
+            Math.min(
+                Contenders.residentMegabytes(plain.server),
+                Contenders.residentMegabytes(tuned.server));
+        ratios.add("resident MB", Contenders.residentMegabytes(rollcall.server), least);
+        measureWholeInstall(rollcall, eureka, least);
+        takeTurns(all, "register", 8);
+      }
     }
   }
 
   @Test
   void start() {
-    try (Etcd etcd = new Etcd();
-        Server shipped = Contenders.registry(etcd).awaitReady()) {
-      Contenders.forEach(
-          0,
-          INSTANCES,
-          number -> shipped.api().register("service-" + number % SERVICES, "i" + number, 80));
-      shipped.close();
-      double eureka = medianStart(Contenders::eureka);
-      compare("start to ready, ms", medianStart(() -> Contenders.registry(etcd)), eureka);
-      compare(
-          "the same with java -jar alone",
-          medianStart(() -> Contenders.plainRegistry(etcd)),
-          eureka);
+    for (int run = 0; run < Ratios.RUNS; run++) {
+      ratios.add(
+          "cold registrations a second, with a cache",
+          coldRate(Contender.rollcall(OUR_FLAGS_AND_CACHE)),
+          Math.max(
+              coldRate(Contender.eureka(NO_FLAGS_AND_CACHE)),
+              coldRate(Contender.eureka(OUR_FLAGS_AND_CACHE))));
     }
-  }
-
-  @Test
-  void delay() {
-    try (Etcd etcd = new Etcd();
-        Server writer = Contenders.registry(etcd).awaitReady();
-        Server reader = Contenders.registry(etcd).awaitReady()) {
-      Contenders.forEach(
-          0,
-          INSTANCES,
-          number -> writer.api().register("service-" + number % SERVICES, "i" + number, 80));
-      BlockingQueue<Long> emptied = new LinkedBlockingQueue<>();
-      Disposable watch =
-          reader.api().stream("/v1/watch?service=probe")
-              .filter(line -> line.contains("\"instances\":[]"))
-              .subscribe(line -> emptied.add(System.nanoTime()));
-      unchecked(emptied::take);
-      List<Duration> delays = new ArrayList<>();
-      for (int round = 0; round < 1500; round++) {
-        writer.api().register("probe", "a", 80);
-        eventually(() -> assertThat(reader.api().ids("probe")).isNotEmpty());
-        long began = System.nanoTime();
-        writer.api().delete(Api.path("probe", "a"));
-        delays.add(Duration.ofNanos(unchecked(() -> emptied.poll(10, TimeUnit.SECONDS)) - began));
+    try (Contender filled = Contender.rollcall(OUR_FLAGS)) {
+      filled.server.close();
+      for (int run = 0; run < Ratios.RUNS; run++) {
+        compareStart("ms to ready", filled.etcd, OUR_FLAGS, NO_FLAGS);
+        compareStart(
+            "ms to ready, with a cache", filled.etcd, OUR_FLAGS_AND_CACHE, NO_FLAGS_AND_CACHE);
       }
-      watch.dispose();
-      figure(
-          "Rollcall: deregistration to a watcher on another replica",
-          delays.subList(500, delays.size()));
-    }
-    eurekaDelay("default");
-    eurekaDelay("tuned", "--eureka.server.use-read-only-response-cache=false");
-  }
-
-  /**
-   * Until the server's list shows it. A client sees it at its next poll, by default up to 30 s
-   * later.
-   */
-  private static void eurekaDelay(String label, String... options) {
-    try (Server server = Contenders.eureka(options).awaitReady()) {
-      Eureka eureka = new Eureka(server.url());
-      Contenders.forEach(
-          0,
-          INSTANCES,
-          number ->
-              eureka
-                  .register(Eureka.instance("service-" + number % SERVICES, "i" + number, 80))
-                  .expect(204));
-      IntStream.range(0, 10).forEach(number -> eureka.json("/apps/SERVICE-" + number));
-      figure(
-          "Eureka, " + label + ": cancel to its list",
-          Flux.interval(ofSeconds(options.length == 0 ? 3 : 1))
-              .take(10)
-              .flatMap(
-                  number ->
-                      Mono.fromCallable(
-                              () ->
-                                  timed(
-                                      () -> {
-                                        eureka
-                                            .delete("/apps/SERVICE-" + number + "/i" + number)
-                                            .expect(200);
-                                        eventually(
-                                            () ->
-                                                assertThat(
-                                                        eureka
-                                                            .json("/apps/SERVICE-" + number)
-                                                            .findValuesAsString("instanceId"))
-                                                    .doesNotContain("i" + number));
-                                      }))
-                          .subscribeOn(Schedulers.boundedElastic()))
-              .collectList()
-              .block());
     }
   }
 
-  private static Map<String, Double> measure(Server server, List<String> protocols) {
-    Map<String, Double> results = new LinkedHashMap<>();
-    for (String protocol : protocols) {
-      // Long enough to write every instance at least once in this protocol's shape.
-      results.put(
-          protocol + " changed registrations/s",
-          wrk(server, protocol + "-register", 0, INSTANCES).steadyRate());
-      results.put(
-          protocol + " heartbeats/s",
-          wrk(server, protocol + "-heartbeat", 0, INSTANCES).steadyRate());
-      results.put(
-          protocol + " lookups/s", wrk(server, protocol + "-lookup", 0, INSTANCES).steadyRate());
+  /** Short turns, so that a slow spell of the machine hits all. Gives Eureka's better rate. */
+  private double takeTurns(List<Contender> all, String operation, int warmUpSeconds) {
+    all.forEach(each -> each.load(operation).rate(warmUpSeconds));
+    Map<Contender, Double> means = new LinkedHashMap<>();
+    for (int turn = 0; turn < TURNS; turn++) {
+      all.forEach(
+          each -> means.merge(each, each.load(operation).rate(TURN_SECONDS) / TURNS, Double::sum));
     }
-    System.out.print(
-        Shell.run("grep", "^Rss", "/proc/" + server.process().handle().pid() + "/status"));
-    results.put("resident MB", (double) Contenders.residentMegabytes(server));
-    // These grow the catalog until Eureka's heap is full, so they come last, and are short.
-    for (String protocol : protocols) {
-      int first = 10_000_000 * (1 + protocols.indexOf(protocol));
-      List<Double> rates =
-          IntStream.range(0, 4)
-              .mapToObj(
-                  round ->
-                      wrk(server, protocol + "-register", first + round * 1_000_000, 1_000_000)
-                          .rate(2))
-              .toList();
-      System.out.printf("  new %s rounds: %s%n", protocol, rates);
-      results.put(protocol + " new registrations/s", Collections.max(rates));
+    return compare(operation + " requests a second", all, means::get);
+  }
+
+  private double compare(String measure, List<Contender> all, ToDoubleFunction<Contender> rate) {
+    double rollcall = 0;
+    double eureka = 0;
+    for (Contender each : all) {
+      System.out.printf("    %s: %.0f%n", each.name, rate.applyAsDouble(each));
+      if (each.etcd == null) {
+        eureka = Math.max(eureka, rate.applyAsDouble(each));
+      } else {
+        rollcall = rate.applyAsDouble(each);
+      }
     }
-    return results;
+    ratios.add(measure, rollcall, eureka);
+    return eureka;
   }
 
-  private static Wrk wrk(Server server, String operation, int first, int count) {
-    return new Wrk(server.url(), operation, first, count, SERVICES);
+  /** The controller and the gateway join late: their reloads would slow Eureka's turns too. */
+  private void measureWholeInstall(Contender rollcall, Map<String, Double> eureka, long megabytes) {
+    Path upstreams = Project.folder("upstreams");
+    try (Gateway gateway = new Gateway(upstreams, Map.of());
+        Server controller =
+            Contenders.controller(rollcall.etcd, rollcall.server, upstreams, gateway)) {
+      eventually(() -> assertThat(gateway.generation()).isPositive());
+      rollcall.load("heartbeat").rate(15);
+      eureka.forEach(
+          (operation, rate) ->
+              ratios.add(
+                  "whole install: " + operation + " requests a second",
+                  rollcall.load(operation).rate(2 * TURN_SECONDS),
+                  rate));
+      List<Long> parts =
+          List.of(
+              Contenders.residentMegabytes(rollcall.server),
+              Contenders.residentMegabytes(controller),
+              Contenders.familyMegabytes(rollcall.etcd.process()),
+              Contenders.familyMegabytes(gateway.process()));
+      System.out.printf("    MB of the registry, controller, etcd and gateway: %s%n", parts);
+      ratios.add(
+          "whole install: resident MB", parts.stream().mapToLong(part -> part).sum(), megabytes);
+    }
   }
 
-  private static double medianStart(Supplier<Server> start) {
-    return IntStream.range(0, 3)
-        .mapToLong(
-            run -> {
-              try (Server server = start.get()) {
-                return timed(server::awaitReady).toMillis();
-              }
-            })
-        .sorted()
-        .toArray()[1];
+  private void compareStart(String measure, Etcd etcd, Tuning ours, Tuning own) {
+    ratios.add(
+        measure,
+        millisToReady(Contenders.registry(ours, etcd)),
+        Math.min(millisToReady(Contenders.eureka(ours)), millisToReady(Contenders.eureka(own))));
   }
 
-  private static void compare(String name, double rollcall, double eureka) {
-    System.out.printf(
-        "FIGURE %-34s Rollcall %7.0f   Eureka %7.0f   ratio %.2f%n",
-        name, rollcall, eureka, rollcall / eureka);
+  private static double millisToReady(Server starting) {
+    try (starting) {
+      return timed(starting::awaitReady).toMillis();
+    }
+  }
+
+  private static double coldRate(Contender contender) {
+    try (contender) {
+      return contender.coldRate;
+    }
   }
 }

@@ -1,12 +1,18 @@
 package dev.rollcall.system.bench;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import dev.rollcall.system.rig.Child;
 import dev.rollcall.system.rig.Etcd;
 import dev.rollcall.system.rig.Gateway;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Server;
 import dev.rollcall.system.rig.Shell;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,21 +22,43 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
-/** Starts the programs as they are deployed, on the same JVM and with the same heap limit. */
+/** Starts the programs, on the same JVM and with the same heap limit. */
 final class Contenders {
   private static final String JAVA =
       Path.of(System.getProperty("java.home"), "bin", "java").toString();
   private static final List<String> COMMON =
       List.of(
           JAVA, "-Xmx512m", "-Djdk.net.hosts.file=" + Child.HOSTS, "-Dserver.address=127.0.0.1");
-  private static final String SHIPPED = "@" + Project.ROOT.resolve("registry-api/jvm.options");
-  private static final Map<String, List<String>> launches = new HashMap<>();
+  private static final Map<String, Path> unpacked = new HashMap<>();
+
+  /** The JVM's flags, and whether there is an ahead-of-time cache. */
+  enum Tuning {
+    NO_FLAGS,
+    NO_FLAGS_AND_CACHE,
+    OUR_FLAGS,
+    /** As in Rollcall's images. */
+    OUR_FLAGS_AND_CACHE;
+
+    Stream<String> flags() {
+      return this == OUR_FLAGS || this == OUR_FLAGS_AND_CACHE
+          ? Stream.of("@" + Project.ROOT.resolve("registry-api/jvm.options"))
+          : Stream.empty();
+    }
+
+    boolean hasCache() {
+      return this == NO_FLAGS_AND_CACHE || this == OUR_FLAGS_AND_CACHE;
+    }
+  }
 
   private Contenders() {}
 
   static Server registry(Etcd etcd, String... options) {
+    return registry(Tuning.OUR_FLAGS, etcd, options);
+  }
+
+  static Server registry(Tuning tuning, Etcd etcd, String... options) {
     return start(
-        asInTheImage("registry-api", SHIPPED),
+        launch("registry-api", tuning),
         Stream.concat(
             Stream.of(
                 "--rollcall.etcd.endpoints=" + etcd.url(),
@@ -41,7 +69,7 @@ final class Contenders {
 
   static Server controller(Etcd etcd, Server registry, Path upstreams, Gateway gateway) {
     return start(
-        asInTheImage("nginx-controller", SHIPPED),
+        launch("nginx-controller", Tuning.OUR_FLAGS),
         Stream.of(
             "--rollcall.etcd.endpoints=" + etcd.url(),
             "--rollcall.guard.registry-urls=" + registry.url(),
@@ -49,22 +77,20 @@ final class Contenders {
             "--rollcall.folder.gateways=" + gateway.adminUrl()));
   }
 
-  static Server eureka(String... options) {
-    return start(List.of("-jar", Project.jar("test-peers/eureka-server")), Stream.of(options));
-  }
-
-  static Server plainRegistry(Etcd etcd) {
-    return start(
-        List.of("-jar", Project.jar("registry-api")),
-        Stream.of("--rollcall.etcd.endpoints=" + etcd.url()));
+  static Server eureka(Tuning tuning, String... options) {
+    return start(launch("test-peers/eureka-server", tuning), Stream.of(options));
   }
 
   static long residentMegabytes(Server server) {
-    return Project.read(Path.of("/proc/" + server.process().handle().pid() + "/status"))
-        .lines()
-        .filter(line -> line.startsWith("VmRSS"))
-        .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) / 1024)
-        .sum();
+    return kilobytes(server.process().handle(), "Rss:") / 1024;
+  }
+
+  /** Of a process and its descendants, with each page that they share counted once. */
+  static long familyMegabytes(Child head) {
+    return Stream.concat(Stream.of(head.handle()), head.handle().descendants())
+            .mapToLong(process -> kilobytes(process, "Pss:"))
+            .sum()
+        / 1024;
   }
 
   /** What is left after a full collection. */
@@ -89,38 +115,61 @@ final class Contenders {
         .blockLast();
   }
 
-  /** Unpacked, and from Java 25 on with an ahead-of-time cache, as the Dockerfile does it. */
-  private static List<String> asInTheImage(String module, String options) {
-    return launches.computeIfAbsent(
-        module,
-        first -> {
-          Path folder = Project.folder(module + "-image");
-          Shell.run(
-              JAVA,
-              "-Djarmode=tools",
-              "-jar",
-              Project.jar(module),
-              "extract",
-              "--application-filename",
-              "app.jar",
-              "--destination",
-              folder.toString());
-          if (Runtime.version().feature() < 25) {
-            return List.of(options, "-jar", folder + "/app.jar");
-          }
-          Shell.run(
-              JAVA,
-              options,
-              "-Xmx512m",
-              "-XX:AOTCacheOutput=" + folder + "/app.aot",
-              "-Dspring.context.exit=onRefresh",
-              "-jar",
-              folder + "/app.jar",
-              "--rollcall.etcd.endpoints=http://127.0.0.1:" + Project.freePort(),
-              "--rollcall.folder.upstreams=" + folder + "/training");
-          return List.of(
-              options, "-XX:AOTCache=" + folder + "/app.aot", "-jar", folder + "/app.jar");
-        });
+  /** A process that has ended meanwhile has none. */
+  private static long kilobytes(ProcessHandle process, String field) {
+    try {
+      return Files.readAllLines(Path.of("/proc/" + process.pid() + "/smaps_rollup")).stream()
+          .filter(line -> line.startsWith(field))
+          .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
+          .sum();
+    } catch (IOException e) {
+      assertThat(process.isAlive()).as(e.toString()).isFalse();
+      return 0;
+    }
+  }
+
+  /** Unpacks the jar, and records any cache, as the Dockerfile does it. */
+  private static List<String> launch(String module, Tuning tuning) {
+    Path folder = unpacked.computeIfAbsent(module, Contenders::unpack);
+    Path cache = folder.resolve(tuning + ".aot");
+    List<String> launch = new ArrayList<>(tuning.flags().toList());
+    if (tuning.hasCache()) {
+      assumeTrue(Runtime.version().feature() >= 25, "an ahead-of-time cache needs Java 25");
+      if (!Files.exists(cache)) {
+        Shell.run(
+            Map.of(),
+            Stream.of(
+                    COMMON,
+                    launch,
+                    List.of(
+                        "-XX:AOTCacheOutput=" + cache,
+                        "-Dspring.context.exit=onRefresh",
+                        "-jar",
+                        folder + "/app.jar",
+                        "--server.port=" + Project.freePort(),
+                        "--rollcall.etcd.endpoints=http://127.0.0.1:" + Project.freePort()))
+                .flatMap(List::stream)
+                .toList());
+      }
+      launch.add("-XX:AOTCache=" + cache);
+    }
+    launch.addAll(List.of("-jar", folder + "/app.jar"));
+    return launch;
+  }
+
+  private static Path unpack(String module) {
+    Path folder = Project.folder("unpacked");
+    Shell.run(
+        JAVA,
+        "-Djarmode=tools",
+        "-jar",
+        Project.jar(module),
+        "extract",
+        "--application-filename",
+        "app.jar",
+        "--destination",
+        folder.toString());
+    return folder;
   }
 
   private static Server start(List<String> launch, Stream<String> options) {

@@ -1,37 +1,21 @@
 package dev.rollcall.system.bench;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.rollcall.system.rig.Etcd;
-import dev.rollcall.system.rig.Gateway;
-import dev.rollcall.system.rig.Project;
-import dev.rollcall.system.rig.Shell;
 import dev.rollcall.system.rig.Stack;
-import java.net.URI;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** The gateway's throughput with and without the request metrics. */
 class CountingBenchmark {
-  private static final Pattern RATE = Pattern.compile("Requests/sec: +([\\d.]+)");
-
   @Test
   void counting() {
-    Path page = Project.folder("page");
-    Project.write(
-        page.resolve("rollcall.conf"),
-        "map '' $rollcall_generation { default 1; } server { include listen-default.conf; return"
-            + " 200 ok; }");
-    try (Gateway instance = new Gateway(page, Map.of("GATEWAY_WORKERS", "1"));
+    try (PlainNginx instance = PlainNginx.instance();
         Stack with = new Stack();
         Stack without =
             new Stack(List.of(new Etcd()), "--rollcall.gateway.traffic-metrics=false")) {
       for (Stack stack : List.of(with, without)) {
-        stack.api.register("page", "a", URI.create(instance.url()).getPort());
+        stack.api.register("page", "a", instance.port());
         stack.api.settle();
         rate(stack, 15);
       }
@@ -57,10 +41,6 @@ class CountingBenchmark {
   }
 
   private static double rate(Stack stack, int seconds) {
-    String output =
-        Shell.run(
-            Project.program("wrk"), "-t1", "-c32", "-d" + seconds, stack.gateway.url() + "/page/");
-    assertThat(output).doesNotContain("Non-2xx", "Socket errors");
-    return Double.parseDouble(RATE.matcher(output).results().findFirst().orElseThrow().group(1));
+    return Wrk.rateOf(stack.gateway.url() + "/page/", seconds);
   }
 }

@@ -1,21 +1,26 @@
 package dev.rollcall.system.bench;
 
+import static dev.rollcall.system.rig.Waits.lastingly;
+import static dev.rollcall.system.rig.Waits.timed;
 import static java.util.stream.Collectors.toSet;
 
 import dev.rollcall.system.rig.Api;
+import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Child;
 import dev.rollcall.system.rig.Etcd;
 import dev.rollcall.system.rig.Gateway;
+import dev.rollcall.system.rig.Load;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Server;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
-/** One of each part, started as it is deployed, for a fleet of 10,000 instances. */
+/** One of each part, for a fleet of 10,000 instances. */
 final class Deployment implements AutoCloseable {
   static final int INSTANCES = 10_000;
   static final int SERVICES = 1000;
@@ -56,6 +61,16 @@ final class Deployment implements AutoCloseable {
     return new Wrk(api.url(), "native-heartbeat", first, count, SERVICES);
   }
 
+  /** Registers an instance, and gives the time until the gateway sends it every request. */
+  Duration arrivalDelay(Backend probe) {
+    return timed(() -> api.register("probe", probe)).plus(untilGatewayAnswers(200));
+  }
+
+  /** The same for its deregistration. */
+  Duration removalDelay(Backend probe) {
+    return timed(() -> api.delete(Api.path("probe", probe.id()))).plus(untilGatewayAnswers(404));
+  }
+
   /** Nothing registers these again, so one that ever left is still missing. */
   long missing(int from, int to) {
     Set<String> listed =
@@ -72,5 +87,9 @@ final class Deployment implements AutoCloseable {
     gateway.close();
     registry.close();
     etcd.close();
+  }
+
+  private Duration untilGatewayAnswers(int status) {
+    return lastingly(() -> Load.once(gateway.url() + "/probe/").expect(status));
   }
 }

@@ -2,9 +2,7 @@ package dev.rollcall.system.bench;
 
 import static dev.rollcall.system.rig.Waits.eventually;
 import static dev.rollcall.system.rig.Waits.figure;
-import static dev.rollcall.system.rig.Waits.lastingly;
 import static dev.rollcall.system.rig.Waits.throughout;
-import static dev.rollcall.system.rig.Waits.timed;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -14,7 +12,6 @@ import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Child;
 import dev.rollcall.system.rig.Gateway;
-import dev.rollcall.system.rig.Load;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Server;
 import dev.rollcall.system.rig.Shell;
@@ -184,10 +181,8 @@ class EnduranceBenchmark {
   }
 
   private Duration removalDelay(Backend probe) {
-    api.register("probe", probe);
-    lastingly(() -> Load.once(gateway.url() + "/probe/").expect(200));
-    return timed(() -> api.delete(Api.path("probe", probe.id())))
-        .plus(lastingly(() -> Load.once(gateway.url() + "/probe/").expect(404)));
+    site.arrivalDelay(probe);
+    return site.removalDelay(probe);
   }
 
   private void assertHeartbeatsAloneKept(int from, int to) {
