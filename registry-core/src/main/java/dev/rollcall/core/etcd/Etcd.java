@@ -3,7 +3,6 @@ package dev.rollcall.core.etcd;
 import static java.time.Duration.ofMillis;
 
 import com.google.common.base.Throwables;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.rollcall.core.catalog.StoreException;
 import io.etcd.jetcd.Client;
 import io.etcd.jetcd.kv.GetResponse;
@@ -12,8 +11,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import reactor.core.publisher.Mono;
@@ -30,9 +27,6 @@ final class Etcd implements AutoCloseable {
   private static final Duration PROBE_DEADLINE = ofMillis(1800);
 
   private final EtcdSettings settings;
-  private final ExecutorService callbacks =
-      Executors.newFixedThreadPool(
-          2, new ThreadFactoryBuilder().setNameFormat("etcd-%d").setDaemon(true).build());
   private int next;
   private volatile Member member;
   private volatile long term;
@@ -92,10 +86,11 @@ final class Etcd implements AutoCloseable {
     return Mono.defer(() -> member.keepAlives())
         .flatMap(
             streams ->
-                streams
-                    .renew(lease)
+                Mono.fromFuture(streams.renew(lease))
                     .onErrorResume(
-                        failure -> signInAgainAfter(failure).then(streams.renewOnNewStream(lease))))
+                        failure ->
+                            signInAgainAfter(failure)
+                                .then(Mono.fromFuture(() -> streams.renewAlone(lease)))))
         .onErrorMap(Etcd::explain);
   }
 
@@ -117,7 +112,6 @@ final class Etcd implements AutoCloseable {
   @Override
   public void close() {
     member.close();
-    callbacks.shutdown();
   }
 
   /** Bounds a whole operation, which may be several calls. */
@@ -163,6 +157,6 @@ final class Etcd implements AutoCloseable {
   private Member connect() {
     List<URI> urls = settings.endpoints();
     next = (next + 1) % urls.size();
-    return new Member(urls.get(next), settings, callbacks, CALL_DEADLINE);
+    return new Member(urls.get(next), settings, CALL_DEADLINE);
   }
 }

@@ -1,5 +1,6 @@
 package dev.rollcall.core.etcd;
 
+import com.google.common.util.concurrent.MoreExecutors;
 import io.etcd.jetcd.Client;
 import io.etcd.jetcd.ClientBuilder;
 import io.etcd.jetcd.api.KVGrpc;
@@ -15,7 +16,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.time.Duration;
-import java.util.concurrent.ExecutorService;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.ssl.pem.PemContent;
 import reactor.core.publisher.Mono;
@@ -29,12 +29,13 @@ final class Member implements AutoCloseable {
   private final Swaps swaps;
   private volatile @Nullable KeepAlives keepAlives;
 
-  Member(URI url, EtcdSettings settings, ExecutorService callbacks, Duration deadline) {
+  Member(URI url, EtcdSettings settings, Duration deadline) {
     this.url = url;
     ClientBuilder builder =
         Client.builder()
             .endpoints(url)
-            .executorService(callbacks)
+            // No caller blocks on an answer's thread, so a hop to another would be wasted.
+            .executorService(MoreExecutors.newDirectExecutorService())
             .waitForReady(false)
             .keepaliveWithoutCalls(false)
             .retryMaxAttempts(1)
@@ -107,8 +108,7 @@ final class Member implements AutoCloseable {
         // both.
         keepAlives = new KeepAlives(next, options);
       }
-      // jetcd hands each answer to its own threads, so a further hop through gRPC's would be
-      // wasted.
+      // Only a watch's events need a thread of their own, since the mirror works on them at length.
       boolean unary = method.getType() == MethodDescriptor.MethodType.UNARY;
       return next.newCall(
           method,
