@@ -3,7 +3,7 @@ package dev.rollcall.api.drain;
 import static java.time.Duration.ofMinutes;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.rollcall.api.http.Bodies;
+import dev.rollcall.api.http.Answer;
 import dev.rollcall.api.http.Query;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Registry;
@@ -65,12 +65,12 @@ public final class Drains {
         .filter(done)
         .next()
         .flatMap(
-            finished -> Bodies.json(HttpStatus.OK, new Outcome(finished.isDrained(), null, null)))
+            finished -> Answer.json(HttpStatus.OK, new Outcome(finished.isDrained(), null, null)))
         .timeout(
             timeout,
             Mono.defer(
                 () ->
-                    Bodies.json(
+                    Answer.json(
                         HttpStatus.ACCEPTED,
                         new Outcome(false, progress.pending(), progress.problem()))));
   }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
+import com.google.common.primitives.Bytes;
 import dev.rollcall.api.eureka.InstanceDocument.Action;
 import dev.rollcall.api.http.Bodies;
 import dev.rollcall.core.catalog.Catalog;
@@ -54,10 +55,15 @@ final class EurekaLists implements AutoCloseable {
   byte[] application(Service service, Format format) {
     return applications
         .getUnchecked(service)
-        .computeIfAbsent(format, first -> application(service.name(), service.instances(), format));
+        .computeIfAbsent(
+            format,
+            first ->
+                Bytes.concat(
+                    application(service.name(), service.instances(), format)
+                        .toArray(byte[][]::new)));
   }
 
-  Mono<byte[]> all(Snapshot snapshot, Encoding encoding) {
+  Mono<List<byte[]>> all(Snapshot snapshot, Encoding encoding) {
     Format format = encoding.format();
     return full.get(
         snapshot.services(),
@@ -67,11 +73,11 @@ final class EurekaLists implements AutoCloseable {
                 snapshot.revision().number(),
                 hash(snapshot.services().instances()),
                 snapshot.services().all().stream()
-                    .map(service -> application(service, format))
+                    .map(service -> List.of(application(service, format)))
                     .toList()));
   }
 
-  Mono<byte[]> delta(Encoding encoding) {
+  Mono<List<byte[]>> delta(Encoding encoding) {
     Format format = encoding.format();
     RecentChanges.Delta delta =
         changes
@@ -98,7 +104,7 @@ final class EurekaLists implements AutoCloseable {
         });
   }
 
-  byte[] vip(Snapshot snapshot, String field, String vip, Format format) {
+  List<byte[]> vip(Snapshot snapshot, String field, String vip, Format format) {
     List<Instance> found =
         snapshot
             .services()
@@ -121,7 +127,7 @@ final class EurekaLists implements AutoCloseable {
     subscription.dispose();
   }
 
-  private static byte[] application(String service, List<Instance> instances, Format format) {
+  private static List<byte[]> application(String service, List<Instance> instances, Format format) {
     return format.application(
         service, instances.stream().map(each -> format.instance(each, Action.ADDED)).toList());
   }
@@ -140,11 +146,12 @@ final class EurekaLists implements AutoCloseable {
 
   /** The newest version of one list. It is large, so it is built once, and off the event loop. */
   private static final class Latest {
-    private final Map<Encoding, Mono<byte[]>> bodies = new HashMap<>();
+    private final Map<Encoding, Mono<List<byte[]>>> bodies = new HashMap<>();
     private @Nullable Object source;
 
     @SuppressWarnings("ReferenceEquality")
-    synchronized Mono<byte[]> get(Object from, Encoding encoding, Supplier<byte[]> encode) {
+    synchronized Mono<List<byte[]>> get(
+        Object from, Encoding encoding, Supplier<List<byte[]>> encode) {
       if (from != source) {
         bodies.clear();
         source = from;
@@ -153,7 +160,7 @@ final class EurekaLists implements AutoCloseable {
           encoding,
           first ->
               Bodies.offEventLoop(
-                      () -> encoding.gzip() ? Gzip.compress(encode.get()) : encode.get())
+                      () -> encoding.gzip() ? List.of(Gzip.compress(encode.get())) : encode.get())
                   .cache());
     }
   }

@@ -3,6 +3,7 @@ package dev.rollcall.api.eureka;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.primitives.Longs;
+import dev.rollcall.api.http.Answer;
 import dev.rollcall.api.http.Bodies;
 import dev.rollcall.api.http.Problems;
 import dev.rollcall.api.http.Route;
@@ -90,23 +91,19 @@ final class EurekaRoutes implements RouteGroup {
   /** Without etcd, a delta could undo what a client has from another replica, so it is refused. */
   private Mono<ServerResponse> delta(ServerRequest request) {
     return catalog.snapshot().isDisconnected()
-        ? ServerResponse.status(HttpStatus.SERVICE_UNAVAILABLE).build()
+        ? Answer.status(HttpStatus.SERVICE_UNAVAILABLE)
         : list(request, lists::delta);
   }
 
   private static Mono<ServerResponse> list(
-      ServerRequest request, Function<EurekaLists.Encoding, Mono<byte[]>> body) {
+      ServerRequest request, Function<EurekaLists.Encoding, Mono<List<byte[]>>> body) {
     Format format = Format.acceptedBy(request);
     boolean gzip =
         request.headers().header(HttpHeaders.ACCEPT_ENCODING).stream()
             .anyMatch(value -> value.contains("gzip"));
-    ServerResponse.BodyBuilder response =
-        ServerResponse.ok().varyBy(HttpHeaders.ACCEPT, HttpHeaders.ACCEPT_ENCODING);
-    if (gzip) {
-      response.header(HttpHeaders.CONTENT_ENCODING, "gzip");
-    }
     return body.apply(new EurekaLists.Encoding(format, gzip))
-        .flatMap(bytes -> Bodies.send(response, format.mediaType(), bytes));
+        .map(parts -> format.answer(parts).with(HttpHeaders.VARY, "Accept, Accept-Encoding"))
+        .map(answer -> gzip ? answer.with(HttpHeaders.CONTENT_ENCODING, "gzip") : answer);
   }
 
   private Mono<ServerResponse> application(ServerRequest request) {
@@ -152,7 +149,7 @@ final class EurekaRoutes implements RouteGroup {
     Snapshot snapshot = catalog.snapshot();
     return Bodies.offEventLoop(
             () -> lists.vip(snapshot, field, request.pathVariable("vip"), format))
-        .flatMap(body -> Bodies.send(ServerResponse.ok(), format.mediaType(), body));
+        .flatMap(body -> format.answer(body).send());
   }
 
   private Mono<ServerResponse> register(ServerRequest request) {
@@ -188,7 +185,7 @@ final class EurekaRoutes implements RouteGroup {
                                 existing ->
                                     EurekaRules.register(
                                         existing, submission, registration, clock.instant()))))
-        .flatMap(stored -> ServerResponse.noContent().build());
+        .flatMap(stored -> Answer.status(HttpStatus.NO_CONTENT));
   }
 
   private Mono<ServerResponse> renew(ServerRequest request) {
@@ -234,22 +231,19 @@ final class EurekaRoutes implements RouteGroup {
 
   private static Mono<ServerResponse> found(
       Snapshot snapshot, Format format, Optional<List<byte[]>> body) {
-    return body.map(parts -> Bodies.send(ServerResponse.ok(), format.mediaType(), parts))
+    return body.map(parts -> format.answer(parts).send())
         .orElseGet(
             () ->
-                ServerResponse.status(
-                        snapshot.isDisconnected()
-                            ? HttpStatus.SERVICE_UNAVAILABLE
-                            : HttpStatus.NOT_FOUND)
-                    .build());
+                Answer.status(
+                    snapshot.isDisconnected()
+                        ? HttpStatus.SERVICE_UNAVAILABLE
+                        : HttpStatus.NOT_FOUND));
   }
 
   private static Mono<ServerResponse> okOr404(Mono<?> outcome) {
     return outcome
         .hasElement()
-        .flatMap(
-            present ->
-                ServerResponse.status(present ? HttpStatus.OK : HttpStatus.NOT_FOUND).build());
+        .flatMap(present -> Answer.status(present ? HttpStatus.OK : HttpStatus.NOT_FOUND));
   }
 
   private InstanceKey unownedKey(ServerRequest request) {

@@ -2,7 +2,7 @@ package dev.rollcall.api.eureka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.primitives.Bytes;
+import dev.rollcall.api.http.Answer;
 import dev.rollcall.api.http.Bodies;
 import dev.rollcall.core.catalog.Instance;
 import java.util.ArrayList;
@@ -15,8 +15,8 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * JSON or XML. Lists are put together from parts that are already encoded, so that those can be
- * cached.
+ * JSON or XML. A list stays in parts that are already encoded, so that those can be cached and a
+ * change copies none of them.
  */
 enum Format {
   JSON,
@@ -30,8 +30,9 @@ enum Format {
         : XML;
   }
 
-  MediaType mediaType() {
-    return this == JSON ? MediaType.APPLICATION_JSON : MediaType.APPLICATION_XML;
+  Answer answer(List<byte[]> body) {
+    return Answer.ok(
+        this == JSON ? MediaType.APPLICATION_JSON_VALUE : MediaType.APPLICATION_XML_VALUE, body);
   }
 
   byte[] instance(Instance instance, InstanceDocument.Action action) {
@@ -41,22 +42,20 @@ enum Format {
         : EurekaXml.write("instance", document);
   }
 
-  byte[] application(String service, List<byte[]> instances) {
+  List<byte[]> application(String service, List<byte[]> instances) {
     String name = InstanceDocument.appName(service);
+    List<List<byte[]>> items = instances.stream().map(List::of).toList();
     return this == JSON
-        ? join(
-            "{\"name\":" + Bodies.JSON.writeValueAsString(name) + ",\"instance\":[",
-            instances,
-            "]}")
+        ? join("{\"name\":" + Bodies.JSON.writeValueAsString(name) + ",\"instance\":[", items, "]}")
         : join(
             "<application>"
                 + new String(
                     EurekaXml.write("name", JsonNodeFactory.instance.stringNode(name)), UTF_8),
-            instances,
+            items,
             "</application>");
   }
 
-  byte[] applications(long version, String hash, List<byte[]> applications) {
+  List<byte[]> applications(long version, String hash, List<List<byte[]>> applications) {
     return this == JSON
         ? join(
             "{\"applications\":{\"versions__delta\":\""
@@ -83,16 +82,16 @@ enum Format {
         : List.of(content);
   }
 
-  private byte[] join(String head, List<byte[]> items, String tail) {
+  private List<byte[]> join(String head, List<List<byte[]>> items, String tail) {
     byte[] separator = this == JSON ? new byte[] {','} : new byte[0];
     List<byte[]> parts = new ArrayList<>(List.of(head.getBytes(UTF_8)));
-    for (byte[] item : items) {
+    for (List<byte[]> item : items) {
       if (parts.size() > 1) {
         parts.add(separator);
       }
-      parts.add(item);
+      parts.addAll(item);
     }
     parts.add(tail.getBytes(UTF_8));
-    return Bytes.concat(parts.toArray(byte[][]::new));
+    return parts;
   }
 }

@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.collect.Comparators;
+import dev.rollcall.api.http.Answer;
 import dev.rollcall.api.http.Bodies;
 import dev.rollcall.api.http.Query;
 import dev.rollcall.api.http.Route;
@@ -84,7 +85,7 @@ final class EventRoutes implements RouteGroup {
         .flatMap(
             current ->
                 Bodies.offEventLoop(() -> page(wanted, Math.min(limit, MAX_LIMIT), !current)))
-        .flatMap(page -> Bodies.json(HttpStatus.OK, page));
+        .flatMap(page -> Answer.json(HttpStatus.OK, page));
   }
 
   /** Catches up, so that an answer has every event that any replica has acknowledged. */

@@ -4,16 +4,11 @@ import static java.time.Duration.ofSeconds;
 
 import dev.rollcall.core.catalog.InvalidInputException;
 import java.time.Duration;
-import java.util.List;
 import java.util.function.Supplier;
-import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferLimitException;
 import org.springframework.core.io.buffer.DataBufferUtils;
 import org.springframework.http.HttpStatus;
-import org.springframework.http.HttpStatusCode;
-import org.springframework.http.MediaType;
 import org.springframework.web.reactive.function.server.ServerRequest;
-import org.springframework.web.reactive.function.server.ServerResponse;
 import org.springframework.web.server.ResponseStatusException;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -26,7 +21,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Reads and writes message bodies. */
+/** Reads and encodes message bodies. */
 public final class Bodies {
   public static final int MAX_BYTES = 64 * 1024;
   public static final int MAX_DEPTH = 16;
@@ -79,45 +74,12 @@ public final class Bodies {
     }
   }
 
-  public static Mono<ServerResponse> json(HttpStatusCode status, Object value) {
-    return send(
-        ServerResponse.status(status), MediaType.APPLICATION_JSON, JSON.writeValueAsBytes(value));
-  }
-
   /**
    * Runs work that grows with the catalog off the event loop, where it would hold up other
    * requests.
    */
   public static <T> Mono<T> offEventLoop(Supplier<T> work) {
     return Mono.fromSupplier(work).subscribeOn(Schedulers.boundedElastic());
-  }
-
-  /** Sends bytes that are already encoded, which skips the search for a codec. */
-  public static Mono<ServerResponse> send(
-      ServerResponse.BodyBuilder response, MediaType type, byte[] body) {
-    return response
-        .contentType(type)
-        .contentLength(body.length)
-        .body(
-            (message, context) -> message.writeWith(Mono.just(message.bufferFactory().wrap(body))));
-  }
-
-  /** Sends a body in parts. Joining them in the socket's buffer leaves no garbage on the heap. */
-  public static Mono<ServerResponse> send(
-      ServerResponse.BodyBuilder response, MediaType type, List<byte[]> parts) {
-    int length = parts.stream().mapToInt(part -> part.length).sum();
-    return response
-        .contentType(type)
-        .contentLength(length)
-        .body(
-            (message, context) ->
-                message.writeWith(
-                    Mono.fromSupplier(
-                        () -> {
-                          DataBuffer joined = message.bufferFactory().allocateBuffer(length);
-                          parts.forEach(joined::write);
-                          return joined;
-                        })));
   }
 
   private static ResponseStatusException tooLarge() {

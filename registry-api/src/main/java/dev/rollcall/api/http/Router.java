@@ -9,8 +9,6 @@ import org.springframework.http.HttpMethod;
 import org.springframework.http.server.PathContainer;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.stereotype.Component;
-import org.springframework.web.reactive.function.server.HandlerFunction;
-import org.springframework.web.reactive.function.server.RouterFunction;
 import org.springframework.web.reactive.function.server.RouterFunctions;
 import org.springframework.web.reactive.function.server.ServerRequest;
 import org.springframework.web.reactive.function.server.ServerResponse;
@@ -21,7 +19,7 @@ import reactor.core.publisher.Mono;
 
 /** The one table of routes. Dispatch and access control both read it, so they cannot disagree. */
 @Component
-public final class Router implements RouterFunction<ServerResponse> {
+public final class Router {
   /** A route and the values of its path variables. */
   public record Match(Route route, Map<String, String> variables) {}
 
@@ -60,15 +58,15 @@ public final class Router implements RouterFunction<ServerResponse> {
     return Optional.empty();
   }
 
-  @Override
-  public Mono<HandlerFunction<ServerResponse>> route(ServerRequest request) {
+  /** Gives nothing if no route has the request's path. */
+  Optional<Mono<ServerResponse>> answer(ServerRequest request) {
     ServerHttpRequest http = request.exchange().getRequest();
     Optional<Match> match = match(http);
     if (match.isPresent()) {
       request
           .attributes()
           .put(RouterFunctions.URI_TEMPLATE_VARIABLES_ATTRIBUTE, match.get().variables());
-      return Mono.just(match.get().route().handler());
+      return Optional.of(match.get().route().handler().handle(request));
     }
     // The wrong method gets 405, since clients take a 404 to mean "register again".
     List<HttpMethod> allowed =
@@ -77,8 +75,8 @@ public final class Router implements RouterFunction<ServerResponse> {
             .map(entry -> entry.route().method())
             .toList();
     return allowed.isEmpty()
-        ? Mono.empty()
-        : Mono.error(new MethodNotAllowedException(request.method(), allowed));
+        ? Optional.empty()
+        : Optional.of(Mono.error(new MethodNotAllowedException(request.method(), allowed)));
   }
 
   /** Spring would cut a segment at a semicolon, and so take one name for another. */

@@ -3,6 +3,7 @@ package dev.rollcall.api.instances;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.rollcall.api.drain.Drains;
 import dev.rollcall.api.drain.Target;
+import dev.rollcall.api.http.Answer;
 import dev.rollcall.api.http.Bodies;
 import dev.rollcall.api.http.Route;
 import dev.rollcall.api.http.RouteGroup;
@@ -37,7 +38,7 @@ import reactor.core.publisher.Mono;
 final class InstanceRoutes implements RouteGroup {
   private static final String INSTANCE = "/v1/services/{service}/instances/{id}";
 
-  private record Answer(@JsonUnwrapped InstanceView instance, boolean stale) {}
+  private record Shown(@JsonUnwrapped InstanceView instance, boolean stale) {}
 
   private final Catalog catalog;
   private final Registry registry;
@@ -106,7 +107,7 @@ final class InstanceRoutes implements RouteGroup {
     return registry
         .heartbeat(key)
         .switchIfEmpty(Mono.error(() -> unknown(key)))
-        .flatMap(renewed -> ServerResponse.noContent().build());
+        .flatMap(renewed -> Answer.status(HttpStatus.NO_CONTENT));
   }
 
   private Mono<ServerResponse> deregister(ServerRequest request) {
@@ -118,7 +119,7 @@ final class InstanceRoutes implements RouteGroup {
         .flatMap(
             existed ->
                 wait.map(timeout -> drains.untilDrained(new Target.OneInstance(key), timeout))
-                    .orElseGet(() -> ServerResponse.noContent().build()));
+                    .orElseGet(() -> Answer.status(HttpStatus.NO_CONTENT)));
   }
 
   private Mono<ServerResponse> setOverride(ServerRequest request) {
@@ -158,7 +159,7 @@ final class InstanceRoutes implements RouteGroup {
     String name = instance.key().service();
     Service service =
         snapshot.services().named(name).orElseGet(() -> new Service(name, List.of(instance)));
-    return Bodies.json(status, new Answer(InstanceView.of(service, instance), snapshot.isStale()));
+    return Answer.json(status, new Shown(InstanceView.of(service, instance), snapshot.isStale()));
   }
 
   private static InstanceKey key(ServerRequest request) {

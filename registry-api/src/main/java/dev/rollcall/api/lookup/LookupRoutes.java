@@ -1,6 +1,6 @@
 package dev.rollcall.api.lookup;
 
-import com.google.common.primitives.Bytes;
+import dev.rollcall.api.http.Answer;
 import dev.rollcall.api.http.Bodies;
 import dev.rollcall.api.http.Route;
 import dev.rollcall.api.http.RouteGroup;
@@ -12,6 +12,7 @@ import dev.rollcall.core.catalog.Status;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
 import org.springframework.web.reactive.function.server.ServerRequest;
@@ -60,7 +61,7 @@ final class LookupRoutes implements RouteGroup {
   private Mono<ServerResponse> services() {
     Snapshot snapshot = catalog.snapshot();
     return Bodies.offEventLoop(() -> Bodies.JSON.writeValueAsBytes(ServiceList.of(snapshot)))
-        .flatMap(body -> Bodies.send(ServerResponse.ok(), MediaType.APPLICATION_JSON, body));
+        .flatMap(body -> Answer.ok(MediaType.APPLICATION_JSON_VALUE, List.of(body)).send());
   }
 
   private Mono<ServerResponse> instances(ServerRequest request) {
@@ -69,9 +70,8 @@ final class LookupRoutes implements RouteGroup {
     InstanceLists.Encoded list = lists.find(snapshot, name, Filter.parse(request.queryParams()));
     // The ETag is weak, because the body's revision also moves with other services.
     String tag = "W/\"" + list.hash() + (snapshot.isStale() ? "-stale\"" : "\"");
-    return Bodies.send(
-        ServerResponse.ok().eTag(tag),
-        MediaType.APPLICATION_JSON,
-        Bytes.concat(list.body(name, snapshot).toArray(byte[][]::new)));
+    return Answer.ok(MediaType.APPLICATION_JSON_VALUE, list.body(name, snapshot))
+        .with(HttpHeaders.ETAG, tag)
+        .send();
   }
 }

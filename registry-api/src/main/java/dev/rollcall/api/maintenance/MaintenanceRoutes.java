@@ -2,6 +2,7 @@ package dev.rollcall.api.maintenance;
 
 import dev.rollcall.api.drain.Drains;
 import dev.rollcall.api.drain.Target;
+import dev.rollcall.api.http.Answer;
 import dev.rollcall.api.http.Bodies;
 import dev.rollcall.api.http.Query;
 import dev.rollcall.api.http.Route;
@@ -63,7 +64,7 @@ final class MaintenanceRoutes implements RouteGroup {
     Snapshot snapshot = catalog.snapshot();
     return Bodies.offEventLoop(
             () -> new EntryList(snapshot.isStale(), MaintenanceView.allOf(snapshot)))
-        .flatMap(list -> Bodies.json(HttpStatus.OK, list));
+        .flatMap(list -> Answer.json(HttpStatus.OK, list));
   }
 
   private Mono<ServerResponse> start(ServerRequest request) {
@@ -148,7 +149,7 @@ final class MaintenanceRoutes implements RouteGroup {
   private Mono<ServerResponse> answer(Maintenance entry, boolean created) {
     int covered =
         (int) catalog.snapshot().services().instances().filter(entry.selector()::matches).count();
-    return Bodies.json(
+    return Answer.json(
         created ? HttpStatus.CREATED : HttpStatus.OK, MaintenanceView.of(entry, covered));
   }
 
@@ -162,6 +163,6 @@ final class MaintenanceRoutes implements RouteGroup {
             Mono.defer(
                 () ->
                     wait.map(timeout -> drains.untilApplied(new Target.Nothing(), timeout))
-                        .orElseGet(() -> ServerResponse.noContent().build())));
+                        .orElseGet(() -> Answer.status(HttpStatus.NO_CONTENT))));
   }
 }

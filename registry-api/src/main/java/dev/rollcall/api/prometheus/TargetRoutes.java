@@ -1,5 +1,6 @@
 package dev.rollcall.api.prometheus;
 
+import dev.rollcall.api.http.Answer;
 import dev.rollcall.api.http.Bodies;
 import dev.rollcall.api.http.Route;
 import dev.rollcall.api.http.RouteGroup;
@@ -38,7 +39,7 @@ final class TargetRoutes implements RouteGroup {
     Services services = catalog.snapshot().services();
     return Bodies.offEventLoop(
             () -> Bodies.JSON.writeValueAsBytes(select(services, names, filter).iterator()))
-        .flatMap(body -> Bodies.send(ServerResponse.ok(), MediaType.APPLICATION_JSON, body));
+        .flatMap(body -> Answer.ok(MediaType.APPLICATION_JSON_VALUE, List.of(body)).send());
   }
 
   private static Stream<TargetGroup> select(Services services, Set<String> names, Filter filter) {

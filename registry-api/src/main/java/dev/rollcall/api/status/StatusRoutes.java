@@ -1,6 +1,6 @@
 package dev.rollcall.api.status;
 
-import dev.rollcall.api.http.Bodies;
+import dev.rollcall.api.http.Answer;
 import dev.rollcall.api.http.Route;
 import dev.rollcall.api.http.RouteGroup;
 import dev.rollcall.core.catalog.Catalog;
@@ -78,7 +78,7 @@ final class StatusRoutes implements RouteGroup {
                             && each.generation() == report.publishedGeneration(),
                         new Revision(report.confirmed().epoch(), each.reached()).toString()))
             .toList();
-    return Bodies.json(
+    return Answer.json(
         HttpStatus.OK,
         new GatewayList(
             report.publishedGeneration(),
@@ -92,6 +92,6 @@ final class StatusRoutes implements RouteGroup {
 
   /** The canary needs no token: it changes nothing, and tells only whether the registry works. */
   private Mono<ServerResponse> canary() {
-    return controllers.canaryHeartbeat().then(ServerResponse.noContent().build());
+    return controllers.canaryHeartbeat().then(Answer.status(HttpStatus.NO_CONTENT));
   }
 }

@@ -3,7 +3,7 @@ package dev.rollcall.api.status;
 import static java.time.Duration.ofMillis;
 import static java.util.stream.Collectors.toMap;
 
-import dev.rollcall.api.http.Bodies;
+import dev.rollcall.api.http.Answer;
 import dev.rollcall.api.http.Route;
 import dev.rollcall.api.http.RouteGroup;
 import dev.rollcall.core.bulletin.Bulletins;
@@ -62,7 +62,7 @@ final class TrafficRoutes implements RouteGroup {
             counts,
             (ways, served) ->
                 new Traffic(service, waysTo(service, ways), versions(service, served)))
-        .flatMap(traffic -> Bodies.json(HttpStatus.OK, traffic));
+        .flatMap(traffic -> Answer.json(HttpStatus.OK, traffic));
   }
 
   private static List<RouteSummary> waysTo(String service, List<Routing> routings) {

@@ -24,8 +24,8 @@ public final class Requests {
 
     Thread answering =
         new Router(List.of(routes))
-            .route(request)
-            .flatMap(handler -> handler.handle(request))
+            .answer(request)
+            .orElseThrow()
             .doOnNext(response -> assertThat(response.statusCode()).isEqualTo(HttpStatus.OK))
             .map(response -> Thread.currentThread())
             .block();

@@ -1,11 +1,13 @@
 package dev.rollcall.core.text;
 
+import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
@@ -14,9 +16,15 @@ public final class Gzip {
   private Gzip() {}
 
   public static byte[] compress(byte[] content) {
+    return compress(List.of(content));
+  }
+
+  public static byte[] compress(List<byte[]> parts) {
     ByteArrayOutputStream packed = new ByteArrayOutputStream();
-    try (OutputStream out = new GZIPOutputStream(packed)) {
-      out.write(content);
+    try (OutputStream out = new BufferedOutputStream(new GZIPOutputStream(packed))) {
+      for (byte[] part : parts) {
+        out.write(part);
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,0 +1,42 @@
+package dev.rollcall.api.http;
+
+import java.util.List;
+import org.springframework.core.annotation.Order;
+import org.springframework.http.codec.HttpMessageWriter;
+import org.springframework.http.codec.ServerCodecConfigurer;
+import org.springframework.stereotype.Component;
+import org.springframework.web.reactive.function.server.ServerRequest;
+import org.springframework.web.reactive.function.server.ServerResponse;
+import org.springframework.web.reactive.result.view.ViewResolver;
+import org.springframework.web.server.ServerWebExchange;
+import org.springframework.web.server.WebFilter;
+import org.springframework.web.server.WebFilterChain;
+import reactor.core.publisher.Mono;
+
+/**
+ * Answers the router's routes as the last filter, after access control. Spring's own dispatcher,
+ * which asks every handler mapping in turn, is left with the actuator and the static files.
+ */
+@Component
+@Order
+final class Dispatcher implements WebFilter {
+  private record Writers(
+      List<HttpMessageWriter<?>> messageWriters, List<ViewResolver> viewResolvers)
+      implements ServerResponse.Context {}
+
+  private final Router router;
+  private final Writers writers;
+
+  Dispatcher(Router router, ServerCodecConfigurer codecs) {
+    this.router = router;
+    this.writers = new Writers(codecs.getWriters(), List.of());
+  }
+
+  @Override
+  public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain rest) {
+    return router
+        .answer(ServerRequest.create(exchange, List.of()))
+        .map(answer -> answer.flatMap(response -> response.writeTo(exchange, writers)))
+        .orElseGet(() -> rest.filter(exchange));
+  }
+}
