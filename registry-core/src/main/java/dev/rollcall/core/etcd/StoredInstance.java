@@ -128,7 +128,7 @@ record StoredInstance(
                 port),
             new Lifetime(ttlSeconds, resumeSeconds),
             read("status", status, Status.UNKNOWN, values),
-            new Traits(weight, zone, version, requireNonNullElse(metadata, Map.of())),
+            new Traits(weight, zone, version, shared(metadata)),
             healthCheck == null
                 ? null
                 : new HealthCheck(
@@ -136,7 +136,7 @@ record StoredInstance(
                     healthCheck.path,
                     healthCheck.intervalSeconds,
                     healthCheck.threshold),
-            requireNonNullElse(extras, Map.of()));
+            shared(extras));
     Status knownOverride =
         override == null ? null : read("override", override, Status.UNKNOWN, values);
     Health knownHealth = read("health", health, Health.UNKNOWN, values);
@@ -185,6 +185,11 @@ record StoredInstance(
       unknownValues.put(field, text);
     }
     return requireNonNullElse(known, unknown);
+  }
+
+  /** Thousands of instances have the same values, such as Eureka's defaults. */
+  private static Map<String, String> shared(@Nullable Map<String, String> texts) {
+    return texts == null ? Map.of() : Maps.transformValues(texts, String::intern);
   }
 
   private static Map<String, String> toText(Map<String, JsonNode> fields) {
