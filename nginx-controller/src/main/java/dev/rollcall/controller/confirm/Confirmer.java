@@ -32,7 +32,7 @@ import org.springframework.stereotype.Component;
 /** Polls the gateways, nudges those that lag, and records how far they all are. */
 @Component
 final class Confirmer implements Confirmation, PublicationListener {
-  private static final Duration BUSY_INTERVAL = ofMillis(50);
+  private static final Duration BUSY_INTERVAL = ofMillis(100);
   private static final Duration IDLE_INTERVAL = ofSeconds(1);
   private static final Duration NUDGE_INTERVAL = ofMillis(500);
 

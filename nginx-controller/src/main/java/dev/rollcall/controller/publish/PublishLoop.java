@@ -1,6 +1,5 @@
 package dev.rollcall.controller.publish;
 
-import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNullElse;
 
@@ -15,7 +14,6 @@ import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.annotation.PostConstruct;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -28,9 +26,6 @@ import org.springframework.stereotype.Component;
 @Component
 final class PublishLoop {
   private static final Duration RECHECK_INTERVAL = ofSeconds(2);
-  private static final Duration PAUSE_PER_CHANGE = ofMillis(100);
-  private static final Duration MIN_PAUSE = ofMillis(200);
-  private static final Duration MAX_PAUSE = ofMillis(500);
 
   private final Catalog catalog;
   private final Reconciler reconciler;
@@ -43,6 +38,7 @@ final class PublishLoop {
   private final Loop loop;
   private final AtomicInteger changes = new AtomicInteger();
   private final AtomicReference<Instant> firstChange = new AtomicReference<>();
+  private Pace pace = Pace.QUIET;
 
   PublishLoop(
       Catalog catalog,
@@ -85,12 +81,6 @@ final class PublishLoop {
         .subscribe(snapshot -> wake());
   }
 
-  /** Each file costs a reload, so the pause after one grows with the rate of change. */
-  static Duration pauseAfter(int changes) {
-    Duration pause = PAUSE_PER_CHANGE.multipliedBy(changes);
-    return Collections.min(List.of(MAX_PAUSE, Collections.max(List.of(MIN_PAUSE, pause))));
-  }
-
   private void wake() {
     firstChange.compareAndSet(null, clock.instant());
     loop.wake();
@@ -118,7 +108,8 @@ final class PublishLoop {
     result.ifPresent(done -> listeners.forEach(listener -> listener.published(done.publication())));
     if (result.filter(Reconciler.Result::written).isPresent()) {
       writes.increment();
-      Thread.sleep(pauseAfter(merged).toMillis());
+      pace = pace.after(merged, clock.instant());
+      Thread.sleep(pace.pause().toMillis());
     }
     return RECHECK_INTERVAL;
   }
