@@ -1,5 +1,7 @@
 package dev.rollcall.controller.nginx;
 
+import static java.util.Comparator.comparing;
+
 import com.google.common.collect.Maps;
 import dev.rollcall.core.catalog.Scheme;
 import dev.rollcall.core.catalog.Service;
@@ -13,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -58,8 +61,8 @@ record Destinations(Map<String, Destination> byRoute, Map<String, Destination> b
     return byService.values().stream().map(Destination::handling).distinct().toList();
   }
 
-  void write(ConfigText out) {
-    writeUpstreams(out);
+  void write(ConfigText out, Predicate<String> isBusy) {
+    writeUpstreams(out, isBusy);
     writePeerNames(out);
     byRoute.values().forEach(destination -> destination.writePins(out));
   }
@@ -91,7 +94,8 @@ record Destinations(Map<String, Destination> byRoute, Map<String, Destination> b
     return Stream.concat(byService.values().stream(), byRoute.values().stream());
   }
 
-  private void writeUpstreams(ConfigText out) {
+  /** For each request nginx searches its upstreams in order, so the busy ones come first. */
+  private void writeUpstreams(ConfigText out, Predicate<String> isBusy) {
     Map<String, Upstream> byName = new TreeMap<>();
     all()
         .flatMap(Destination::upstreams)
@@ -101,7 +105,11 @@ record Destinations(Map<String, Destination> byRoute, Map<String, Destination> b
     int entries =
         byName.size()
             + byName.values().stream().mapToInt(upstream -> upstream.servers().size()).sum();
-    byName.values().forEach(upstream -> upstream.write(out, (entries / 1024 + 2) * 1024));
+    byName.values().stream()
+        .sorted(comparing(upstream -> !isBusy.test(upstream.service())))
+        .forEach(
+            upstream ->
+                upstream.write(out, (entries / 1024 + 2) * 1024, isBusy.test(upstream.service())));
   }
 
   /** The names that instances registered, where TLS sends them or a redirect may hold them. */

@@ -38,7 +38,9 @@ public final class NginxRenderer {
     List<Handling> handlings = destinations.handlingsByName();
     ConfigText out = new ConfigText().lines(STAND_INS);
     traffic.ifPresent(log -> log.write(out));
-    destinations.write(out);
+    // Where requests are not counted, any service may be busy.
+    destinations.write(
+        out, service -> traffic.map(log -> log.busyServices().contains(service)).orElse(true));
     if (settings.routesByName()) {
       destinations.writeNames(out);
     }

@@ -1,6 +1,7 @@
 package dev.rollcall.controller.nginx;
 
 import java.math.BigDecimal;
+import java.util.Set;
 
 /**
  * The log by which gateways tell the controller of requests. It goes by UDP, which never blocks
@@ -10,8 +11,9 @@ import java.math.BigDecimal;
  * @param target an IP literal and a port; a name that did not resolve would stop every reload
  * @param weight one line is sent for this many requests that are no errors; at most 10,000
  * @param errorWeight the same for errors
+ * @param busyServices those that the log shows to get many requests
  */
-public record TrafficLog(String target, int weight, int errorWeight) {
+public record TrafficLog(String target, int weight, int errorWeight, Set<String> busyServices) {
   /** Comes before each line. */
   public static final String TAG = "rollcall";
 

@@ -22,17 +22,21 @@ record Upstream(String name, Policy.Balance balance, List<Server> servers) {
     return servers.isEmpty() ? Optional.empty() : Optional.of(new Upstream(name, balance, servers));
   }
 
+  String service() {
+    return servers.get(0).instance().key().service();
+  }
+
   String url() {
     Endpoint any = servers.get(0).instance().endpoint();
     return any.protocol().lowerCase() + (any.scheme() == Scheme.HTTPS ? "s://" : "://") + name;
   }
 
   /** The gateway's script reads the comments, for its JSON log. */
-  void write(ConfigText out, int zoneKilobytes) {
+  void write(ConfigText out, int zoneKilobytes, boolean busy) {
     out.block(
         "upstream " + name,
         () -> {
-          out.line("# service " + servers.get(0).instance().key().service());
+          out.line("# service " + service());
           // Without shared memory each worker would balance on its own.
           out.line("zone rollcall " + zoneKilobytes + "k;");
           if (balance == Policy.Balance.LEAST_CONNECTIONS) {
@@ -52,9 +56,11 @@ record Upstream(String name, Policy.Balance balance, List<Server> servers) {
                     + " max_fails=0; # "
                     + describe(server.instance()));
           }
+          // nginx sets up room for these idle connections at every reload.
+          out.line(busy ? "keepalive 64;" : "keepalive 16;");
           // Shorter than common servers' idle limits, so that a POST never meets a closing
           // connection.
-          out.line("keepalive 64;").line("keepalive_timeout 4s;");
+          out.line("keepalive_timeout 4s;");
         });
   }
 

@@ -31,6 +31,11 @@ final class Sampler {
     return weight;
   }
 
+  /** Whether a new sampler would do the same. */
+  boolean isIdle() {
+    return weight == 1 && requests == 0;
+  }
+
   void note(Line line) {
     requests += line.weight();
   }

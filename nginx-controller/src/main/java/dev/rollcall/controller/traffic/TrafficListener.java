@@ -54,6 +54,7 @@ public final class TrafficListener implements AutoCloseable {
   private final RequestPoster poster;
   private final Sampler sampler;
   private final Sampler errorSampler;
+  private final BusyServices busy = new BusyServices();
   private final ByteBuffer buffer = ByteBuffer.allocateDirect(1024);
   private volatile Runnable listener = () -> {};
   private @Nullable DatagramChannel channel;
@@ -81,7 +82,7 @@ public final class TrafficListener implements AutoCloseable {
   /** What the gateways' file should say; empty if requests are not counted. */
   public Optional<TrafficLog> log() {
     return Optional.ofNullable(target)
-        .map(found -> new TrafficLog(found, sampler.weight(), errorSampler.weight()));
+        .map(found -> new TrafficLog(found, sampler.weight(), errorSampler.weight(), busy.names()));
   }
 
   /** Sets what to call when that changes. */
@@ -147,12 +148,16 @@ public final class TrafficListener implements AutoCloseable {
         listener.run();
       }
     }
+    if (busy.adjust(clock.instant())) {
+      listener.run();
+    }
     return received > 0 ? BUSY_PAUSE : IDLE_PAUSE;
   }
 
   private void count(Line line) {
     (line.isError() ? errorSampler : sampler).note(line);
     Labeller.Labels labels = labeller.of(line);
+    busy.note(labels.service(), line, clock.instant());
     metrics.count(labels, line);
     poster.count(labels, line);
   }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.json.JsonMapper;
@@ -57,6 +58,24 @@ class NginxRendererTest {
     assertThat(file)
         .contains("proxy_pass http://service.open;", "location / {\n    rewrite ^ no-route")
         .doesNotContain("hidden", "$rollcall_target");
+  }
+
+  @Test
+  void aBusyServiceComesFirstAndKeepsMoreConnections() {
+    Services services =
+        Services.of(
+            List.of(
+                Instances.at("blog", "a", "10.0.0.1", 80),
+                Instances.at("shop", "a", "10.0.0.2", 80)));
+    TrafficLog traffic = new TrafficLog("127.0.0.1:9", 1, 1, Set.of("shop"));
+
+    String file =
+        new NginxRenderer(new GatewaySettings("localhost", true, false), Teams.NONE)
+            .render(services, RouteTable.EMPTY, Optional.of(traffic));
+
+    assertThat(file)
+        .containsSubsequence(
+            "upstream service.shop", "keepalive 64;", "upstream service.blog", "keepalive 16;");
   }
 
   @Test
