@@ -561,10 +561,14 @@ data:
     . "$here/includes.sh"
     # shellcheck source=helm/rollcall/gateway/old-workers.sh
     . "$here/old-workers.sh"
+    # shellcheck source=helm/rollcall/gateway/handover.sh
+    . "$here/handover.sh"
   
     reload() {
       retry_at_tick=0
+      read_workers "$master"
       kill -HUP "$master" || true
+      hand_over "$master" "$workers"
     }
   
     # For the next 30 s, the change takes the blame for a reload that fails with no other cause.
@@ -596,6 +600,7 @@ data:
       if [ -s emergencies ]; then mend_reload; fi
       if take_published_file || [ "$retry_at_tick" = $((ticks + 1)) ]; then reload; fi
       if [ $(((ticks += 1) % 10)) = 0 ]; then
+        doubt_published_file
         if operator_files_are_due; then reload_operator_files; fi
         bound_old_workers "$master"
       fi
@@ -649,6 +654,33 @@ data:
     trap '' TERM INT QUIT HUP
     kill -QUIT "$master" 2>/dev/null || true
     wait "$master"
+  handover.sh: |
+    # shellcheck shell=sh
+    # At a reload, nginx leaves new connections to its old workers for 100 ms after the new ones have
+    # started. This spares a change that wait, where Linux lists a process's children. gateway.sh sources it.
+  
+    read_workers() { # the master's process id
+      workers=
+      { read -r workers <"/proc/$1/task/$1/children"; } 2>/dev/null || true
+    }
+  
+    # Waits up to a second for a new worker, and then tells the old ones to finish their requests and end.
+    hand_over() { # the master's process id, its workers from before the reload
+      tries=0
+      while [ -n "$2" ] && [ ! -s emergencies ] && [ $((tries += 1)) -le 60 ]; do
+        sleep 0.015 || true
+        read_workers "$1"
+        outgoing='' replaced=false
+        for worker in $workers; do
+          case " $2 " in *" $worker "*) outgoing="$outgoing $worker" ;; *) replaced=true ;; esac
+        done
+        if "$replaced"; then
+          # shellcheck disable=SC2086 # There are several.
+          kill -QUIT $outgoing 2>/dev/null || true
+          return
+        fi
+      done
+    }
   headers.conf: |
     # The headers that instances get. forwarding.conf defines the variables.
     proxy_set_header Host $rollcall_host;
@@ -1120,14 +1152,22 @@ data:
   
     forget_published_file() {
       rm -f taken
+      doubt_published_file
       : >instances.map
       write_placeholder
     }
   
-    # Succeeds if there was a new file. It compares content, since a ConfigMap swaps links, not files.
+    # A file that was rewritten in place is still the same file, so only its content shows the change.
+    doubt_published_file() { exec 3</dev/null; }
+  
+    # Succeeds if there was a new file. The last one stays open as descriptor 3, since comparing the
+    # content of a large file at every tick would take processor time from the workers.
     take_published_file() {
       for source in "$GATEWAY_UPSTREAMS_DIR/rollcall.conf" "$GATEWAY_UPSTREAMS_DIR/rollcall.conf.gz"; do
         [ -f "$source" ] || continue
+        # shellcheck disable=SC3013 # dash, BusyBox and bash all have -ef.
+        [ ! "$source" -ef /dev/fd/3 ] || return 1
+        command exec 3<"$source" || return 1
         ! cmp -s "$source" taken || return 1
         cat "$source" >taken || return 1
         case $source in
@@ -1610,7 +1650,7 @@ spec:
   template:
     metadata:
       labels: {"app.kubernetes.io/component":"gateway","app.kubernetes.io/instance":"rollcall","app.kubernetes.io/name":"rollcall"}
-      annotations: {"rollcall.dev/base-checksum":"abd24a585a118f23363539070a10ecd108a9c7fa74a5ce6339a4b6803a71160e"}
+      annotations: {"rollcall.dev/base-checksum":"d7172a379e0e7b3dd0465d16fca79db7ca73ef1be63c0411e09b08be15e0afe9"}
     spec:
       automountServiceAccountToken: false
       containers:

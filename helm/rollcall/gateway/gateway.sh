@@ -26,10 +26,14 @@ accepted() { (become_nginx -t -q); }
 . "$here/includes.sh"
 # shellcheck source=helm/rollcall/gateway/old-workers.sh
 . "$here/old-workers.sh"
+# shellcheck source=helm/rollcall/gateway/handover.sh
+. "$here/handover.sh"
 
 reload() {
   retry_at_tick=0
+  read_workers "$master"
   kill -HUP "$master" || true
+  hand_over "$master" "$workers"
 }
 
 # For the next 30 s, the change takes the blame for a reload that fails with no other cause.
@@ -61,6 +65,7 @@ tick() {
   if [ -s emergencies ]; then mend_reload; fi
   if take_published_file || [ "$retry_at_tick" = $((ticks + 1)) ]; then reload; fi
   if [ $(((ticks += 1) % 10)) = 0 ]; then
+    doubt_published_file
     if operator_files_are_due; then reload_operator_files; fi
     bound_old_workers "$master"
   fi

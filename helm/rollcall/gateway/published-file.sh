@@ -13,14 +13,22 @@ CONF
 
 forget_published_file() {
   rm -f taken
+  doubt_published_file
   : >instances.map
   write_placeholder
 }
 
-# Succeeds if there was a new file. It compares content, since a ConfigMap swaps links, not files.
+# A file that was rewritten in place is still the same file, so only its content shows the change.
+doubt_published_file() { exec 3</dev/null; }
+
+# Succeeds if there was a new file. The last one stays open as descriptor 3, since comparing the
+# content of a large file at every tick would take processor time from the workers.
 take_published_file() {
   for source in "$GATEWAY_UPSTREAMS_DIR/rollcall.conf" "$GATEWAY_UPSTREAMS_DIR/rollcall.conf.gz"; do
     [ -f "$source" ] || continue
+    # shellcheck disable=SC3013 # dash, BusyBox and bash all have -ef.
+    [ ! "$source" -ef /dev/fd/3 ] || return 1
+    command exec 3<"$source" || return 1
     ! cmp -s "$source" taken || return 1
     cat "$source" >taken || return 1
     case $source in
