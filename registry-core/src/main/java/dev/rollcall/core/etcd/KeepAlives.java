@@ -1,6 +1,5 @@
 package dev.rollcall.core.etcd;
 
-import static java.time.Duration.ofMillis;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.rollcall.core.etcd.RenewalStream.Renewal;
@@ -25,17 +24,17 @@ import reactor.core.scheduler.Schedulers;
  */
 final class KeepAlives {
   /** A follower forwards a stream's renewals to the leader one at a time. */
-  private static final int MAX_BATCH = 16;
-
-  private static final Duration PATIENCE = ofMillis(150);
+  static final int MAX_BATCH = 16;
 
   private final Channel channel;
   private final CallOptions options;
+  private final Duration patience;
   private final Deque<RenewalStream> idle = new ArrayDeque<>();
   private final List<Renewal> waiting = new ArrayList<>();
   private int batchesUnderWay;
 
-  KeepAlives(Channel channel, CallOptions options) {
+  KeepAlives(Channel channel, CallOptions options, Duration patience) {
+    this.patience = patience;
     this.channel = channel;
     this.options = options.withDeadline(null).withExecutor(Runnable::run);
   }
@@ -80,7 +79,7 @@ final class KeepAlives {
     }
     RenewalStream stream = reused == null ? new RenewalStream(channel, options) : reused;
     Disposable timer =
-        Schedulers.parallel().schedule(stream::end, PATIENCE.toMillis(), MILLISECONDS);
+        Schedulers.parallel().schedule(stream::end, patience.toMillis(), MILLISECONDS);
     stream.send(
         batch,
         () -> {

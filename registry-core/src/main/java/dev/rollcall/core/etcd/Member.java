@@ -23,6 +23,7 @@ import reactor.core.publisher.Mono;
 /** A jetcd client for one etcd member. */
 final class Member implements AutoCloseable {
   private static final int MAX_MESSAGE_BYTES = 128 << 20;
+  private static final Duration RENEWAL_PATIENCE = Duration.ofMillis(150);
 
   private final URI url;
   private final Client client;
@@ -106,7 +107,7 @@ final class Member implements AutoCloseable {
       if (keepAlives == null && KVGrpc.SERVICE_NAME.equals(method.getServiceName())) {
         // jetcd has no accessor for its channel and credentials; this is the one place that sees
         // both.
-        keepAlives = new KeepAlives(next, options);
+        keepAlives = new KeepAlives(next, options, RENEWAL_PATIENCE);
       }
       // Only a watch's events need a thread of their own, since the mirror works on them at length.
       boolean unary = method.getType() == MethodDescriptor.MethodType.UNARY;
