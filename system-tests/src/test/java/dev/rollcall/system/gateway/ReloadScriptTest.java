@@ -52,6 +52,16 @@ class ReloadScriptTest {
     eventually(() -> assertThat(gateway.generation()).isEqualTo(2));
   }
 
+  @Test
+  void loadsAFileThatIsRewrittenInPlace() throws IOException {
+    Project.write(mount.resolve("rollcall.conf"), file(1));
+    eventually(() -> assertThat(gateway.generation()).isEqualTo(1));
+
+    Files.writeString(mount.resolve("rollcall.conf"), file(2));
+
+    eventually(() -> assertThat(gateway.generation()).isEqualTo(2));
+  }
+
   private void swap(int generation) throws IOException {
     Project.write(mount.resolve("v" + generation + "/rollcall.conf"), file(generation));
     Path link = Files.createSymbolicLink(mount.resolve("..data_tmp"), Path.of("v" + generation));
