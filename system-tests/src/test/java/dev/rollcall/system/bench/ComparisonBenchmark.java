@@ -56,8 +56,10 @@ class ComparisonBenchmark {
                 Contenders.residentMegabytes(plain.server),
                 Contenders.residentMegabytes(tuned.server));
         ratios.add("resident MB", Contenders.residentMegabytes(rollcall.server), least);
-        measureWholeInstall(rollcall, eureka, least);
-        takeTurns(all, "register", 8);
+        if (run == Ratios.RUNS - 1) {
+          measureWholeInstall(rollcall, eureka, least);
+          takeTurns(all, "register", 12);
+        }
       }
     }
   }
