@@ -3,6 +3,7 @@ package dev.rollcall.core.etcd;
 import static java.time.Duration.ofMillis;
 
 import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.rollcall.core.catalog.StoreException;
 import io.etcd.jetcd.Client;
 import io.etcd.jetcd.kv.GetResponse;
@@ -11,6 +12,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import reactor.core.publisher.Mono;
@@ -27,6 +30,9 @@ final class Etcd implements AutoCloseable {
   private static final Duration PROBE_DEADLINE = ofMillis(1800);
 
   private final EtcdSettings settings;
+  private final ExecutorService callbacks =
+      Executors.newFixedThreadPool(
+          2, new ThreadFactoryBuilder().setNameFormat("etcd-%d").setDaemon(true).build());
   private int next;
   private volatile Member member;
   private volatile long term;
@@ -112,6 +118,7 @@ final class Etcd implements AutoCloseable {
   @Override
   public void close() {
     member.close();
+    callbacks.shutdown();
   }
 
   /** Bounds a whole operation, which may be several calls. */
@@ -157,6 +164,6 @@ final class Etcd implements AutoCloseable {
   private Member connect() {
     List<URI> urls = settings.endpoints();
     next = (next + 1) % urls.size();
-    return new Member(urls.get(next), settings, CALL_DEADLINE);
+    return new Member(urls.get(next), settings, callbacks, CALL_DEADLINE);
   }
 }

@@ -1,6 +1,5 @@
 package dev.rollcall.core.etcd;
 
-import com.google.common.util.concurrent.MoreExecutors;
 import io.etcd.jetcd.Client;
 import io.etcd.jetcd.ClientBuilder;
 import io.etcd.jetcd.api.KVGrpc;
@@ -16,6 +15,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.time.Duration;
+import java.util.concurrent.ExecutorService;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.ssl.pem.PemContent;
 import reactor.core.publisher.Mono;
@@ -30,13 +30,12 @@ final class Member implements AutoCloseable {
   private final Swaps swaps;
   private volatile @Nullable KeepAlives keepAlives;
 
-  Member(URI url, EtcdSettings settings, Duration deadline) {
+  Member(URI url, EtcdSettings settings, ExecutorService callbacks, Duration deadline) {
     this.url = url;
     ClientBuilder builder =
         Client.builder()
             .endpoints(url)
-            // No caller blocks on an answer's thread, so a hop to another would be wasted.
-            .executorService(MoreExecutors.newDirectExecutorService())
+            .executorService(callbacks)
             .waitForReady(false)
             .keepaliveWithoutCalls(false)
             .retryMaxAttempts(1)
@@ -109,7 +108,8 @@ final class Member implements AutoCloseable {
         // both.
         keepAlives = new KeepAlives(next, options, RENEWAL_PATIENCE);
       }
-      // Only a watch's events need a thread of their own, since the mirror works on them at length.
+      // jetcd hands each answer to its own threads, so a further hop through gRPC's would be
+      // wasted.
       boolean unary = method.getType() == MethodDescriptor.MethodType.UNARY;
       return next.newCall(
           method,
