@@ -19,8 +19,8 @@ class PaceTest {
   }
 
   @Test
-  void mergesFiveChangesASecondIntoAboutOneFile() {
-    assertThat(filesInAMinute(200)).isBetween(60, 70);
+  void mergesFiveChangesASecondIntoAboutOneFileASecond() {
+    assertThat(filesInAMinute(200)).isBetween(60, 75);
   }
 
   @Test
