@@ -43,7 +43,7 @@ class FolderTest {
 
     eventually(() -> stack.gateway.fresh("/after/").expect(200));
     stack.gateway.fresh("/before/").expect(200);
-    assertThat(stack.upstreams.resolve(".routes.json")).exists();
+    eventually(() -> assertThat(stack.upstreams.resolve(".routes.json")).exists());
     lastingly(() -> assertThat(leaders()).hasSize(1));
   }
 

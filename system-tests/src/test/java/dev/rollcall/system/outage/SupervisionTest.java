@@ -34,10 +34,14 @@ class SupervisionTest {
           """
           {"scheme":"HTTP","host":"127.0.0.1","address":"127.0.0.1","port":80,"ttlSeconds":10,"resumeSeconds":10,\
           "status":"UP","weight":1,"health":"UNCHECKED","registeredAtMillis":1,"extras":{"filler":"%s"}}\
-          """
-              .formatted("x".repeat(500_000));
+          """;
+      // Each differs, since instances share the texts that they have in common.
+      String filler = "x".repeat(500_000);
       IntStream.range(0, 80)
-          .forEach(number -> etcd.put(Etcd.instanceKey("bulky", "i" + number), record));
+          .forEach(
+              number ->
+                  etcd.put(
+                      Etcd.instanceKey("bulky", "i" + number), record.formatted(number + filler)));
 
       eventually(() -> assertThat(lock.tryLock()).isNotNull());
       assertThat(passesLiveness(small)).isFalse();
