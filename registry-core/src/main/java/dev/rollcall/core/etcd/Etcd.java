@@ -96,7 +96,7 @@ final class Etcd implements AutoCloseable {
                     .onErrorResume(
                         failure ->
                             signInAgainAfter(failure)
-                                .then(Mono.fromFuture(() -> streams.renewAlone(lease)))))
+                                .then(Mono.fromFuture(() -> streams.renewOnNewStream(lease)))))
         .onErrorMap(Etcd::explain);
   }
 

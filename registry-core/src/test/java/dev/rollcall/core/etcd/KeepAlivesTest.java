@@ -61,6 +61,18 @@ class KeepAlivesTest {
   }
 
   @Test
+  void afterABlockedBatchNoRenewalWaitsForAnother() {
+    KeepAlives hasty = keepAlives(Duration.ofMillis(10));
+    assertThat(hasty.renew(1)).failsWithin(ofSeconds(30));
+
+    List<CompletableFuture<Boolean>> later = List.of(hasty.renew(2), hasty.renew(3));
+    calls.get(2).answer(10);
+
+    assertThat(later.get(0)).isNotDone();
+    assertThat(later.get(1)).isCompletedWithValue(true);
+  }
+
+  @Test
   void aBrokenStreamFailsOnlyItsOwnBatch() {
     CompletableFuture<Boolean> sent = patient.renew(1);
     CompletableFuture<Boolean> waiting = patient.renew(2);
@@ -74,7 +86,7 @@ class KeepAlivesTest {
 
   @Test
   void cancellingALoneRenewalEndsItsStream() {
-    patient.renewAlone(1).cancel(false);
+    patient.renewOnNewStream(1).cancel(false);
 
     assertThat(calls.get(0).cancelled).isTrue();
   }
