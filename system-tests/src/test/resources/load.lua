@@ -8,7 +8,6 @@ local function millis()
   return tonumber(time.s) * 1000 + tonumber(time.us) / 1000
 end
 
-local native = '{"host":"127.0.0.1","port":%d,"ttlSeconds":3600,"metadata":{"management.port":"8081"}}'
 local eureka = '{"instance":{"instanceId":"%s","app":"%s","hostName":"127.0.0.1","ipAddr":"127.0.0.1","vipAddress":"%s",'
   .. '"status":"UP","port":{"$":%d,"@enabled":"true"},"leaseInfo":{"renewalIntervalInSecs":30,"durationInSecs":3600},'
   .. '"dataCenterInfo":{"@class":"com.netflix.appinfo.InstanceInfo$DefaultDataCenterInfo","name":"MyOwn"},'
@@ -21,9 +20,6 @@ local operations = {
   ["native-heartbeat"] = function(service, id) return "PUT", "/v1/services/" .. service .. "/instances/" .. id .. "/heartbeat", "" end,
   ["eureka-heartbeat"] = function(service, id) return "PUT", "/eureka/apps/" .. service:upper() .. "/" .. id .. "?status=UP", "" end,
   -- The port differs each time, so that every registration is a write.
-  ["native-register"] = function(service, id)
-    return "PUT", "/v1/services/" .. service .. "/instances/" .. id, native:format(math.random(65535))
-  end,
   ["eureka-register"] = function(service, id)
     return "POST", "/eureka/apps/" .. service:upper(), eureka:format(id, service:upper(), service, math.random(65535))
   end,
