@@ -23,7 +23,7 @@ services:
     restart: unless-stopped
 
   registry:
-    image: rollcall.local/registry-api:0.2.0
+    image: rollcall.local/registry-api:0.3.0
     build: {context: ., target: registry-api}
     pull_policy: build
     environment:
@@ -41,7 +41,7 @@ services:
     restart: unless-stopped
 
   controller:
-    image: rollcall.local/nginx-controller:0.2.0
+    image: rollcall.local/nginx-controller:0.3.0
     build: {context: ., target: nginx-controller}
     pull_policy: build
     environment:
@@ -72,7 +72,7 @@ services:
 
   # Scale it with: docker compose up -d --scale demo=5
   demo:
-    image: rollcall.local/demo:0.2.0
+    image: rollcall.local/demo:0.3.0
     build: {context: ., target: demo}
     pull_policy: build
     environment:

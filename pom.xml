@@ -11,7 +11,7 @@
 
   <groupId>dev.rollcall</groupId>
   <artifactId>rollcall</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <name>Rollcall</name>
   <description>A service registry on etcd, with an nginx gateway that follows it.</description>

@@ -19,7 +19,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: policy-service
-          image: rollcall.local/demo:0.2.0
+          image: rollcall.local/demo:0.3.0
           env:
             # From another namespace: http://rollcall-registry.NAMESPACE.svc:8761
             - {name: ROLLCALL_URL, value: "http://rollcall-registry:8761"}

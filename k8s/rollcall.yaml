@@ -349,7 +349,7 @@ metadata:
     app.kubernetes.io/component: controller
     app.kubernetes.io/instance: rollcall
     app.kubernetes.io/name: rollcall
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
@@ -367,7 +367,7 @@ metadata:
     app.kubernetes.io/component: gateway
     app.kubernetes.io/instance: rollcall
     app.kubernetes.io/name: rollcall
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
@@ -385,7 +385,7 @@ metadata:
     app.kubernetes.io/component: registry
     app.kubernetes.io/instance: rollcall
     app.kubernetes.io/name: rollcall
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   maxUnavailable: 1
   unhealthyPodEvictionPolicy: AlwaysAllow
@@ -404,7 +404,7 @@ metadata:
     app.kubernetes.io/component: controller
     app.kubernetes.io/instance: rollcall
     app.kubernetes.io/name: rollcall
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 ---
 # Sign-in needs no Role: every ServiceAccount may read the keys that sign tokens.
 apiVersion: v1
@@ -415,7 +415,7 @@ metadata:
     app.kubernetes.io/component: registry
     app.kubernetes.io/instance: rollcall
     app.kubernetes.io/name: rollcall
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 ---
 apiVersion: v1
 kind: Secret
@@ -425,7 +425,7 @@ metadata:
     app.kubernetes.io/component: tokens
     app.kubernetes.io/instance: rollcall
     app.kubernetes.io/name: rollcall
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
   annotations:
     rollcall.dev/filled-in-cluster: "true"
 ---
@@ -437,7 +437,7 @@ metadata:
     app.kubernetes.io/component: gateway
     app.kubernetes.io/instance: rollcall
     app.kubernetes.io/name: rollcall
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 data:
   caught-up.sh: |
     #!/bin/sh
@@ -1353,7 +1353,7 @@ metadata:
     app.kubernetes.io/component: controller
     app.kubernetes.io/instance: rollcall
     app.kubernetes.io/name: rollcall
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 rules:
   - {apiGroups: [""], resources: [events], verbs: [create]}
   - {apiGroups: [""], resources: [pods], verbs: [list, watch]}
@@ -1379,7 +1379,7 @@ metadata:
     app.kubernetes.io/component: tokens
     app.kubernetes.io/instance: rollcall
     app.kubernetes.io/name: rollcall
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 rules:
   - {apiGroups: [""], resources: [secrets], resourceNames: [rollcall-tokens], verbs: [get, patch]}
 ---
@@ -1391,7 +1391,7 @@ metadata:
     app.kubernetes.io/component: controller
     app.kubernetes.io/instance: rollcall
     app.kubernetes.io/name: rollcall
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rollcall-controller}
 subjects:
   - {kind: ServiceAccount, name: rollcall-controller}
@@ -1405,7 +1405,7 @@ metadata:
     app.kubernetes.io/component: tokens
     app.kubernetes.io/instance: rollcall
     app.kubernetes.io/name: rollcall
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rollcall-tokens}
 subjects:
   - {kind: ServiceAccount, name: rollcall-registry}
@@ -1419,7 +1419,7 @@ metadata:
     app.kubernetes.io/component: controller
     app.kubernetes.io/instance: rollcall
     app.kubernetes.io/name: rollcall
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   selector:
     app.kubernetes.io/name: rollcall
@@ -1436,7 +1436,7 @@ metadata:
     app.kubernetes.io/component: etcd
     app.kubernetes.io/instance: rollcall
     app.kubernetes.io/name: rollcall
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   # Members must find each other to become ready, and clients judge a member for themselves.
   publishNotReadyAddresses: true
@@ -1455,7 +1455,7 @@ metadata:
     app.kubernetes.io/component: etcd-peers
     app.kubernetes.io/instance: rollcall
     app.kubernetes.io/name: rollcall
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   clusterIP: None
   # Members must find each other to become ready, and clients judge a member for themselves.
@@ -1475,7 +1475,7 @@ metadata:
     app.kubernetes.io/component: gateway
     app.kubernetes.io/instance: rollcall
     app.kubernetes.io/name: rollcall
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   type: ClusterIP
   selector:
@@ -1495,7 +1495,7 @@ metadata:
     app.kubernetes.io/component: registry
     app.kubernetes.io/instance: rollcall
     app.kubernetes.io/name: rollcall
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   type: ClusterIP
   selector:
@@ -1515,7 +1515,7 @@ metadata:
     app.kubernetes.io/component: controller
     app.kubernetes.io/instance: rollcall
     app.kubernetes.io/name: rollcall
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   replicas: 2
   strategy:
@@ -1564,7 +1564,7 @@ spec:
               fieldPath: status.podIP
         - name: ROLLCALL_GUARD_REGISTRY_URLS
           value: http://rollcall-registry:8761
-        image: rollcall.local/nginx-controller:0.2.0
+        image: rollcall.local/nginx-controller:0.3.0
         imagePullPolicy: IfNotPresent
         livenessProbe:
           httpGet:
@@ -1637,7 +1637,7 @@ metadata:
     app.kubernetes.io/component: gateway
     app.kubernetes.io/instance: rollcall
     app.kubernetes.io/name: rollcall
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   replicas: 2
   strategy:
@@ -1755,7 +1755,7 @@ metadata:
     app.kubernetes.io/component: registry
     app.kubernetes.io/instance: rollcall
     app.kubernetes.io/name: rollcall
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   replicas: 2
   strategy:
@@ -1780,7 +1780,7 @@ spec:
           value: /etc/rollcall/tokens
         - name: ROLLCALL_SECURITY_CLUSTER_URL
           value: https://kubernetes.default.svc
-        image: rollcall.local/registry-api:0.2.0
+        image: rollcall.local/registry-api:0.3.0
         imagePullPolicy: IfNotPresent
         lifecycle:
           preStop:
@@ -1844,7 +1844,7 @@ spec:
         - -cp
         - app.jar
         - dev.rollcall.api.security.TokenFiller
-        image: rollcall.local/registry-api:0.2.0
+        image: rollcall.local/registry-api:0.3.0
         imagePullPolicy: IfNotPresent
         name: tokens
         resources:
@@ -1873,7 +1873,6 @@ spec:
         runAsUser: 10001
         seccompProfile:
           type: RuntimeDefault
-      serviceAccount: rollcall-registry
       serviceAccountName: rollcall-registry
       topologySpreadConstraints:
       - labelSelector:
@@ -1900,7 +1899,7 @@ metadata:
     app.kubernetes.io/component: etcd
     app.kubernetes.io/instance: rollcall
     app.kubernetes.io/name: rollcall
-    app.kubernetes.io/version: 0.2.0
+    app.kubernetes.io/version: 0.3.0
 spec:
   podManagementPolicy: Parallel
   replicas: 1

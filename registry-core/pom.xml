@@ -5,11 +5,16 @@
   <parent>
     <groupId>dev.rollcall</groupId>
     <artifactId>rollcall</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>registry-core</artifactId>
   <description>The catalog of instances, its store in etcd, and what else both programs share.</description>
+
+  <properties>
+    <!-- The simulation runs for long enough to gain from the optimizing compiler. -->
+    <argLine>-XX:+UseSerialGC -Xmn256m</argLine>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -19,6 +24,10 @@
     <dependency>
       <groupId>io.projectreactor</groupId>
       <artifactId>reactor-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor.netty</groupId>
+      <artifactId>reactor-netty-http</artifactId>
     </dependency>
     <dependency>
       <groupId>tools.jackson.core</groupId>

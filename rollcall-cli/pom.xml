@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.rollcall</groupId>
     <artifactId>rollcall</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>rollcall-cli</artifactId>
@@ -32,6 +32,10 @@
         </exclusion>
         <exclusion>
           <groupId>io.projectreactor</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.projectreactor.netty</groupId>
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>

@@ -1,4 +1,4 @@
-# Publishes a tag such as v0.2.0: images for two architectures and the chart in the repository's
+# Publishes a tag such as v0.3.0: images for two architectures and the chart in the repository's
 # package registry, and the files of dist/ on its release page.
 name: Release
 

@@ -12,7 +12,7 @@
 
   <groupId>dev.rollcall</groupId>
   <artifactId>boot3-app</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <description>The example quote-service on Spring Boot 3, for tests.</description>
 
   <dependencyManagement>

@@ -7,7 +7,7 @@ groups:
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.instance }} cannot reach etcd, or is recovering from its outage. Drains are not confirmed."
+          summary: "{{ $labels.instance }} cannot reach etcd. Drains are not confirmed."
       - alert: RollcallNoController
         expr: rollcall_controllers == 0
         for: 30s
@@ -31,7 +31,13 @@ groups:
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: Heartbeats do not get through the registry, and the controller is keeping leases alive.
+          summary: Heartbeats do not get through the registry, so instances are kept while they answer.
+      - alert: RollcallReaperStopped
+        expr: rollcall_reaper_working == 0 and rollcall_catalog_stale == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: No process is the reaper, or it cannot write to etcd, so dead instances do not leave.
       - alert: RollcallGatewayLagging
         expr: rollcall_gateway_lag_seconds > 10 or rollcall_gateways_unreachable > 0
         for: 1m

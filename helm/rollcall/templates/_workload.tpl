@@ -57,7 +57,7 @@ spec:
 automountServiceAccountToken: {{ or (eq (last .) "controller") (and (eq (last .) "registry") $root.Values.auth.enabled) }}
 # Kubernetes would set ROLLCALL_* variables for the Services, which Spring reads as settings.
 enableServiceLinks: false
-securityContext: {{ (include "rollcall.security" . | fromYaml).podSecurityContext | default dict | toJson }}
+securityContext: {{ $values.podSecurityContext | default dict | toJson }}
 topologySpreadConstraints:
   {{- range $values.topologySpreadConstraints | default (list $overNodes) }}
   - {{ hasKey . "labelSelector" | ternary . (merge (dict "labelSelector" $selector) .) | toJson }}
@@ -77,19 +77,7 @@ topologySpreadConstraints:
 image: {{ $values.image.repository }}:{{ $values.image.tag | default $root.Chart.AppVersion }}{{ with $values.image.digest }}@{{ . }}{{ end }}
 imagePullPolicy: {{ $root.Values.imagePullPolicy }}
 resources: {{ toJson $values.resources }}
-securityContext: {{ (include "rollcall.security" . | fromYaml).securityContext | default dict | toJson }}
-{{- end }}
-
-{{/* An upgrade from 0.1.0 with --reuse-values has none of the later defaults, such as extraVolumes. */}}
-{{- define "rollcall.security" -}}
-{{- $root := first . }}{{ $given := pick (get $root.Values (last .)) "podSecurityContext" "securityContext" }}
-{{- if not (hasKey $root.Values.registry "extraVolumes") }}
-{{- $user := eq (last .) "gateway" | ternary 101 10001 }}
-{{- $pod := dict "runAsNonRoot" true "runAsUser" $user "runAsGroup" $user "fsGroup" $user "fsGroupChangePolicy" "OnRootMismatch" "seccompProfile" (dict "type" "RuntimeDefault") }}
-{{- $container := dict "allowPrivilegeEscalation" false "readOnlyRootFilesystem" true "capabilities" (dict "drop" (list "ALL")) }}
-{{- $given = mergeOverwrite (dict "podSecurityContext" $pod "securityContext" $container) $given }}
-{{- end }}
-{{- toYaml $given }}
+securityContext: {{ $values.securityContext | default dict | toJson }}
 {{- end }}
 
 {{/* Takes (list OWN GIVEN). A name is listed once, since a server-side apply refuses two. */}}

@@ -20,7 +20,7 @@ container:
     - {name: http, containerPort: 8762}
   env:
     {{- include "rollcall.etcdEnv" . | nindent 4 }}
-    - {name: ROLLCALL_GUARD_MAX_HOLD, value: {{ dig "guard" "maxHold" "15m" .Values.AsMap | quote }}}
+    - {name: ROLLCALL_GUARD_MAX_HOLD, value: {{ .Values.guard.maxHold | quote }}}
     - {name: ROLLCALL_CONTROLLER_NAME, valueFrom: {fieldRef: {fieldPath: metadata.name}}}
     - {name: ROLLCALL_KUBERNETES_ENABLED, value: "true"}
     - {name: ROLLCALL_KUBERNETES_CONFIG_MAP, value: {{ $name }}-upstreams}
@@ -31,7 +31,7 @@ container:
     - {name: ROLLCALL_GATEWAY_DOMAIN, value: {{ quote .Values.gateway.domain }}}
     - {name: ROLLCALL_GATEWAY_AUTOMATIC_ROUTES, value: {{ quote .Values.gateway.automaticRoutes }}}
     - {name: ROLLCALL_GATEWAY_EXPORT_SERVICES, value: {{ quote .Values.controller.exportServices }}}
-    - {name: ROLLCALL_GATEWAY_TRAFFIC_METRICS, value: {{ dig "trafficMetrics" true .Values.gateway | quote }}}
+    - {name: ROLLCALL_GATEWAY_TRAFFIC_METRICS, value: {{ .Values.gateway.trafficMetrics | quote }}}
     - {name: ROLLCALL_GATEWAY_TRAFFIC_ADDRESS, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
     - name: ROLLCALL_GUARD_REGISTRY_URLS
       value: {{ join "," .Values.controller.registryUrls | default (include "rollcall.registryUrl" .) | quote }}

@@ -1,4 +1,4 @@
-{{- if dig "dns" "enabled" false .Values.AsMap }}
+{{- if .Values.dns.enabled }}
 {{- include "rollcall.service" (list . "dns") }}
     - {name: dns, port: 53, targetPort: dns, protocol: UDP}
     - {name: dns-tcp, port: 53, targetPort: dns-tcp, protocol: TCP}

@@ -28,7 +28,7 @@ container:
     - {name: ROLLCALL_DNS_TTL, value: {{ $dns.ttl | default 0 | quote }}}
     {{- end }}
     {{- include "rollcall.etcdEnv" . | nindent 4 }}
-    - {name: ROLLCALL_GUARD_MAX_HOLD, value: {{ dig "guard" "maxHold" "15m" .Values.AsMap | quote }}}
+    - {name: ROLLCALL_GUARD_MAX_HOLD, value: {{ .Values.guard.maxHold | quote }}}
     {{- if .Values.auth.enabled }}
     - {name: ROLLCALL_SECURITY_TOKENS, value: /etc/rollcall/tokens}
     - {name: ROLLCALL_SECURITY_CLUSTER_URL, value: "https://kubernetes.default.svc"}
@@ -51,8 +51,6 @@ container:
     {{- include "rollcall.mounts" $secrets | nindent 4 }}
 pod:
   serviceAccountName: {{ include "rollcall.name" . }}-registry
-  # Kubernetes fills in this alias. Unless Helm owns it too, it outlasts a rollback to 0.1.0, which deletes the account.
-  serviceAccount: {{ include "rollcall.name" . }}-registry
   {{- if include "rollcall.makesTokens" . }}
   initContainers:
     - name: tokens

@@ -300,6 +300,8 @@ components:
             health: {type: string, enum: [UNCHECKED, PENDING, PASSING, TIMING_OUT, FAILING, UNKNOWN]}
             kept: {type: boolean, description: Its heartbeats are missing and it is listed because it answers}
             keptFor: {type: string, nullable: true, enum: [REGISTRY, ETCD, FLEET, ZONE, SERVICE, null]}
+            keptUntil: {type: string, format: date-time, nullable: true, description: "When it leaves at the latest; null while an outage goes on"}
+            lastHeartbeat: {type: string, format: date-time, nullable: true, description: "Only on a single instance; null until one is known"}
             routable: {type: boolean}
             reasons:
               type: array
@@ -397,7 +399,7 @@ components:
         controllers: {type: array, items: {type: string}}
         leader: {type: string, nullable: true}
         problem: {type: string, nullable: true, description: Why changes cannot reach the gateways}
-        ignoresMaintenance: {type: boolean, description: A controller of release 0.1.0 wrote the report}
+        ignoresMaintenance: {type: boolean, deprecated: true, description: No longer sent}
         gateways:
           type: array
           items:

@@ -1,6 +1,6 @@
 // What is wrong with Rollcall itself.
 
-import { counted, doubt } from './words.js';
+import { counted, keepReason } from './words.js';
 
 /** @typedef {import('./model.js').Model} Model */
 
@@ -8,7 +8,7 @@ import { counted, doubt } from './words.js';
 export const banners = (model) => [...faults(model), ...kept(model)];
 
 /** The first fault is the cause of those after it, so only it is named. @param {Model} model */
-function faults({ connected, loaded, stale, gateways, maintenance }) {
+function faults({ connected, loaded, stale, gateways }) {
   if (!connected)
     return [
       loaded
@@ -21,8 +21,6 @@ function faults({ connected, loaded, stale, gateways, maintenance }) {
     return [
       `${gateways.problem}. Changes do not reach the gateways, no drain can be confirmed, and health checks and request counts may have stopped.`,
     ];
-  if (gateways.ignoresMaintenance && maintenance.length)
-    return ['A controller of release 0.1.0 leads, so gateways ignore maintenance.'];
   return gateways.all
     .filter(({ state }) => state !== 'current')
     .map(({ name, state }) => `The gateway ${name} is ${state}. It may be down, or route by an old list.`);
@@ -32,6 +30,6 @@ function faults({ connected, loaded, stale, gateways, maintenance }) {
 function kept({ services }) {
   const instances = [...services.values()].flatMap((list) => list.filter((each) => each.kept));
   return [...Map.groupBy(instances, (each) => each.keptFor)].map(
-    ([cause, { length }]) => `Keeping ${counted(length, 'instance')} without heartbeats, because ${doubt(cause)}.`,
+    ([cause, { length }]) => `Keeping ${counted(length, 'instance')} without heartbeats, because ${keepReason(cause)}.`,
   );
 }

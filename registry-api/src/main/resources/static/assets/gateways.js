@@ -15,7 +15,6 @@ export class Gateways {
   all = [];
   /** Why changes cannot reach them. @type {string | null} */
   problem = null;
-  ignoresMaintenance = false;
   reported = false;
   /** The revision at which an instance last became routable or ceased to be, until all have it. @type {Map<string, string>} */
   #switches = new Map();
@@ -39,8 +38,8 @@ export class Gateways {
   }
 
   /** A gateway is a moment behind after every change; it lags only if it stays on one file. @param {GatewayList} report */
-  apply({ problem, ignoresMaintenance, gateways }) {
-    Object.assign(this, { problem, ignoresMaintenance, reported: true });
+  apply({ problem, gateways }) {
+    Object.assign(this, { problem, reported: true });
     const before = this.#behind;
     this.#behind = new Map();
     this.all = gateways.map(({ name, reachable, current, generation, reached }) => {
@@ -60,14 +59,10 @@ export class Gateways {
   }
 
   /** The names of those that may still treat an instance as before. @param {string} service @param {Instance} instance */
-  pending(service, { id, maintenance }) {
+  pending(service, { id }) {
     const revision = this.#switches.get(`${service}/${id}`);
     return this.all
-      .filter(
-        ({ name, reached }) =>
-          (maintenance && this.ignoresMaintenance) ||
-          !(revision ? hasReached(reached, revision) : this.#start.settled.has(name)),
-      )
+      .filter(({ name, reached }) => !(revision ? hasReached(reached, revision) : this.#start.settled.has(name)))
       .map(({ name }) => name);
   }
 

@@ -31,7 +31,7 @@ export function historyPanel(model, service, scope) {
     <h2>History of ${all ? 'all services' : html`<bdi>${service}</bdi>`}</h2>
     ${service ? html`<button type="button" @click=${() => Object.assign(scope, { all: !all })}>Show ${all ? 'this service' : 'all services'}</button>` : nothing}
     <div id="changes" tabindex="0" role="region" aria-label="Events">
-      ${eventList(events, (event) => (all ? `${event.service}/${event.id}` : event.id))}
+      ${eventList(events, (event) => [all || !event.id ? event.service : '', event.id].filter(Boolean).join('/'))}
     </div>`;
 }
 

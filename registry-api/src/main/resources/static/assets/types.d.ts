@@ -21,6 +21,7 @@ interface Instance {
   healthFailure?: { cause: string; since: string };
   kept: boolean;
   keptFor: string | null;
+  keptUntil: string | null;
   routable: boolean;
   reasons: { code: string; message: string }[];
 }
@@ -33,7 +34,6 @@ interface InstanceList {
 
 interface GatewayList {
   problem: string | null;
-  ignoresMaintenance: boolean;
   gateways: { name: string; reachable: boolean; current: boolean; generation: number; reached: string }[];
 }
 

@@ -27,7 +27,7 @@ export function clockTime(time) {
 }
 
 /** Why an instance is kept, by its keptFor. @param {string | null} cause */
-export const doubt = (cause) =>
+export const keepReason = (cause) =>
   ({
     REGISTRY: 'the registry was out of reach',
     ETCD: 'etcd had an outage',
@@ -71,11 +71,12 @@ export function facts(instance) {
 }
 
 /** What is out of the ordinary about an instance, in sentences. @param {Instance} instance */
-export function remarks({ kept, keptFor, reasons, health, healthFailure: failure }) {
+export function remarks({ kept, keptFor, keptUntil, reasons, health, healthFailure: failure }) {
+  const end = keptUntil ? `until ${clockTime(keptUntil)}` : 'until the outage ends';
   return [
     ...(failure ? [`Its health check is ${words(health)} since ${clockTime(failure.since)}: ${failure.cause}.`] : []),
     ...reasons.filter(({ code }) => !(failure && code === 'HEALTH_FAILING')).map(({ message }) => message),
-    ...(kept ? [`It is kept for as long as it answers, because ${doubt(keptFor)}.`] : []),
+    ...(kept ? [`It is kept ${end}, if it goes on answering, because ${keepReason(keptFor)}.`] : []),
   ];
 }
 

@@ -143,17 +143,26 @@ final class Explanation {
 
   private String lease(JsonObject instance) {
     if (instance.getBoolean("kept")) {
-      return "Its heartbeats are missing. It is kept for as long as it answers"
-          + last("kept")
-              .map(event -> ", since " + times.of(event.getString("time")) + "." + detail(event))
-              .orElse(".");
+      return "Its heartbeats are missing. It is kept until "
+          + (instance.isString("keptUntil")
+              ? times.of(instance.getString("keptUntil"))
+              : "the outage ends")
+          + ", if it goes on answering. The cause: "
+          + instance.getString("keptFor")
+          + ".";
     }
     if (facts.getBoolean("stale")) {
       return "Unknown, while etcd is out of reach.";
     }
     return instance.isString("owner")
-        ? "Held by the controller; it needs no heartbeats."
-        : "Held. It ends " + instance.getInt("ttlSeconds") + " s after the last heartbeat.";
+        ? "It needs no heartbeats, and leaves with its owner."
+        : "Held. It ends "
+            + instance.getInt("ttlSeconds")
+            + " s after the last heartbeat"
+            + (instance.isString("lastHeartbeat")
+                ? ", which came at " + times.of(instance.getString("lastHeartbeat"))
+                : "")
+            + ".";
   }
 
   private String maintenance(JsonObject instance) {
@@ -218,10 +227,8 @@ final class Explanation {
 
   private List<JsonObject> laggards() {
     JsonObject report = facts.getObject("gateways");
-    boolean ignored =
-        report.getBoolean("ignoresMaintenance") && facts.getObject("instance").has("maintenance");
     return Answers.objects(report, "gateways").stream()
-        .filter(gateway -> ignored || facts.getBoolean("stale") || !gateway.getBoolean("current"))
+        .filter(gateway -> facts.getBoolean("stale") || !gateway.getBoolean("current"))
         .toList();
   }
 

@@ -2,7 +2,6 @@ package dev.rollcall.cli;
 
 import com.grack.nanojson.JsonObject;
 import java.io.IOException;
-import java.net.HttpURLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -88,16 +87,12 @@ final class Session {
     }
   }
 
-  /** A replica of release 0.1.0 lacks some routes, and a command can go on without them. */
+  /** For a part of an answer that needs etcd, and that a command can go on without. */
   JsonObject optional(Supplier<JsonObject> request) {
     try {
       return request.get();
     } catch (Failure failure) {
-      terminal.note(
-          "Warning: part of the answer is missing. "
-              + (failure.status() == HttpURLConnection.HTTP_NOT_FOUND
-                  ? "The registry is of an older release."
-                  : failure.getMessage()));
+      terminal.note("Warning: part of the answer is missing. " + failure.getMessage());
       return new JsonObject();
     }
   }

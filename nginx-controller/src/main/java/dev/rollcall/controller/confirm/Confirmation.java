@@ -1,6 +1,6 @@
 package dev.rollcall.controller.confirm;
 
-import dev.rollcall.core.catalog.Revision;
+import dev.rollcall.core.store.Revision;
 
 /** How far every gateway has come. */
 public interface Confirmation {

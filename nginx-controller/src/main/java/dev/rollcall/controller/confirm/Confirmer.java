@@ -7,17 +7,15 @@ import dev.rollcall.controller.platform.Gateways;
 import dev.rollcall.controller.publish.Publication;
 import dev.rollcall.controller.publish.PublicationListener;
 import dev.rollcall.core.catalog.Catalog;
-import dev.rollcall.core.catalog.ControllerRecords;
-import dev.rollcall.core.catalog.GatewayReport;
-import dev.rollcall.core.catalog.InstanceKey;
-import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Snapshot;
+import dev.rollcall.core.gateway.GatewayReport;
+import dev.rollcall.core.gateway.GatewayReports;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
-import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.loop.Looping;
+import dev.rollcall.core.store.Revision;
 import dev.rollcall.core.time.SteadyClock;
 import io.micrometer.core.instrument.MeterRegistry;
-import jakarta.annotation.PostConstruct;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -31,7 +29,7 @@ import org.springframework.stereotype.Component;
 
 /** Polls the gateways, nudges those that lag, and records how far they all are. */
 @Component
-final class Confirmer implements Confirmation, PublicationListener {
+final class Confirmer implements Looping, Confirmation, PublicationListener {
   private static final Duration BUSY_INTERVAL = ofMillis(100);
   private static final Duration IDLE_INTERVAL = ofSeconds(1);
   private static final Duration NUDGE_INTERVAL = ofMillis(500);
@@ -39,7 +37,7 @@ final class Confirmer implements Confirmation, PublicationListener {
   private record Nudge(long generation, Instant at) {}
 
   private final Catalog catalog;
-  private final ControllerRecords records;
+  private final GatewayReports records;
   private final Gateways gateways;
 
   private final SteadyClock clock;
@@ -49,7 +47,6 @@ final class Confirmer implements Confirmation, PublicationListener {
   private final Progress progress = new Progress();
   private final Queue<Publication> incoming = new ConcurrentLinkedQueue<>();
   private final Map<String, Nudge> nudges = new HashMap<>();
-  private final Supervisor supervisor;
   private final Loop loop;
   private @Nullable Publication newest;
   private volatile long settledGeneration;
@@ -58,13 +55,11 @@ final class Confirmer implements Confirmation, PublicationListener {
 
   Confirmer(
       Catalog catalog,
-      ControllerRecords records,
+      GatewayReports records,
       Gateways gateways,
       Leadership leadership,
       SteadyClock clock,
-      MeterRegistry meters,
-      Supervisor supervisor) {
-    this.supervisor = supervisor;
+      MeterRegistry meters) {
     this.loop = new Loop("Confirming", leadership.only(this::round, this::standBy));
     this.catalog = catalog;
     this.records = records;
@@ -76,9 +71,9 @@ final class Confirmer implements Confirmation, PublicationListener {
     this.counts = new GatewayCounts(meters);
   }
 
-  @PostConstruct
-  void start() {
-    supervisor.supervise(loop);
+  @Override
+  public List<Loop> loops() {
+    return List.of(loop);
   }
 
   @Override
@@ -114,20 +109,6 @@ final class Confirmer implements Confirmation, PublicationListener {
     counts.observed(Map.of());
   }
 
-  /** A replica may have let go of former instances that this controller still holds. */
-  private Optional<String> holdUp() {
-    Snapshot snapshot = catalog.snapshot();
-    return snapshot.former().keySet().stream()
-        .filter(key -> snapshot.freshness() == Snapshot.Freshness.RECOVERING)
-        .map(InstanceKey::toString)
-        .min(String::compareTo)
-        .map(
-            first ->
-                "Instances that etcd lost, such as "
-                    + first
-                    + ", have yet to register again; delete any that will not");
-  }
-
   private Duration round() {
     for (var next = incoming.poll(); next != null; next = incoming.poll()) {
       progress.published(next.generation(), next.revision());
@@ -150,7 +131,7 @@ final class Confirmer implements Confirmation, PublicationListener {
     confirmed = report.confirmed();
     metrics.observed(report);
     nudgeLaggards(report);
-    record(Optional.ofNullable(failure).or(this::holdUp).map(report::withProblem).orElse(report));
+    record(Optional.ofNullable(failure).map(report::withProblem).orElse(report));
     boolean busy =
         report.gateways().stream()
             .anyMatch(
@@ -163,8 +144,8 @@ final class Confirmer implements Confirmation, PublicationListener {
 
   private void record(GatewayReport report) {
     Snapshot snapshot = catalog.snapshot();
-    if (!snapshot.isDisconnected() && !report.equals(snapshot.gateways())) {
-      records.report(report).block();
+    if (!snapshot.isStale() && !report.equals(snapshot.gateways())) {
+      records.store(report).block();
     }
   }
 

@@ -31,11 +31,11 @@ final class GatewayCounts {
     for (var entry : polls.entrySet()) {
       Reading reading = entry.getValue().reading();
       if (reading != null) {
-        long now = requireNonNullElse(reading.cuts(), 0L);
+        long now = reading.cuts();
         long before = requireNonNullElse(cutsByGateway.put(entry.getKey(), now), now);
         // A restart begins at 0 again.
         cuts.increment((double) (now < before ? now : now - before));
-        most = Math.max(most, requireNonNullElse(reading.leftOut(), 0L));
+        most = Math.max(most, reading.leftOut());
       }
     }
     leftOut = most;

@@ -4,7 +4,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import dev.rollcall.controller.publish.Publication;
-import dev.rollcall.core.catalog.GatewayReport;
+import dev.rollcall.core.gateway.GatewayReport;
 import dev.rollcall.core.time.SteadyClock;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;

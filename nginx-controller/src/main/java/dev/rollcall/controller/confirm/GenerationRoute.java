@@ -18,7 +18,7 @@ class GenerationRoute {
         .GET(
             "/generation",
             request ->
-                catalog.isLoaded() && !catalog.snapshot().isDisconnected()
+                catalog.isLoaded() && !catalog.snapshot().isStale()
                     ? ServerResponse.ok()
                         .bodyValue(
                             String.valueOf(catalog.snapshot().gateways().publishedGeneration()))

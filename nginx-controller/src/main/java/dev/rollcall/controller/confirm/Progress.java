@@ -2,8 +2,8 @@ package dev.rollcall.controller.confirm;
 
 import static java.time.Duration.ofMillis;
 
-import dev.rollcall.core.catalog.GatewayReport;
-import dev.rollcall.core.catalog.Revision;
+import dev.rollcall.core.gateway.GatewayReport;
+import dev.rollcall.core.store.Revision;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -74,7 +74,7 @@ final class Progress {
             .orElse(problem == null ? newest.getValue() : 0);
     // The confirmed revision never falls: a new gateway takes no traffic until it has caught up.
     confirmed = new Revision(confirmed.epoch(), Math.max(confirmed.number(), all));
-    return new GatewayReport(newest.getKey(), confirmed, gateways, problem, true);
+    return new GatewayReport(newest.getKey(), confirmed, gateways, problem);
   }
 
   private final class Track {

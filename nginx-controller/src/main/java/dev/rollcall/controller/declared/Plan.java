@@ -6,6 +6,7 @@ import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Lifetime;
+import dev.rollcall.core.catalog.Limits;
 import dev.rollcall.core.catalog.Owner;
 import dev.rollcall.core.catalog.Registration;
 import dev.rollcall.core.catalog.Snapshot;
@@ -23,29 +24,26 @@ import org.jspecify.annotations.Nullable;
 
 /** What must change for the catalog to hold what is declared. Does no input or output. */
 final class Plan {
+  /** Every record has a TTL, though nothing ends a declared instance by it. */
+  private static final Lifetime LIFETIME = Lifetime.ofTtl(Limits.MAX_TTL_SECONDS);
+
   /** A registration to store. If it has no address, that is still to be found. */
   record Write(Declared declared, Registration registration) {}
 
   private final Snapshot snapshot;
   private final String installation;
-  private final Lifetime lifetime;
+
   private final Map<InstanceKey, Declared> wanted = new HashMap<>();
   private final List<Write> writes = new ArrayList<>();
   private final Set<Declared> stored = new HashSet<>();
   private final Map<Declared, String> conflicts = new HashMap<>();
   private final List<Instance> removals = new ArrayList<>();
-  private final List<Instance> restorations = new ArrayList<>();
 
   /** Takes a test for objects that could not be read, whose instances stay as they are. */
-  Plan(
-      List<Declared> declared,
-      Predicate<String> unread,
-      Snapshot snapshot,
-      String installation,
-      Lifetime lifetime) {
+  Plan(List<Declared> declared, Predicate<String> unread, Snapshot snapshot, String installation) {
     this.snapshot = snapshot;
     this.installation = installation;
-    this.lifetime = lifetime;
+
     declared.forEach(this::consider);
     // An object's new instances come before its old ones go, so that a mistyped host loses nothing.
     Set<String> unfinished =
@@ -63,11 +61,6 @@ final class Plan {
 
   List<Instance> removals() {
     return removals;
-  }
-
-  /** Former instances, to be written back as they are. */
-  List<Instance> restorations() {
-    return restorations;
   }
 
   /** Those that the snapshot holds as declared. */
@@ -121,9 +114,8 @@ final class Plan {
                 given
                     .withStatus(declared.ready() ? given.status() : Status.DOWN)
                     .withAddress(knownAddress(given, existing))
-                    .withLifetime(lifetime)
-                    .withExtras(
-                        new Owner(declared.object(), declared.uid(), installation).toExtras()));
+                    .withLifetime(LIFETIME)
+                    .withOwner(new Owner(declared.object(), declared.uid(), installation)));
   }
 
   /** Another installation's record will do if it says the same, as when both watch one pod. */
@@ -134,9 +126,7 @@ final class Plan {
                 owner ->
                     owner.object().equals(declared.object()) && owner.uid().equals(declared.uid()))
             .isPresent()
-        && existing
-            .registration()
-            .equals(registration.withExtras(existing.registration().extras()));
+        && existing.registration().equals(registration.withOwner(existing.registration().owner()));
   }
 
   private static @Nullable String knownAddress(Registration given, Optional<Instance> existing) {
@@ -150,8 +140,6 @@ final class Plan {
   private void review(Instance own, Predicate<String> staysAnyway) {
     if (!wanted.containsKey(own.key()) && !staysAnyway.test(own.owner().orElseThrow().object())) {
       removals.add(own);
-    } else if (snapshot.former().containsKey(own.key()) || own.kept() != null) {
-      restorations.add(own);
     }
   }
 }

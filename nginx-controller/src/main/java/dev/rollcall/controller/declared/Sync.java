@@ -9,13 +9,13 @@ import dev.rollcall.controller.platform.Installation;
 import dev.rollcall.core.admission.Admission;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Change;
-import dev.rollcall.core.catalog.Leases;
-import dev.rollcall.core.catalog.Revision;
+import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
-import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.loop.Looping;
 import dev.rollcall.core.manifest.Declared;
+import dev.rollcall.core.store.Revision;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.annotation.PostConstruct;
@@ -32,7 +32,7 @@ import org.springframework.stereotype.Component;
 
 /** Makes the catalog hold what the sources declare, on the leader. */
 @Component
-final class Sync implements Outcomes {
+final class Sync implements Looping, Outcomes {
   private static final Logger log = LoggerFactory.getLogger(Sync.class);
   private static final Duration RECHECK_INTERVAL = ofSeconds(5);
 
@@ -44,7 +44,6 @@ final class Sync implements Outcomes {
   private final Confirmation confirmation;
   private final Installation installation;
   private final DeclaredSettings settings;
-  private final Supervisor supervisor;
   private final Loop loop;
   private final Writer writer;
   private volatile Map<Declared, Revision> storedAt = Map.of();
@@ -54,30 +53,32 @@ final class Sync implements Outcomes {
       List<InstanceSource> sources,
       Catalog catalog,
       Admission admission,
-      Leases leases,
+      Registry registry,
       Confirmation confirmation,
       Installation installation,
       DeclaredSettings settings,
       Leadership leadership,
       Clock clock,
-      MeterRegistry meters,
-      Supervisor supervisor) {
+      MeterRegistry meters) {
     this.sources = sources;
     this.catalog = catalog;
     this.confirmation = confirmation;
     this.installation = installation;
     this.settings = settings;
-    this.supervisor = supervisor;
     this.loop = new Loop("Syncing declared instances", leadership.only(this::round, this::standBy));
-    this.writer = new Writer(admission, leases, clock, loop::wake);
+    this.writer = new Writer(admission, registry, clock, loop::wake);
     Gauge.builder("rollcall.declared.refused", () -> refusals.size())
         .description("Pods and static instances that admission or a conflict keeps out")
         .register(meters);
   }
 
+  @Override
+  public List<Loop> loops() {
+    return List.of(loop);
+  }
+
   @PostConstruct
   void start() {
-    supervisor.supervise(loop);
     sources.forEach(source -> source.onChange(loop::wake));
     catalog
         .snapshots()
@@ -109,7 +110,7 @@ final class Sync implements Outcomes {
   private Duration round() throws InterruptedException {
     List<Declared> declared = sources.stream().flatMap(each -> each.declared().stream()).toList();
     Snapshot snapshot = catalog.snapshot();
-    if (snapshot.isDisconnected()) {
+    if (snapshot.isStale()) {
       return PAUSE.multipliedBy(4);
     }
     Plan plan =
@@ -117,8 +118,7 @@ final class Sync implements Outcomes {
             declared,
             object -> sources.stream().anyMatch(each -> each.isUnread(object)),
             snapshot,
-            settings.nameOf(installation),
-            settings.lifetime());
+            settings.nameOf(installation));
     writer.begin(plan);
     noteStored(plan.stored(), snapshot.revision());
     noteRefusals(plan);

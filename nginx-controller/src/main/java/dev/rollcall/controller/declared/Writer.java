@@ -8,10 +8,10 @@ import dev.rollcall.core.admission.Admission;
 import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
-import dev.rollcall.core.catalog.Leases;
 import dev.rollcall.core.catalog.Registration;
-import dev.rollcall.core.catalog.StoreException;
+import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.manifest.Declared;
+import dev.rollcall.core.store.StoreException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,15 +33,15 @@ final class Writer {
   private static final Duration RETRY_DELAY = ofSeconds(2);
 
   private final Admission admission;
-  private final Leases leases;
+  private final Registry registry;
   private final Clock clock;
   private final Runnable onFinished;
   private final Set<InstanceKey> busy = ConcurrentHashMap.newKeySet();
   private final Map<Declared, String> refusals = new ConcurrentHashMap<>();
 
-  Writer(Admission admission, Leases leases, Clock clock, Runnable onFinished) {
+  Writer(Admission admission, Registry registry, Clock clock, Runnable onFinished) {
     this.admission = admission;
-    this.leases = leases;
+    this.registry = registry;
     this.clock = clock;
     this.onFinished = onFinished;
   }
@@ -55,14 +55,7 @@ final class Writer {
   void begin(Plan plan) {
     refusals.keySet().retainAll(plan.writes().stream().map(Plan.Write::declared).collect(toSet()));
     List<Mono<?>> steps = new ArrayList<>();
-    plan.removals().forEach(each -> add(steps, each.key(), () -> leases.drop(each)));
-    plan.restorations()
-        .forEach(
-            each ->
-                add(
-                    steps,
-                    each.key(),
-                    () -> admission.register(each.key(), existing -> existing.orElse(each))));
+    plan.removals().forEach(each -> add(steps, each.key(), () -> registry.undeclare(each)));
     plan.writes().forEach(each -> add(steps, each.declared().key(), () -> store(each)));
     Flux.fromIterable(steps).flatMap(step -> step, CONCURRENCY).subscribe();
   }

@@ -34,24 +34,24 @@ class FolderPlatform {
   @Bean
   Leadership leadership(FolderSettings settings, Supervisor supervisor, Catalog catalog)
       throws IOException {
-    return Leadership.compete(
+    return new Leadership(
         "Locking the folder", new FolderLock(settings.upstreams().toPath()), supervisor, catalog);
   }
 
   @Bean
-  RouteFolder routes(
-      FolderSettings settings,
-      Leadership leadership,
-      Supervisor supervisor,
-      Clock clock,
-      MeterRegistry meters) {
+  RouteFolder routes(FolderSettings settings, Clock clock, MeterRegistry meters) {
     RouteFolder routes =
         new RouteFolder(settings.routes().toPath(), settings.upstreams().toPath(), clock);
-    supervisor.supervise(new Loop("Reading route files", leadership.only(routes::poll)));
+
     Gauge.builder("rollcall.route.problems", routes::problemCount)
         .description("Declared routes that are invalid or in conflict")
         .register(meters);
     return routes;
+  }
+
+  @Bean
+  Loop routeReader(RouteFolder routes, Leadership leadership) {
+    return new Loop("Reading route files", leadership.only(routes::poll));
   }
 
   @Bean

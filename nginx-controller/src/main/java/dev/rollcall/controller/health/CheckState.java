@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 
 import dev.rollcall.core.catalog.Health;
 import dev.rollcall.core.catalog.HealthCheck;
+import dev.rollcall.core.probe.Outcome;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;

@@ -9,24 +9,28 @@ import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.history.Stamps;
-import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
-import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.loop.Looping;
+import dev.rollcall.core.probe.Probe;
+import dev.rollcall.core.probe.Prober;
+import dev.rollcall.core.reaper.CatalogCare;
 import dev.rollcall.core.time.SteadyClock;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import jakarta.annotation.PostConstruct;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Runs the probes on the leader, and writes a verdict only when it changes. */
+/**
+ * Runs the probes in the controller that is the reaper, and writes a verdict only when it changes.
+ */
 @Component
-final class HealthChecker {
+final class HealthChecker implements Looping {
   private static final Logger log = LoggerFactory.getLogger(HealthChecker.class);
   private static final Duration TICK = ofMillis(100);
   private static final int MAX_CONCURRENT_PROBES = 512;
@@ -39,22 +43,20 @@ final class HealthChecker {
   private final Stamps stamps;
   private final Verdicts verdicts = new Verdicts();
   private final AtomicInteger running = new AtomicInteger();
-  private final Supervisor supervisor;
   private final Loop loop;
 
   HealthChecker(
       Catalog catalog,
       Registry registry,
-      Leadership leadership,
+      CatalogCare care,
       Prober prober,
       SteadyClock clock,
       Stamps stamps,
-      MeterRegistry meters,
-      Supervisor supervisor) {
-    this.supervisor = supervisor;
+      MeterRegistry meters) {
     this.loop =
         new Loop(
-            "Health checking", leadership.only(this::round, () -> verdicts.follow(Services.NONE)));
+            "Health checking",
+            care.leadership().only(this::round, () -> verdicts.follow(Services.NONE)));
     this.catalog = catalog;
     this.registry = registry;
 
@@ -66,9 +68,9 @@ final class HealthChecker {
         .register(meters);
   }
 
-  @PostConstruct
-  void start() {
-    supervisor.supervise(loop);
+  @Override
+  public List<Loop> loops() {
+    return List.of(loop);
   }
 
   private Duration round() {

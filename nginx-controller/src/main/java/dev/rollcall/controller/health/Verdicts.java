@@ -9,6 +9,7 @@ import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Protocol;
 import dev.rollcall.core.catalog.Services;
+import dev.rollcall.core.probe.Outcome;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -87,7 +87,7 @@ class KubernetesPlatform {
       Identity identity,
       Supervisor supervisor,
       Catalog catalog) {
-    return Leadership.compete(
+    return new Leadership(
         "Leader election",
         new LeaseClaim(kubernetes, settings.deployment(), deployment, identity.name(), catalog),
         supervisor,

@@ -48,7 +48,7 @@ final class LeaseClaim implements Claim {
 
   @Override
   public Duration renew() {
-    boolean reachesEtcd = catalog.isLoaded() && !catalog.snapshot().isDisconnected();
+    boolean reachesEtcd = catalog.isCurrent();
     checksWithoutEtcd = reachesEtcd ? 0 : checksWithoutEtcd + 1;
     Election current = election.get();
     if (current != null && current.running().isDone()) {

@@ -15,14 +15,6 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public final class NginxRenderer {
-  private static final String STAND_INS =
-      """
-
-      # For a gateway of release 0.1.0. A later one defines these anew.
-      map "" $rollcall_caller { default $remote_addr; }
-      map "" $rollcall_location { default $upstream_http_location; }
-      map "" $rollcall_peer { default ""; }
-      """;
 
   private final GatewaySettings settings;
   private final Teams teams;
@@ -36,7 +28,7 @@ public final class NginxRenderer {
   public String render(Services services, RouteTable table, Optional<TrafficLog> traffic) {
     Destinations destinations = Destinations.of(services, table, settings.routesByName());
     List<Handling> handlings = destinations.handlingsByName();
-    ConfigText out = new ConfigText().lines(STAND_INS);
+    ConfigText out = new ConfigText();
     traffic.ifPresent(log -> log.write(out));
     // Where requests are not counted, any service may be busy.
     destinations.write(

@@ -1,7 +1,7 @@
 package dev.rollcall.controller.publish;
 
-import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.routes.RouteTable;
+import dev.rollcall.core.store.Revision;
 import java.time.Instant;
 
 /**

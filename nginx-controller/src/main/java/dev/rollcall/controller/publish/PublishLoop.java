@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
-import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.loop.Looping;
 import dev.rollcall.core.time.SteadyClock;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
@@ -24,7 +24,7 @@ import org.springframework.stereotype.Component;
  * Decides when to reconcile: at once after a quiet spell, less often in a burst, and on a timer.
  */
 @Component
-final class PublishLoop {
+final class PublishLoop implements Looping {
   private static final Duration RECHECK_INTERVAL = ofSeconds(2);
 
   private final Catalog catalog;
@@ -34,7 +34,6 @@ final class PublishLoop {
   private final SteadyClock clock;
   private final Counter writes;
   private final Counter failures;
-  private final Supervisor supervisor;
   private final Loop loop;
   private final AtomicInteger changes = new AtomicInteger();
   private final AtomicReference<Instant> firstChange = new AtomicReference<>();
@@ -46,9 +45,7 @@ final class PublishLoop {
       Leadership leadership,
       List<PublicationListener> listeners,
       SteadyClock clock,
-      MeterRegistry meters,
-      Supervisor supervisor) {
-    this.supervisor = supervisor;
+      MeterRegistry meters) {
     this.loop = new Loop("Publishing", leadership.only(this::round, this::standBy));
     this.catalog = catalog;
     this.reconciler = reconciler;
@@ -68,16 +65,20 @@ final class PublishLoop {
         .register(meters);
   }
 
+  @Override
+  public List<Loop> loops() {
+    return List.of(loop);
+  }
+
   @PostConstruct
   void start() {
-    supervisor.supervise(loop);
     reconciler.onChange(this::wake);
     catalog
         .snapshots()
         .doOnNext(snapshot -> changes.addAndGet(snapshot.changes().size()))
         // Skips snapshots in which only the gateway report or the list of controllers changed.
         .distinctUntilChanged(
-            snapshot -> List.of(snapshot.revision(), snapshot.services(), snapshot.freshness()))
+            snapshot -> List.of(snapshot.revision(), snapshot.services(), snapshot.isStale()))
         .subscribe(snapshot -> wake());
   }
 

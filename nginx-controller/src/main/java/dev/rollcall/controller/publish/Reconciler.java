@@ -13,6 +13,7 @@ import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.routes.RouteTable;
+import dev.rollcall.core.store.Epochs;
 import dev.rollcall.core.time.SteadyClock;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
@@ -28,7 +29,6 @@ import org.springframework.stereotype.Component;
 @Component
 final class Reconciler {
   private static final Logger log = LoggerFactory.getLogger(Reconciler.class);
-  private static final Duration REFRESH_TIMEOUT = ofSeconds(30);
 
   /**
    * How long to hold an old file: longer than the 30 s between a default Eureka client's
@@ -84,7 +84,7 @@ final class Reconciler {
 
   /**
    * Publishes the file if it differs from what is there. Gives nothing while an old file is being
-   * held, after a wipe that this controller did not see.
+   * held, after a wipe that no process saw.
    */
   Optional<Result> reconcile(Instant since) {
     Publisher.Slot slot = publisher.read();
@@ -93,24 +93,18 @@ final class Reconciler {
       return Optional.empty();
     }
     // A file that this controller did not write may come from a newer catalog than its own. So it
-    // reads etcd anew, and the slot refuses the write if the file changes again meanwhile.
+    // catches up with etcd, and the slot refuses the write if the file changes again meanwhile.
     boolean foreign = found != null && !found.equals(own);
     RouteTable table = foreign ? routes.refresh() : routes.table();
-    Snapshot snapshot =
-        foreign ? requireNonNull(catalog.refresh().block(REFRESH_TIMEOUT)) : catalog.snapshot();
+    Snapshot snapshot = foreign ? requireNonNull(catalog.refresh().block()) : catalog.snapshot();
 
     long generation =
         Math.max(found == null ? 0 : found.generation(), own == null ? 0 : own.generation());
-    // While the file routes former instances it keeps its old epoch. That makes the next leader,
-    // which may never have seen them, hold the file.
-    boolean recovering =
-        found != null
-            && !found.epoch().isEmpty()
-            && snapshot.freshness() == Snapshot.Freshness.RECOVERING;
-    String epoch = recovering ? requireNonNull(found).epoch() : snapshot.revision().epoch();
     ConfigFile wanted =
         new ConfigFile(
-            generation, epoch, body(new Input(snapshot.services(), table, traffic.log())));
+            generation,
+            snapshot.revision().epoch(),
+            body(new Input(snapshot.services(), table, traffic.log())));
     boolean write = !wanted.equals(found);
     if (write) {
       // The clock keeps generations rising when the file itself was lost.
@@ -134,15 +128,15 @@ final class Reconciler {
   }
 
   /**
-   * Whether to hold a file from another epoch. If etcd was wiped while no controller ran, that file
-   * is the only record of the instances until they register again.
+   * Whether to hold a file from another epoch. If etcd was wiped while nothing ran that could write
+   * its data back, that file is the only record of the instances until they register again.
    */
   private boolean waitsForInstances(ConfigFile found) {
     Snapshot snapshot = catalog.snapshot();
     if (found.epoch().isEmpty()
         || found.epoch().equals(snapshot.revision().epoch())
         || !found.body().contains("upstream ")
-        || snapshot.freshness() == Snapshot.Freshness.RECOVERING) {
+        || Epochs.recoveries(snapshot.revision().epoch()) > Epochs.recoveries(found.epoch())) {
       return false;
     }
     if (holdUntil == null) {

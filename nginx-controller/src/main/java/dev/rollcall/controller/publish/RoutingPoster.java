@@ -13,9 +13,8 @@ import dev.rollcall.core.history.Stamp;
 import dev.rollcall.core.history.Stamps;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
-import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.loop.Looping;
 import dev.rollcall.core.routes.RouteTable;
-import jakarta.annotation.PostConstruct;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -24,7 +23,7 @@ import org.springframework.stereotype.Component;
 
 /** Posts the routes that are in force as a bulletin, and adds their changes to the history. */
 @Component
-final class RoutingPoster implements PublicationListener {
+final class RoutingPoster implements Looping, PublicationListener {
   private static final Duration CHECK_INTERVAL = ofSeconds(1);
 
   private record Posted(RouteTable table, String epoch, Instant at) {}
@@ -35,7 +34,6 @@ final class RoutingPoster implements PublicationListener {
   private final Installation installation;
   private final GatewaySettings settings;
   private final Stamps stamps;
-  private final Supervisor supervisor;
   private final Loop loop;
   private volatile @Nullable RouteTable published;
   private @Nullable Posted posted;
@@ -47,21 +45,19 @@ final class RoutingPoster implements PublicationListener {
       Installation installation,
       GatewaySettings settings,
       Stamps stamps,
-      Leadership leadership,
-      Supervisor supervisor) {
+      Leadership leadership) {
     this.catalog = catalog;
     this.bulletins = bulletins;
     this.journal = journal;
     this.installation = installation;
     this.settings = settings;
     this.stamps = stamps;
-    this.supervisor = supervisor;
     this.loop = new Loop("Posting the routes", leadership.only(this::round, this::standBy));
   }
 
-  @PostConstruct
-  void start() {
-    supervisor.supervise(loop);
+  @Override
+  public List<Loop> loops() {
+    return List.of(loop);
   }
 
   @Override
@@ -80,7 +76,7 @@ final class RoutingPoster implements PublicationListener {
     Snapshot snapshot = catalog.snapshot();
     Stamp stamp = stamps.by(null);
     String epoch = snapshot.revision().epoch();
-    if (table != null && !snapshot.isDisconnected() && !isPosted(table, epoch, stamp.time())) {
+    if (table != null && !snapshot.isStale() && !isPosted(table, epoch, stamp.time())) {
       post(table, stamp);
       posted = new Posted(table, epoch, stamp.time());
     }

@@ -5,40 +5,34 @@ import dev.rollcall.core.bulletin.Bulletins;
 import dev.rollcall.core.bulletin.RequestCounts;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
-import dev.rollcall.core.loop.Supervisor;
-import jakarta.annotation.PostConstruct;
+import dev.rollcall.core.loop.Looping;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import org.springframework.stereotype.Component;
 
 /**
  * Posts the last minute's request counts as a bulletin, for those who have no Prometheus at hand.
  */
 @Component
-final class RequestPoster {
+final class RequestPoster implements Looping {
   private final RecentRequests recent = new RecentRequests();
   private final Bulletins bulletins;
   private final Installation installation;
   private final Leadership leadership;
   private final Clock clock;
-  private final Supervisor supervisor;
 
   RequestPoster(
-      Bulletins bulletins,
-      Installation installation,
-      Leadership leadership,
-      Clock clock,
-      Supervisor supervisor) {
+      Bulletins bulletins, Installation installation, Leadership leadership, Clock clock) {
     this.bulletins = bulletins;
     this.installation = installation;
     this.leadership = leadership;
     this.clock = clock;
-    this.supervisor = supervisor;
   }
 
-  @PostConstruct
-  void start() {
-    supervisor.supervise(new Loop("Posting request counts", this::round));
+  @Override
+  public List<Loop> loops() {
+    return List.of(new Loop("Posting request counts", this::round));
   }
 
   void count(Labeller.Labels labels, Line line) {

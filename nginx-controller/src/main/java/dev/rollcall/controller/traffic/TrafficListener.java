@@ -9,7 +9,7 @@ import com.google.common.net.InetAddresses;
 import dev.rollcall.controller.nginx.TrafficLog;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.loop.Loop;
-import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.loop.Looping;
 import dev.rollcall.core.routes.RouteTable;
 import dev.rollcall.core.time.SteadyClock;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
@@ -35,7 +35,7 @@ import org.springframework.stereotype.Component;
  * leader's file names the leader, so a standby hears only from old workers.
  */
 @Component
-public final class TrafficListener implements AutoCloseable {
+public final class TrafficListener implements Looping, AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(TrafficListener.class);
 
   /** With the pause, this bounds the work that any flood can cause. The kernel drops the rest. */
@@ -48,7 +48,6 @@ public final class TrafficListener implements AutoCloseable {
   private final ServerProperties server;
   private final Catalog catalog;
   private final SteadyClock clock;
-  private final Supervisor supervisor;
   private final Labeller labeller = new Labeller();
   private final TrafficMetrics metrics = new TrafficMetrics();
   private final RequestPoster poster;
@@ -65,7 +64,6 @@ public final class TrafficListener implements AutoCloseable {
       ServerProperties server,
       Catalog catalog,
       SteadyClock clock,
-      Supervisor supervisor,
       RequestPoster poster,
       PrometheusRegistry prometheus) {
     this.poster = poster;
@@ -73,7 +71,6 @@ public final class TrafficListener implements AutoCloseable {
     this.server = server;
     this.catalog = catalog;
     this.clock = clock;
-    this.supervisor = supervisor;
     this.sampler = new Sampler(settings.trafficLinesPerSecond(), clock.instant());
     this.errorSampler = new Sampler(settings.trafficLinesPerSecond(), clock.instant());
     prometheus.register(metrics);
@@ -110,10 +107,18 @@ public final class TrafficListener implements AutoCloseable {
       catalog
           .snapshots()
           .subscribe(snapshot -> labeller.follow(snapshot.services(), snapshot.changes()));
-      supervisor.supervise(new Loop("Counting requests", () -> round(opened)));
+
     } catch (IOException e) {
       log.warn("Requests are not counted; see rollcall.gateway.traffic-address. {}", e.toString());
     }
+  }
+
+  @Override
+  public List<Loop> loops() {
+    DatagramChannel opened = channel;
+    return opened == null || target == null
+        ? List.of()
+        : List.of(new Loop("Counting requests", () -> round(opened)));
   }
 
   @Override

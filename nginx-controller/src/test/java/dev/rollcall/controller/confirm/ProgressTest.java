@@ -2,8 +2,8 @@ package dev.rollcall.controller.confirm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.core.catalog.GatewayReport;
-import dev.rollcall.core.catalog.Revision;
+import dev.rollcall.core.gateway.GatewayReport;
+import dev.rollcall.core.store.Revision;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -105,6 +105,6 @@ class ProgressTest {
 
   private static Poll pollAt(long millis, long serving) {
     Instant now = Instant.ofEpochMilli(millis);
-    return new Poll(new Reading(serving, LINGER, null, null), now, now);
+    return new Poll(new Reading(serving, LINGER, 0, 0), now, now);
   }
 }

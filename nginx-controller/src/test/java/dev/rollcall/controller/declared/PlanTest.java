@@ -1,23 +1,21 @@
 package dev.rollcall.controller.declared;
 
-import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.core.catalog.Controllers;
-import dev.rollcall.core.catalog.GatewayReport;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Instances;
 import dev.rollcall.core.catalog.Lifetime;
 import dev.rollcall.core.catalog.Maintenances;
-import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.catalog.Status;
+import dev.rollcall.core.gateway.Controllers;
+import dev.rollcall.core.gateway.GatewayReport;
 import dev.rollcall.core.manifest.Declared;
+import dev.rollcall.core.store.Revision;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PlanTest {
@@ -25,7 +23,6 @@ class PlanTest {
 
   private final Declared pod = declared("a", "Pod t/a", "uid-1", true);
   private Set<String> unread = Set.of();
-  private boolean wiped;
 
   @Test
   void whatIsMissingIsWrittenAndWhatIsThereIsLeftAlone() {
@@ -36,7 +33,6 @@ class PlanTest {
     assertThat(plan.stored()).containsExactly(pod);
     assertThat(plan.writes()).isEmpty();
     assertThat(plan.removals()).isEmpty();
-    assertThat(plan.restorations()).isEmpty();
   }
 
   @Test
@@ -110,17 +106,6 @@ class PlanTest {
     assertThat(plan(List.of(next), old, store(next, "ours")).removals()).containsExactly(old);
   }
 
-  @Test
-  void afterAWipeWhatIsStillDeclaredIsWrittenBack() {
-    Instance stays = store(pod, "ours");
-    Instance deleted = store(declared("b", "Pod t/b", "uid-2", true), "ours");
-    wiped = true;
-    Plan plan = plan(List.of(pod), stays, deleted);
-
-    assertThat(plan.restorations()).containsExactly(stays);
-    assertThat(plan.removals()).containsExactly(deleted);
-  }
-
   private static Declared declared(String id, String object, String uid, boolean ready) {
     Instance template = Instances.at("pay", id);
     return new Declared(
@@ -129,22 +114,21 @@ class PlanTest {
 
   private Instance store(Declared declared, String installation) {
     Plan.Write write =
-        new Plan(List.of(declared), object -> false, snapshot(), installation, DAY).writes().get(0);
+        new Plan(List.of(declared), object -> false, snapshot(), installation).writes().get(0);
     return Instance.of(declared.key(), write.registration().withAddress("10.0.0.1"), Instant.EPOCH);
   }
 
   private Plan plan(List<Declared> declared, Instance... catalog) {
-    return new Plan(declared, unread::contains, snapshot(catalog), "ours", DAY);
+    return new Plan(declared, unread::contains, snapshot(catalog), "ours");
   }
 
   private Snapshot snapshot(Instance... instances) {
     Revision revision = new Revision("epoch", 1);
     return new Snapshot(
         revision,
-        Snapshot.Freshness.CURRENT,
+        false,
         Services.of(List.of(instances)),
         List.of(),
-        Stream.of(instances).filter(each -> wiped).collect(toMap(Instance::key, each -> revision)),
         Maintenances.NONE,
         GatewayReport.NONE,
         Controllers.NONE);

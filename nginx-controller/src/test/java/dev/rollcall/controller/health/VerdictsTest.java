@@ -1,14 +1,15 @@
 package dev.rollcall.controller.health;
 
-import static dev.rollcall.controller.health.Outcome.FAILED;
-import static dev.rollcall.controller.health.Outcome.PASSED;
-import static dev.rollcall.controller.health.Outcome.TIMED_OUT;
+import static dev.rollcall.core.probe.Outcome.FAILED;
+import static dev.rollcall.core.probe.Outcome.PASSED;
+import static dev.rollcall.core.probe.Outcome.TIMED_OUT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.core.catalog.Health;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Instances;
 import dev.rollcall.core.catalog.MemoryCatalog;
+import dev.rollcall.core.probe.Outcome;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

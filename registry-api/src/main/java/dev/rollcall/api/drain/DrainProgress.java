@@ -2,10 +2,12 @@ package dev.rollcall.api.drain;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.rollcall.core.catalog.GatewayReport;
-import dev.rollcall.core.catalog.Revision;
+import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Snapshot;
+import dev.rollcall.core.gateway.GatewayReport;
+import dev.rollcall.core.store.Revision;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Follows snapshots until every gateway treats a target the way the catalog does. */
@@ -38,7 +40,6 @@ final class DrainProgress {
     return snapshot != null
         && barrier != null
         && !snapshot.isStale()
-        && target.objectionTo(snapshot.gateways()).isEmpty()
         && snapshot.gateways().confirmed().hasReached(awaited(barrier));
   }
 
@@ -60,7 +61,20 @@ final class DrainProgress {
     Snapshot last = snapshot;
     return last == null
         ? null
-        : last.obstacle().or(() -> target.objectionTo(last.gateways())).orElse(null);
+        : last.obstacle()
+            .or(
+                () ->
+                    target.isExcluded(last)
+                        ? target.twin(last).map(DrainProgress::explain)
+                        : Optional.empty())
+            .orElse(null);
+  }
+
+  private static String explain(Instance twin) {
+    return twin.key()
+        + " is routable at the same address, "
+        + twin.endpoint().authority()
+        + ". Drain it too, or wait until it has left";
   }
 
   private Revision awaited(Revision atLeast) {

@@ -1,12 +1,18 @@
 package dev.rollcall.api.drain;
 
 import static java.time.Duration.ofMinutes;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.rollcall.api.http.Answer;
 import dev.rollcall.api.http.Query;
 import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Registry;
+import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.input.Fields;
 import java.time.Duration;
 import java.util.List;
@@ -32,9 +38,31 @@ public final class Drains {
   private final Catalog catalog;
   private final Registry registry;
 
+  /** So that a wait which is repeated after a delete still knows the instance's address. */
+  private final Cache<InstanceKey, Instance> departed =
+      CacheBuilder.newBuilder()
+          .maximumSize(10_000)
+          .expireAfterWrite(MAX_WAIT.multipliedBy(2))
+          .build();
+
   Drains(Catalog catalog, Registry registry) {
     this.catalog = catalog;
     this.registry = registry;
+    catalog
+        .snapshots()
+        .flatMapIterable(Snapshot::changes)
+        .filter(change -> change.after() == null)
+        .subscribe(change -> departed.put(change.key(), requireNonNull(change.before())));
+  }
+
+  public Target instance(InstanceKey key) {
+    return new Target.OneInstance(
+        key,
+        catalog
+            .snapshot()
+            .services()
+            .instance(key)
+            .or(() -> Optional.ofNullable(departed.getIfPresent(key))));
   }
 
   /** For a request that takes no other parameter. */

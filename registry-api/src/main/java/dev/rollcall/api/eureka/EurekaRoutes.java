@@ -90,7 +90,7 @@ final class EurekaRoutes implements RouteGroup {
 
   /** Without etcd, a delta could undo what a client has from another replica, so it is refused. */
   private Mono<ServerResponse> delta(ServerRequest request) {
-    return catalog.snapshot().isDisconnected()
+    return catalog.snapshot().isStale()
         ? Answer.status(HttpStatus.SERVICE_UNAVAILABLE)
         : list(request, lists::delta);
   }
@@ -235,9 +235,7 @@ final class EurekaRoutes implements RouteGroup {
         .orElseGet(
             () ->
                 Answer.status(
-                    snapshot.isDisconnected()
-                        ? HttpStatus.SERVICE_UNAVAILABLE
-                        : HttpStatus.NOT_FOUND));
+                    snapshot.isStale() ? HttpStatus.SERVICE_UNAVAILABLE : HttpStatus.NOT_FOUND));
   }
 
   private static Mono<ServerResponse> okOr404(Mono<?> outcome) {

@@ -84,7 +84,7 @@ final class RecentChanges {
         add(new Entry(change.before(), Action.DELETED, now));
       }
     }
-    if (snapshot == null || snapshot.isDisconnected()) {
+    if (snapshot == null || snapshot.isStale()) {
       next.services().instances().forEach(instance -> add(new Entry(instance, Action.ADDED, now)));
     }
     snapshot = next;

@@ -90,9 +90,9 @@ final class EventRoutes implements RouteGroup {
 
   /** Catches up, so that an answer has every event that any replica has acknowledged. */
   private Mono<Boolean> isCurrent() {
-    return catalog.snapshot().isDisconnected()
+    return catalog.snapshot().isStale()
         ? Mono.just(false)
-        : history.catchUp().thenReturn(true).timeout(PATIENCE).onErrorReturn(false);
+        : catalog.refresh().thenReturn(true).timeout(PATIENCE).onErrorReturn(false);
   }
 
   private static Predicate<Entry> filter(Fields query) {

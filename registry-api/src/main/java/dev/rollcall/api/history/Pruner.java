@@ -7,16 +7,17 @@ import dev.rollcall.core.history.History;
 import dev.rollcall.core.history.Journal;
 import dev.rollcall.core.history.Retention;
 import dev.rollcall.core.loop.Loop;
-import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.loop.Looping;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.stereotype.Component;
 
 /** Removes the events that the bounds leave no room for. No write waits for it. */
 @Component
 @EnableConfigurationProperties(Retention.class)
-final class Pruner {
+final class Pruner implements Looping {
   private static final Duration INTERVAL = ofSeconds(2);
 
   private final Catalog catalog;
@@ -25,24 +26,22 @@ final class Pruner {
   private final Retention retention;
   private final Clock clock;
 
-  Pruner(
-      Catalog catalog,
-      History history,
-      Journal journal,
-      Retention retention,
-      Clock clock,
-      Supervisor supervisor) {
+  Pruner(Catalog catalog, History history, Journal journal, Retention retention, Clock clock) {
     this.catalog = catalog;
     this.history = history;
     this.journal = journal;
     this.retention = retention;
     this.clock = clock;
-    supervisor.supervise(new Loop("Pruning the history", this::round));
+  }
+
+  @Override
+  public List<Loop> loops() {
+    return List.of(new Loop("Pruning the history", this::round));
   }
 
   private Duration round() {
-    if (catalog.isLoaded() && !catalog.snapshot().isDisconnected()) {
-      history.catchUp().block();
+    if (catalog.isCurrent()) {
+
       journal.remove(retention.surplus(history.entries(), clock.instant())).block();
     }
     return INTERVAL;

@@ -1,4 +1,4 @@
-/** Serves the history, adds expiries to it, and holds it to its bounds. */
+/** Serves the history, and holds it to its bounds. */
 @NullMarked
 package dev.rollcall.api.history;
 

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.rollcall.core.admission.NameTimeoutException;
 import dev.rollcall.core.admission.OwnedException;
 import dev.rollcall.core.catalog.InvalidInputException;
-import dev.rollcall.core.catalog.StoreException;
+import dev.rollcall.core.store.StoreException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -17,11 +17,14 @@ import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.catalog.ServiceNames;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.catalog.Status;
-import dev.rollcall.core.catalog.StoreException;
 import dev.rollcall.core.input.Fields;
 import dev.rollcall.core.input.RegistrationFields;
+import dev.rollcall.core.lease.LeaseTable;
+import dev.rollcall.core.store.StoreException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -38,20 +41,28 @@ import reactor.core.publisher.Mono;
 final class InstanceRoutes implements RouteGroup {
   private static final String INSTANCE = "/v1/services/{service}/instances/{id}";
 
-  private record Shown(@JsonUnwrapped InstanceView instance, boolean stale) {}
+  private record Shown(
+      @JsonUnwrapped InstanceView instance, @Nullable Instant lastHeartbeat, boolean stale) {}
 
   private final Catalog catalog;
   private final Registry registry;
   private final Admission admission;
   private final Drains drains;
+  private final LeaseTable leases;
   private final Clock clock;
 
   InstanceRoutes(
-      Catalog catalog, Registry registry, Admission admission, Drains drains, Clock clock) {
+      Catalog catalog,
+      Registry registry,
+      Admission admission,
+      Drains drains,
+      LeaseTable leases,
+      Clock clock) {
     this.catalog = catalog;
     this.registry = registry;
     this.admission = admission;
     this.drains = drains;
+    this.leases = leases;
     this.clock = clock;
   }
 
@@ -70,7 +81,7 @@ final class InstanceRoutes implements RouteGroup {
     InstanceKey key = key(request);
     Snapshot snapshot = catalog.snapshot();
     Optional<Instance> instance = snapshot.services().instance(key);
-    if (instance.isEmpty() && snapshot.isDisconnected()) {
+    if (instance.isEmpty() && snapshot.isStale()) {
       throw new StoreException(
           StoreException.Kind.UNAVAILABLE,
           key + " was not registered when etcd was last reached",
@@ -118,7 +129,7 @@ final class InstanceRoutes implements RouteGroup {
         .deregister(key)
         .flatMap(
             existed ->
-                wait.map(timeout -> drains.untilDrained(new Target.OneInstance(key), timeout))
+                wait.map(timeout -> drains.untilDrained(drains.instance(key), timeout))
                     .orElseGet(() -> Answer.status(HttpStatus.NO_CONTENT)));
   }
 
@@ -144,22 +155,37 @@ final class InstanceRoutes implements RouteGroup {
         .flatMap(
             stored -> {
               if (wait.isEmpty()) {
-                return answer(HttpStatus.OK, catalog.snapshot(), stored);
+                return answer(
+                    HttpStatus.OK,
+                    catalog.snapshot(),
+                    catalog
+                        .snapshot()
+                        .services()
+                        .instance(key)
+                        .map(shown -> stored.withKept(shown.kept()))
+                        .orElse(stored));
               }
-              Target target = new Target.OneInstance(key);
+              Target target = drains.instance(key);
               return status == null || status == Status.UP
                   ? drains.untilApplied(target, wait.get())
                   : drains.untilDrained(target, wait.get());
             });
   }
 
-  private static Mono<ServerResponse> answer(
-      HttpStatus status, Snapshot snapshot, Instance stored) {
+  private Mono<ServerResponse> answer(HttpStatus status, Snapshot snapshot, Instance stored) {
     Instance instance = snapshot.maintenance().mark(stored);
     String name = instance.key().service();
     Service service =
         snapshot.services().named(name).orElseGet(() -> new Service(name, List.of(instance)));
-    return Answer.json(status, new Shown(InstanceView.of(service, instance), snapshot.isStale()));
+    return Answer.json(
+        status,
+        new Shown(
+            InstanceView.of(service, instance),
+            leases
+                .lastHeartbeat(instance.key())
+                .map(time -> time.truncatedTo(ChronoUnit.MILLIS))
+                .orElse(null),
+            snapshot.isStale()));
   }
 
   private static InstanceKey key(ServerRequest request) {

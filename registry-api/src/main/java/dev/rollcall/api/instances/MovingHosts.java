@@ -2,26 +2,24 @@ package dev.rollcall.api.instances;
 
 import dev.rollcall.core.admission.HostNames;
 import dev.rollcall.core.loop.Loop;
-import dev.rollcall.core.loop.Supervisor;
-import jakarta.annotation.PostConstruct;
+import dev.rollcall.core.loop.Looping;
 import java.time.Duration;
+import java.util.List;
 import org.springframework.stereotype.Component;
 
 /** Follows the host names of instances that register themselves. Every replica does, to no harm. */
 @Component
-final class MovingHosts {
+final class MovingHosts implements Looping {
   private final HostNames names;
-  private final Supervisor supervisor;
   private final Loop loop = new Loop("Following host names", this::round);
 
-  MovingHosts(HostNames names, Supervisor supervisor) {
+  MovingHosts(HostNames names) {
     this.names = names;
-    this.supervisor = supervisor;
   }
 
-  @PostConstruct
-  void start() {
-    supervisor.supervise(loop);
+  @Override
+  public List<Loop> loops() {
+    return List.of(loop);
   }
 
   private Duration round() {

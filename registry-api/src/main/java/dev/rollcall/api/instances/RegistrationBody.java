@@ -20,6 +20,8 @@ final class RegistrationBody {
           "health",
           "kept",
           "keptFor",
+          "keptUntil",
+          "lastHeartbeat",
           "routable",
           "reasons",
           "stale");

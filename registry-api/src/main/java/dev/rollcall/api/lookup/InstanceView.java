@@ -3,13 +3,13 @@ package dev.rollcall.api.lookup;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.rollcall.core.catalog.Doubt;
 import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.Exclusion;
 import dev.rollcall.core.catalog.Health;
 import dev.rollcall.core.catalog.HealthCheck;
 import dev.rollcall.core.catalog.HealthFailure;
 import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.KeepReason;
 import dev.rollcall.core.catalog.Kept;
 import dev.rollcall.core.catalog.Maintenance;
 import dev.rollcall.core.catalog.Owner;
@@ -18,6 +18,7 @@ import dev.rollcall.core.catalog.Registration;
 import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.catalog.Status;
 import dev.rollcall.core.catalog.Traits;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +45,8 @@ public record InstanceView(
     Health health,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable HealthFailure healthFailure,
     boolean kept,
-    @Nullable Doubt keptFor,
+    @Nullable KeepReason keptFor,
+    @Nullable Instant keptUntil,
     boolean routable,
     List<Reason> reasons) {
 
@@ -94,6 +96,7 @@ public record InstanceView(
         instance.healthFailure(),
         kept != null,
         kept == null ? null : kept.cause(),
+        kept == null ? null : kept.until(),
         reasons.isEmpty(),
         reasons);
   }
@@ -106,7 +109,7 @@ public record InstanceView(
         : exclusion.explanation();
   }
 
-  /** Besides an owner, only Eureka's protocol gives a registration extras. */
+  /** Only Eureka's protocol gives a registration extras. */
   private static String source(Instance instance) {
     if (instance.owner().isPresent()) {
       return "declared";

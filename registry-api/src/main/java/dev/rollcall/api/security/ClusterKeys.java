@@ -7,6 +7,7 @@ import com.google.common.collect.Comparators;
 import com.nimbusds.jose.jwk.JWK;
 import com.nimbusds.jose.jwk.JWKSet;
 import dev.rollcall.core.loop.Loop;
+import dev.rollcall.core.loop.Looping;
 import dev.rollcall.core.time.SteadyClock;
 import java.io.IOException;
 import java.net.URI;
@@ -22,7 +23,7 @@ import org.springframework.web.server.ResponseStatusException;
 import reactor.core.publisher.Flux;
 
 /** The keys with which a cluster signs tokens. The last ones stay while it is out of reach. */
-final class ClusterKeys {
+final class ClusterKeys implements Looping {
   private static final Duration INTERVAL = ofMinutes(5);
 
   /** Anyone can send a token that names an unknown key. */
@@ -40,8 +41,9 @@ final class ClusterKeys {
     this.clock = clock;
   }
 
-  Loop loop() {
-    return loop;
+  @Override
+  public List<Loop> loops() {
+    return List.of(loop);
   }
 
   Flux<JWK> withId(@Nullable String id) {

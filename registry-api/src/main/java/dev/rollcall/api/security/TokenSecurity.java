@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.rollcall.api.http.Router;
 import dev.rollcall.core.history.Stamps;
 import dev.rollcall.core.loop.Loop;
-import dev.rollcall.core.loop.Supervisor;
 import dev.rollcall.core.teams.Teams;
 import dev.rollcall.core.time.SteadyClock;
 import java.io.IOException;
@@ -48,28 +47,31 @@ class TokenSecurity {
       new ServerHttpBasicAuthenticationConverter();
 
   @Bean
-  TokenSource tokenSource(SecuritySettings settings, Supervisor supervisor) throws IOException {
-    TokenSource tokens =
-        new TokenSource(
-            requireNonNull(
-                    settings.tokens(), "rollcall.security.tokens is blank; name a file or a folder")
-                .toPath());
-    supervisor.supervise(new Loop("Reading tokens", tokens::reread));
-    return tokens;
+  TokenSource tokenSource(SecuritySettings settings) throws IOException {
+    return new TokenSource(
+        requireNonNull(
+                settings.tokens(), "rollcall.security.tokens is blank; name a file or a folder")
+            .toPath());
+  }
+
+  @Bean
+  Loop tokenReader(TokenSource tokens) {
+    return new Loop("Reading tokens", tokens::reread);
+  }
+
+  @Bean
+  @ConditionalOnProperty("rollcall.security.cluster-url")
+  ClusterKeys clusterKeys(SecuritySettings settings, SteadyClock clock) throws IOException {
+    return new ClusterKeys(
+        requireNonNull(settings.clusterUrl()), settings.serviceAccountFolder().toPath(), clock);
   }
 
   @Bean
   @ConditionalOnProperty("rollcall.security.cluster-url")
   ServiceAccounts serviceAccounts(
-      SecuritySettings settings,
-      Teams teams,
-      Clock clock,
-      SteadyClock steady,
-      Supervisor supervisor)
-      throws IOException {
+      SecuritySettings settings, Teams teams, Clock clock, ClusterKeys keys) throws IOException {
     Path folder = settings.serviceAccountFolder().toPath();
-    ClusterKeys keys = new ClusterKeys(requireNonNull(settings.clusterUrl()), folder, steady);
-    supervisor.supervise(keys.loop());
+
     return new ServiceAccounts(
         keys::withId, teams, Files.readString(folder.resolve("namespace")).strip(), clock);
   }

@@ -7,10 +7,11 @@ import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Change;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.loop.Loop;
-import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.loop.Looping;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
@@ -21,7 +22,7 @@ import reactor.core.Disposable;
 
 /** Logs one line for each change to the catalog, and counts them. */
 @Component
-final class ChangeJournal implements AutoCloseable {
+final class ChangeJournal implements Looping, AutoCloseable {
 
   private static final Logger log = LoggerFactory.getLogger(ChangeJournal.class);
   private static final int MAX_UNLOGGED = 100_000;
@@ -37,14 +38,18 @@ final class ChangeJournal implements AutoCloseable {
   private final Loop loop = new Loop("Logging changes", this::logAll);
   private final Disposable subscription;
 
-  ChangeJournal(Catalog catalog, MeterRegistry meters, Supervisor supervisor) {
+  ChangeJournal(Catalog catalog, MeterRegistry meters) {
     this.added = meters.counter("rollcall.instance.changes", "kind", "added");
     this.changed = meters.counter("rollcall.instance.changes", "kind", "changed");
     this.removed = meters.counter("rollcall.instance.changes", "kind", "removed");
     // The first snapshot is a starting point, not news.
     this.subscription =
         catalog.snapshots().skip(1).subscribe(snapshot -> snapshot.changes().forEach(this::note));
-    supervisor.supervise(loop);
+  }
+
+  @Override
+  public List<Loop> loops() {
+    return List.of(loop);
   }
 
   @Override
@@ -76,7 +81,7 @@ final class ChangeJournal implements AutoCloseable {
   private static void logLine(Change change) {
     Instance now = change.after();
     if (now == null) {
-      log.info("{} left{}", change.key(), change.expired() ? ": its lease ended" : "");
+      log.info("{} left", change.key());
       return;
     }
     log.info(

@@ -4,10 +4,10 @@ import dev.rollcall.api.http.Answer;
 import dev.rollcall.api.http.Route;
 import dev.rollcall.api.http.RouteGroup;
 import dev.rollcall.core.catalog.Catalog;
-import dev.rollcall.core.catalog.ControllerRecords;
-import dev.rollcall.core.catalog.GatewayReport;
-import dev.rollcall.core.catalog.Revision;
 import dev.rollcall.core.catalog.Snapshot;
+import dev.rollcall.core.gateway.GatewayReport;
+import dev.rollcall.core.lease.Heartbeats;
+import dev.rollcall.core.store.Revision;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -20,7 +20,7 @@ import org.springframework.stereotype.Component;
 import org.springframework.web.reactive.function.server.ServerResponse;
 import reactor.core.publisher.Mono;
 
-/** The gateways' state, the controllers' canary and the API's description. */
+/** The gateways' state, the controllers' check of the registry and the API's description. */
 @Component
 final class StatusRoutes implements RouteGroup {
   private record GatewayList(
@@ -29,18 +29,17 @@ final class StatusRoutes implements RouteGroup {
       Set<String> controllers,
       @Nullable String leader,
       @Nullable String problem,
-      boolean ignoresMaintenance,
       List<GatewayView> gateways) {}
 
   private record GatewayView(
       String name, boolean reachable, long generation, boolean current, String reached) {}
 
   private final Catalog catalog;
-  private final ControllerRecords controllers;
+  private final Heartbeats heartbeats;
 
-  StatusRoutes(Catalog catalog, ControllerRecords controllers) {
+  StatusRoutes(Catalog catalog, Heartbeats heartbeats) {
     this.catalog = catalog;
-    this.controllers = controllers;
+    this.heartbeats = heartbeats;
   }
 
   @Override
@@ -48,7 +47,7 @@ final class StatusRoutes implements RouteGroup {
     return List.of(
         Route.get("/v1/gateways", request -> gateways()),
         new Route(
-            HttpMethod.PUT, "/internal/canary/heartbeat", Route.Access.PUBLIC, request -> canary()),
+            HttpMethod.PUT, "/internal/canary/heartbeat", Route.Access.PUBLIC, request -> check()),
         new Route(
             HttpMethod.GET,
             "/v1/openapi.yaml",
@@ -86,12 +85,13 @@ final class StatusRoutes implements RouteGroup {
             snapshot.controllers().names(),
             snapshot.controllers().leader().orElse(null),
             obstacle.orElse(null),
-            report.ignoresMaintenance(),
             gateways));
   }
 
-  /** The canary needs no token: it changes nothing, and tells only whether the registry works. */
-  private Mono<ServerResponse> canary() {
-    return controllers.canaryHeartbeat().then(Answer.status(HttpStatus.NO_CONTENT));
+  /**
+   * It needs no token: it changes nothing, and tells only whether a heartbeat would get through.
+   */
+  private Mono<ServerResponse> check() {
+    return heartbeats.check().then(Answer.status(HttpStatus.NO_CONTENT));
   }
 }

@@ -6,7 +6,7 @@ import dev.rollcall.api.lookup.Filter;
 import dev.rollcall.api.lookup.InstanceLists;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.loop.Loop;
-import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.loop.Looping;
 import dev.rollcall.core.time.SteadyClock;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
@@ -35,7 +35,7 @@ import reactor.netty.http.server.HttpServerResponse;
 
 /** Streams changes as server-sent events. */
 @Component
-final class WatchRoutes implements RouteGroup {
+final class WatchRoutes implements Looping, RouteGroup {
 
   private final Catalog catalog;
   private final InstanceLists lists;
@@ -51,8 +51,7 @@ final class WatchRoutes implements RouteGroup {
       InstanceLists lists,
       WatchSettings settings,
       SteadyClock clock,
-      MeterRegistry meters,
-      Supervisor supervisor) {
+      MeterRegistry meters) {
     this.catalog = catalog;
     this.lists = lists;
     this.clock = clock;
@@ -64,7 +63,11 @@ final class WatchRoutes implements RouteGroup {
     FunctionCounter.builder("rollcall.watchers.dropped", backlog, Backlog::dropped)
         .description("Watch streams closed because they were not being read")
         .register(meters);
-    supervisor.supervise(new Loop("Dropping stalled watchers", backlog::dropStalled));
+  }
+
+  @Override
+  public List<Loop> loops() {
+    return List.of(new Loop("Dropping stalled watchers", backlog::dropStalled));
   }
 
   @Override

@@ -27,7 +27,8 @@ class ChangeJournalTest {
   void aBlockedLogHoldsUpNoWriteAndLosesNoLine() {
     Instance instance = Instances.at("pay", "a");
     try (BlockedLog log = new BlockedLog(ChangeJournal.class);
-        ChangeJournal unused = new ChangeJournal(catalog, meters, supervisor)) {
+        ChangeJournal journal = new ChangeJournal(catalog, meters)) {
+      journal.loops().forEach(supervisor::supervise);
       assertThat(
               CompletableFuture.runAsync(
                   () -> {

@@ -9,7 +9,7 @@ import dev.rollcall.core.catalog.InvalidInputException;
 import dev.rollcall.core.catalog.Limits;
 import dev.rollcall.core.catalog.Owner;
 import dev.rollcall.core.catalog.Registry;
-import dev.rollcall.core.catalog.StoreException;
+import dev.rollcall.core.store.StoreException;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.Optional;

@@ -44,7 +44,7 @@ public final class HostNames {
 
   /** Looks up the chosen instances' names once, and returns the pause until the next time. */
   public Duration follow(Predicate<Instance> chosen, Runnable onProgress) {
-    if (!catalog.isLoaded() || catalog.snapshot().isDisconnected()) {
+    if (!catalog.isCurrent()) {
       return interval;
     }
     Map<Place, List<Instance>> byPlace =

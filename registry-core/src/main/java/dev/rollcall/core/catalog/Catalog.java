@@ -1,7 +1,5 @@
 package dev.rollcall.core.catalog;
 
-import java.time.Instant;
-import java.util.Optional;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -23,17 +21,11 @@ public interface Catalog {
    */
   Flux<Snapshot> snapshots();
 
-  /**
-   * etcd's term, which rises when it elects a leader. 0 before the first snapshot, and for an etcd
-   * of one member.
-   */
-  long electionTerm();
+  /** Whether it is loaded and not stale. */
+  default boolean isCurrent() {
+    return isLoaded() && !snapshot().isStale();
+  }
 
-  /**
-   * When etcd was last down, stalled, wiped or restored, or elected a leader; by the steady clock.
-   */
-  Optional<Instant> lastOutage();
-
-  /** Reads everything anew, and gives a snapshot at least as new as the store was at the call. */
+  /** Gives a snapshot at least as new as the store was at the call. */
   Mono<Snapshot> refresh();
 }

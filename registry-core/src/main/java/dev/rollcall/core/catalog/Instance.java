@@ -4,14 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A registration, with what an operator ({@code override}) and the controller ({@code health} and
- * {@code kept}) add.
+ * A registration, with what an operator ({@code override}) and the controller ({@code health}) add.
  *
- * @param maintenance the entries that cover it. They are not stored with it: the mirror adds them.
+ * @param kept the reaper's mark. It is not stored with the instance: the mirror adds it.
+ * @param maintenance the entries that cover it, which the mirror adds too
  */
 public record Instance(
     InstanceKey key,
@@ -68,16 +69,18 @@ public record Instance(
   }
 
   public Instance withKept(@Nullable Kept next) {
-    return new Instance(
-        key,
-        registration,
-        override,
-        health,
-        healthFailure,
-        next,
-        registeredAt,
-        unknowns,
-        maintenance);
+    return Objects.equals(next, kept)
+        ? this
+        : new Instance(
+            key,
+            registration,
+            override,
+            health,
+            healthFailure,
+            next,
+            registeredAt,
+            unknowns,
+            maintenance);
   }
 
   public Instance withUnknowns(Unknowns next) {
@@ -111,7 +114,7 @@ public record Instance(
 
   /** Empty for an instance that registers itself. */
   public Optional<Owner> owner() {
-    return Owner.in(registration.extras());
+    return Optional.ofNullable(registration.owner());
   }
 
   public boolean isDeclaredBy(String installation) {

@@ -28,9 +28,4 @@ public record Lifetime(int ttlSeconds, int resumeSeconds) {
   public Duration timeToResume() {
     return ofSeconds(resumeSeconds);
   }
-
-  /** The age that only heartbeats can bring an instance to. etcd ends a lease a little late. */
-  public Duration provenAge() {
-    return ttl().plusMillis(Math.max(1000, ttlSeconds * 250L));
-  }
 }

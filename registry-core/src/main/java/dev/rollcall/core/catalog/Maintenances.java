@@ -2,6 +2,7 @@ package dev.rollcall.core.catalog;
 
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Lists;
+import dev.rollcall.core.store.StoreException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;

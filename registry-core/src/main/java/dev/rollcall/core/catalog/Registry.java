@@ -1,5 +1,6 @@
 package dev.rollcall.core.catalog;
 
+import dev.rollcall.core.store.Revision;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -23,11 +24,14 @@ public interface Registry {
   /** Changes an instance without renewing its lease. Empty if it is not registered. */
   Mono<Instance> update(InstanceKey key, UnaryOperator<Instance> change);
 
-  /** Renews an instance's lease, and ends its being kept. Empty if it is not registered. */
+  /** Renews an instance's lease. Empty if it is not registered. */
   Mono<Instance> heartbeat(InstanceKey key);
 
   /** Removes an instance, and tells whether it was there. */
   Mono<Boolean> deregister(InstanceKey key);
+
+  /** Removes a declared instance, unless it has been declared anew. */
+  Mono<Void> undeclare(Instance instance);
 
   /** Makes a new revision. A gateway that has reached it has seen every change made before. */
   Mono<Revision> barrier();

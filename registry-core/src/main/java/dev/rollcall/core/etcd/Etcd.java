@@ -1,21 +1,28 @@
 package dev.rollcall.core.etcd;
 
-import static java.time.Duration.ofMillis;
-
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import dev.rollcall.core.catalog.StoreException;
+import dev.rollcall.core.store.KeyValue;
+import dev.rollcall.core.store.Store;
+import dev.rollcall.core.store.StoreException;
+import dev.rollcall.core.store.Txn;
 import io.etcd.jetcd.Client;
-import io.etcd.jetcd.kv.GetResponse;
+import io.etcd.jetcd.Watch;
+import io.etcd.jetcd.kv.TxnResponse;
+import io.etcd.jetcd.options.GetOption;
+import io.etcd.jetcd.options.WatchOption;
+import java.io.IOException;
 import java.net.URI;
+import java.security.Security;
 import java.time.Duration;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
@@ -23,11 +30,8 @@ import reactor.core.scheduler.Schedulers;
  * The connection to etcd. It talks to one member at a time, so that a stalled member gets no share
  * of the calls, and reconnects with a new client, because gRPC's own backoff grows to two minutes.
  */
-final class Etcd implements AutoCloseable {
-  static final Duration CALL_DEADLINE = ofMillis(2500);
-
-  /** With a probe each second, this shows a frozen etcd within 3 s. */
-  private static final Duration PROBE_DEADLINE = ofMillis(1800);
+public final class Etcd implements Store, AutoCloseable {
+  private static final int PAGE_SIZE = 2000;
 
   private final EtcdSettings settings;
   private final ExecutorService callbacks =
@@ -35,40 +39,138 @@ final class Etcd implements AutoCloseable {
           2, new ThreadFactoryBuilder().setNameFormat("etcd-%d").setDaemon(true).build());
   private int next;
   private volatile Member member;
-  private volatile long term;
 
-  Etcd(EtcdSettings settings) {
+  public Etcd(EtcdSettings settings) {
     this.settings = settings;
     this.next = ThreadLocalRandom.current().nextInt(settings.endpoints().size());
     this.member = connect();
   }
 
-  Member member() {
-    return member;
+  /** Call it first in {@code main}: the JVM would remember a member's old address for 30 s. */
+  public static void shortenDnsCache() {
+    Security.setProperty("networkaddress.cache.ttl", "1");
+    Security.setProperty("networkaddress.cache.negative.ttl", "0");
   }
 
-  /** Reads the epoch, and with it etcd's revision and election term. */
-  Mono<GetResponse> readEpoch() {
-    return within(PROBE_DEADLINE, call(client -> client.getKVClient().get(Keys.EPOCH)))
-        .doOnNext(answer -> term = answer.getHeader().getRaftTerm());
+  @Override
+  public Mono<Page> range(String from, String to, long revision) {
+    GetOption option =
+        GetOption.builder()
+            .withRange(Wire.bytes(to))
+            .withRevision(revision)
+            .withLimit(PAGE_SIZE)
+            .build();
+    return call(client -> client.getKVClient().get(Wire.bytes(from), option))
+        .map(
+            answer ->
+                new Page(
+                    answer.getHeader().getRevision(),
+                    answer.getKvs().stream().map(Wire::read).toList(),
+                    answer.isMore()));
   }
 
-  long term() {
-    return term;
+  @Override
+  public Mono<Long> commit(Txn txn) {
+    List<Txn.Operation> operations = txn.operations();
+    if (txn.conditions().isEmpty() && operations.size() == 1 && operations.get(0).value() == null) {
+      // Past its quota, etcd 3.4.16 refuses every transaction, but still takes a plain delete.
+      return call(client -> client.getKVClient().delete(Wire.bytes(operations.get(0).key())))
+          .map(answer -> answer.getHeader().getRevision());
+    }
+    return call(client ->
+            client.getKVClient().txn().If(Wire.conditions(txn)).Then(Wire.operations(txn)).commit())
+        .filter(TxnResponse::isSucceeded)
+        .map(answer -> answer.getHeader().getRevision());
   }
 
-  long electionTerm() {
-    return settings.endpoints().size() > 1 ? term : 0;
+  @Override
+  public Mono<Long> commitInBatch(Txn txn) {
+    return Mono.fromFuture(() -> member.batcher().submit(txn)).onErrorMap(Etcd::explain);
   }
 
-  /** Moves on to the next member. Calls in flight at the old one may still finish. */
-  synchronized void reconnect() {
+  /** jetcd's own resumption of a watch can skip events, so any error ends it. */
+  @Override
+  public Flux<List<KeyValue>> watch(String prefix, long after) {
+    WatchOption option =
+        WatchOption.builder()
+            .isPrefix(true)
+            .withRevision(after + 1)
+            .withRequireLeader(true)
+            .build();
+    return Flux.create(
+        sink -> {
+          Consumer<Throwable> fail =
+              cause -> {
+                if (!sink.isCancelled()) {
+                  sink.error(explain(cause));
+                }
+              };
+          Watch.Listener listener =
+              Watch.listener(
+                  answer ->
+                      sink.next(
+                          answer.getEvents().stream()
+                              .map(event -> Wire.read(event.getKeyValue()))
+                              .toList()),
+                  fail,
+                  () -> fail.accept(new IOException("it ended the watch")));
+          Watch.Watcher watcher =
+              member.client().getWatchClient().watch(Wire.bytes(prefix), option, listener);
+          sink.onDispose(watcher::close);
+        });
+  }
+
+  @Override
+  public Mono<Long> grant(Duration ttl) {
+    return call(client -> client.getLeaseClient().grant(ttl.toSeconds()))
+        .map(granted -> granted.getID());
+  }
+
+  @Override
+  public Mono<Boolean> renew(long lease) {
+    return call(client -> client.getLeaseClient().keepAliveOnce(lease))
+        .thenReturn(true)
+        .onErrorReturn(failure -> mentions(failure, "requested lease not found"), false);
+  }
+
+  @Override
+  public Mono<Void> revoke(long lease) {
+    return call(client -> client.getLeaseClient().revoke(lease)).then();
+  }
+
+  @Override
+  public Mono<Void> compact(long revision) {
+    return call(client -> client.getKVClient().compact(revision))
+        .then()
+        .onErrorComplete(failure -> mentions(failure, "has been compacted"));
+  }
+
+  /** Calls in flight at the old member may still finish. */
+  @Override
+  public synchronized void reconnect() {
     Member old = member;
     member = connect();
-    Mono.delay(CALL_DEADLINE, Schedulers.boundedElastic()).subscribe(tick -> old.close());
+    Mono.delay(DEADLINE, Schedulers.boundedElastic()).subscribe(tick -> old.close());
   }
 
-  <T> Mono<T> call(Function<Client, CompletableFuture<T>> request) {
+  @Override
+  public <T> Mono<T> within(Duration deadline, Mono<T> operation) {
+    return operation.timeout(
+        deadline, Mono.error(() -> StoreException.unavailable("etcd did not answer in time")));
+  }
+
+  @Override
+  public void close() {
+    member.close();
+    callbacks.shutdown();
+  }
+
+  @Override
+  public String toString() {
+    return "etcd at " + member.url();
+  }
+
+  private <T> Mono<T> call(Function<Client, CompletableFuture<T>> request) {
     // A failure travels as a value, or Reactor would log one that arrives after the caller gave up.
     return Mono.fromFuture(
             () ->
@@ -82,69 +184,8 @@ final class Etcd implements AutoCloseable {
         .onErrorMap(Etcd::explain);
   }
 
-  /** Gives the new revision, or none if a condition failed or the lease has ended. */
-  Mono<OptionalLong> swap(Swap swap) {
-    return Mono.fromFuture(() -> member.swaps().submit(swap)).onErrorMap(Etcd::explain);
-  }
-
-  /** Tells whether the lease still exists. The caller sets the deadline. */
-  Mono<Boolean> renew(long lease) {
-    return Mono.defer(() -> member.keepAlives())
-        .flatMap(
-            streams ->
-                Mono.fromFuture(streams.renew(lease))
-                    .onErrorResume(
-                        failure ->
-                            signInAgainAfter(failure)
-                                .then(Mono.fromFuture(() -> streams.renewOnNewStream(lease)))))
-        .onErrorMap(Etcd::explain);
-  }
-
-  /** jetcd replaces an expired token only when etcd refuses one of jetcd's own calls. */
-  private Mono<?> signInAgainAfter(Throwable failure) {
-    return mentions(failure, "invalid auth token") ? readEpoch() : Mono.empty();
-  }
-
-  Mono<Long> grant(int ttlSeconds) {
-    return call(client -> client.getLeaseClient().grant(ttlSeconds))
-        .map(granted -> granted.getID());
-  }
-
-  /** Revokes a lease that holds no key. A failure does not matter: the lease then runs out. */
-  Mono<Void> release(long lease) {
-    return call(client -> client.getLeaseClient().revoke(lease)).then().onErrorComplete();
-  }
-
-  @Override
-  public void close() {
-    member.close();
-    callbacks.shutdown();
-  }
-
-  /** Bounds a whole operation, which may be several calls. */
-  static <T> Mono<T> inTime(Mono<T> operation) {
-    return within(CALL_DEADLINE, operation);
-  }
-
-  private static <T> Mono<T> within(Duration deadline, Mono<T> operation) {
-    return operation.timeout(
-        deadline,
-        Mono.error(
-            () ->
-                new StoreException(
-                    StoreException.Kind.UNAVAILABLE, "etcd did not answer in time", null)));
-  }
-
-  static boolean isLeaseGone(Throwable failure) {
-    return mentions(failure, "requested lease not found");
-  }
-
-  static boolean isFull(Throwable failure) {
-    return mentions(failure, "database space exceeded");
-  }
-
   private static StoreException explain(Throwable failure) {
-    if (isFull(failure)) {
+    if (mentions(failure, "database space exceeded")) {
       return new StoreException(
           StoreException.Kind.FULL,
           "etcd is full: compact and defragment it, then disarm its NOSPACE alarm",
@@ -164,6 +205,6 @@ final class Etcd implements AutoCloseable {
   private Member connect() {
     List<URI> urls = settings.endpoints();
     next = (next + 1) % urls.size();
-    return new Member(urls.get(next), settings, callbacks, CALL_DEADLINE);
+    return new Member(urls.get(next), settings, callbacks);
   }
 }

@@ -1,8 +1,9 @@
 package dev.rollcall.core.etcd;
 
+import dev.rollcall.core.store.Store;
 import io.etcd.jetcd.Client;
 import io.etcd.jetcd.ClientBuilder;
-import io.etcd.jetcd.api.KVGrpc;
+import io.etcd.jetcd.api.WatchGrpc;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ClientCall;
@@ -14,23 +15,18 @@ import io.netty.handler.ssl.SslContextBuilder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
-import java.time.Duration;
 import java.util.concurrent.ExecutorService;
-import org.jspecify.annotations.Nullable;
 import org.springframework.boot.ssl.pem.PemContent;
-import reactor.core.publisher.Mono;
 
 /** A jetcd client for one etcd member. */
 final class Member implements AutoCloseable {
   private static final int MAX_MESSAGE_BYTES = 128 << 20;
-  private static final Duration RENEWAL_PATIENCE = Duration.ofMillis(150);
 
   private final URI url;
   private final Client client;
-  private final Swaps swaps;
-  private volatile @Nullable KeepAlives keepAlives;
+  private final Batcher batcher;
 
-  Member(URI url, EtcdSettings settings, ExecutorService callbacks, Duration deadline) {
+  Member(URI url, EtcdSettings settings, ExecutorService callbacks) {
     this.url = url;
     ClientBuilder builder =
         Client.builder()
@@ -41,15 +37,15 @@ final class Member implements AutoCloseable {
             .retryMaxAttempts(1)
             .retryDelay(10)
             .maxInboundMessageSize(MAX_MESSAGE_BYTES)
-            .interceptor(new Deadlines(deadline));
+            .interceptor(new Deadlines());
     if (settings.username() != null && settings.password() != null) {
-      builder.user(Keys.bytes(settings.username())).password(Keys.bytes(settings.password()));
+      builder.user(Wire.bytes(settings.username())).password(Wire.bytes(settings.password()));
     }
     if ("https".equalsIgnoreCase(url.getScheme())) {
       builder.sslContext(tls(settings)).authority(url.getAuthority());
     }
     this.client = builder.build();
-    this.swaps = new Swaps(client);
+    this.batcher = new Batcher(client);
   }
 
   URI url() {
@@ -60,13 +56,8 @@ final class Member implements AutoCloseable {
     return client;
   }
 
-  Swaps swaps() {
-    return swaps;
-  }
-
-  Mono<KeepAlives> keepAlives() {
-    KeepAlives streams = keepAlives;
-    return streams == null ? Mono.error(new IOException("still connecting")) : Mono.just(streams);
+  Batcher batcher() {
+    return batcher;
   }
 
   @Override
@@ -92,28 +83,17 @@ final class Member implements AutoCloseable {
     }
   }
 
-  /** Gives each unary call a deadline: a call that is only abandoned could still land later. */
-  private final class Deadlines implements ClientInterceptor {
-    private final Duration deadline;
-
-    Deadlines(Duration deadline) {
-      this.deadline = deadline;
-    }
-
+  /** Gives each call but a watch a deadline: one that is only abandoned could still land later. */
+  private static final class Deadlines implements ClientInterceptor {
     @Override
     public <Q, A> ClientCall<Q, A> interceptCall(
         MethodDescriptor<Q, A> method, CallOptions options, Channel next) {
-      if (keepAlives == null && KVGrpc.SERVICE_NAME.equals(method.getServiceName())) {
-        // jetcd has no accessor for its channel and credentials; this is the one place that sees
-        // both.
-        keepAlives = new KeepAlives(next, options, RENEWAL_PATIENCE);
-      }
       // jetcd hands each answer to its own threads, so a further hop through gRPC's would be
       // wasted.
-      boolean unary = method.getType() == MethodDescriptor.MethodType.UNARY;
+      boolean watch = WatchGrpc.SERVICE_NAME.equals(method.getServiceName());
       return next.newCall(
           method,
-          unary ? options.withDeadlineAfter(deadline).withExecutor(Runnable::run) : options);
+          watch ? options : options.withDeadlineAfter(Store.DEADLINE).withExecutor(Runnable::run));
     }
   }
 }

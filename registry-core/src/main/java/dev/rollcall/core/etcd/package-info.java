@@ -1,4 +1,4 @@
-/** The catalog's store in etcd, and the in-memory mirror of it. */
+/** The store in etcd, through jetcd. No other package knows jetcd or gRPC. */
 @NullMarked
 package dev.rollcall.core.etcd;
 

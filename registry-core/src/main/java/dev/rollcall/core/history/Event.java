@@ -8,8 +8,9 @@ import org.jspecify.annotations.Nullable;
  * One line of the history.
  *
  * @param kind a text, because a later release may store one that {@link Kind} lacks
- * @param service empty for a maintenance entry that names none
- * @param id of an instance, or the name of a route or a maintenance entry
+ * @param service empty for a maintenance entry; empty for a whole service that names none
+ * @param id of an instance, or the name of a route or a maintenance entry; empty for a whole
+ *     service
  * @param actor a token's scope or a ServiceAccount
  */
 public record Event(

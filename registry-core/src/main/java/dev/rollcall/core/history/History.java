@@ -1,17 +1,9 @@
 package dev.rollcall.core.history;
 
 import java.util.Collection;
-import reactor.core.publisher.Mono;
 
-/** The stored events, read from memory. */
+/** The stored events, read from memory. They are as new as the catalog. */
 public interface History {
-  /**
-   * A live view, in no order.
-   *
-   * @throws StoreException before they have been loaded
-   */
+  /** A live view, in no order. */
   Collection<Entry> entries();
-
-  /** Completes once the entries have every change that the store had at the call. */
-  Mono<Void> catchUp();
 }

@@ -9,6 +9,7 @@ import dev.rollcall.core.catalog.Health;
 import dev.rollcall.core.catalog.HealthFailure;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
+import dev.rollcall.core.catalog.KeepReason;
 import dev.rollcall.core.catalog.Kept;
 import dev.rollcall.core.catalog.Status;
 import dev.rollcall.core.catalog.Traits;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class InstanceEvents {
   private InstanceEvents() {}
 
-  /** Gives none if nothing changed that people see, as when an instance moves to a new lease. */
+  /** Gives none if nothing changed that people see. */
   public static List<Event> between(@Nullable Instance before, Instance after, Stamp stamp) {
     InstanceKey key = after.key();
     if (before == null) {
@@ -51,36 +52,23 @@ public final class InstanceEvents {
               key,
               after.health() + (failure == null ? "" : ": " + failure.cause())));
     }
-    if (!Objects.equals(before.kept(), after.kept())) {
-      events.add(stamp.event(Event.Kind.KEPT, key, keeping(after.kept())));
-    }
+
     return events;
   }
 
-  public static Event deregistered(InstanceKey key, Stamp stamp) {
-    return stamp.event(Event.Kind.DEREGISTERED, key, null);
+  public static Event deregistered(Instance instance, Stamp stamp) {
+    return stamp.event(
+        Event.Kind.DEREGISTERED,
+        instance.key(),
+        instance
+            .owner()
+            .map(
+                owner ->
+                    "The " + owner.object() + " has gone, is not ready or no longer declares it")
+            .orElse(null));
   }
 
-  /** For an instance that a controller removes. */
-  public static Event dropped(Instance instance, Stamp stamp) {
-    return instance
-        .owner()
-        .map(
-            owner ->
-                stamp.event(
-                    Event.Kind.DEREGISTERED,
-                    instance.key(),
-                    "The " + owner.object() + " has gone, is not ready or no longer declares it"))
-        .orElseGet(
-            () ->
-                stamp.event(
-                    Event.Kind.EXPIRED,
-                    instance.key(),
-                    "Its heartbeats were missing, and it did not answer or another service took its"
-                        + " address"));
-  }
-
-  static Event expired(Instance instance, Stamp stamp) {
+  public static Event expired(Instance instance, Stamp stamp) {
     Kept kept = instance.kept();
     return stamp.event(
         Event.Kind.EXPIRED,
@@ -89,15 +77,31 @@ public final class InstanceEvents {
                 ? "No heartbeat came within its TTL of " + instance.lifetime().ttlSeconds() + " s"
                 : "It was kept because "
                     + kept.cause().explanation()
-                    + ", and its heartbeats did not resume")
+                    + ", until its time ran out, it stopped answering or a newer instance took its"
+                    + " address")
             + ". It was at "
             + arrival(instance));
   }
 
-  private static String keeping(@Nullable Kept kept) {
-    return kept == null
-        ? "No longer kept: it is heard from again"
-        : "Kept without heartbeats, because " + kept.cause().explanation();
+  /**
+   * One event for each service of which instances have begun or ceased to be kept. Its id is empty.
+   */
+  public static List<Event> keeping(
+      Map<String, KeepReason> before, Map<String, KeepReason> after, Stamp stamp) {
+    return Sets.symmetricDifference(before.keySet(), after.keySet()).stream()
+        .map(
+            service ->
+                stamp.event(
+                    Event.Kind.KEPT,
+                    service,
+                    "",
+                    Optional.ofNullable(after.get(service))
+                        .map(
+                            cause ->
+                                "Instances are kept without heartbeats, because "
+                                    + cause.explanation())
+                        .orElse("No instance is kept any more")))
+        .toList();
   }
 
   private static String arrival(Instance instance) {

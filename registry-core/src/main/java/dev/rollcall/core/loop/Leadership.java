@@ -4,6 +4,7 @@ import static java.time.Duration.ofMillis;
 
 import dev.rollcall.core.catalog.Catalog;
 import java.time.Duration;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -11,7 +12,7 @@ import org.slf4j.LoggerFactory;
  * Makes this process the leader while it holds a {@link Claim} and is live. It can learn late that
  * it has lost the claim, so what a leader writes must bear a second writer.
  */
-public final class Leadership implements AutoCloseable {
+public final class Leadership implements Looping, AutoCloseable {
 
   private static final Logger log = LoggerFactory.getLogger(Leadership.class);
   private static final Duration STANDBY_INTERVAL = ofMillis(200);
@@ -19,20 +20,20 @@ public final class Leadership implements AutoCloseable {
   private final Claim claim;
   private final Supervisor supervisor;
   private final Catalog catalog;
+  private final Loop loop;
 
-  private Leadership(Claim claim, Supervisor supervisor, Catalog catalog) {
+  /** The name is that of the loop which competes for the claim. */
+  public Leadership(String name, Claim claim, Supervisor supervisor, Catalog catalog) {
     this.claim = claim;
     this.supervisor = supervisor;
     this.catalog = catalog;
+    this.loop = new Loop(name, () -> supervisor.isLive() ? claim.renew() : STANDBY_INTERVAL);
+    supervisor.whileNotLive(() -> release(claim));
   }
 
-  /** Starts a loop of the given name that competes for the claim. */
-  public static Leadership compete(
-      String name, Claim claim, Supervisor supervisor, Catalog catalog) {
-    supervisor.whileNotLive(() -> release(claim));
-    supervisor.supervise(
-        new Loop(name, () -> supervisor.isLive() ? claim.renew() : STANDBY_INTERVAL));
-    return new Leadership(claim, supervisor, catalog);
+  @Override
+  public List<Loop> loops() {
+    return List.of(loop);
   }
 
   public boolean isLeader() {

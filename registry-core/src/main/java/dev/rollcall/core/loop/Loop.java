@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -20,7 +21,7 @@ import org.slf4j.LoggerFactory;
  * <p>A round that throws a {@link RuntimeException} is logged once and tried again. Anything else
  * that it throws ends the loop for good.
  */
-public final class Loop {
+public final class Loop implements Looping {
 
   /** One round of work. */
   public interface Round {
@@ -49,6 +50,11 @@ public final class Loop {
     this.round = round;
     this.thread = new Thread(this::run, name);
     thread.setDaemon(true);
+  }
+
+  @Override
+  public List<Loop> loops() {
+    return List.of(this);
   }
 
   /** Asks for a round now. Requests made during a round merge into one more. */

@@ -45,7 +45,9 @@ public final class Supervisor implements SmartLifecycle, AutoCloseable {
     loop.start();
   }
 
-  /** Does nothing: each loop starts with its owner, so that etcd is read while Spring starts. */
+  /**
+   * Does nothing: each loop starts once its bean is made, so that etcd is read while Spring starts.
+   */
   @Override
   public void start() {}
 

@@ -1,8 +1,9 @@
 package dev.rollcall.core.catalog;
 
-import java.time.Instant;
+import dev.rollcall.core.gateway.Controllers;
+import dev.rollcall.core.gateway.GatewayReport;
+import dev.rollcall.core.store.Revision;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -44,16 +45,6 @@ public final class MemoryCatalog implements Catalog, Registry {
   }
 
   @Override
-  public long electionTerm() {
-    return 0;
-  }
-
-  @Override
-  public Optional<Instant> lastOutage() {
-    return Optional.empty();
-  }
-
-  @Override
   public Mono<Snapshot> refresh() {
     return Mono.fromSupplier(this::snapshot);
   }
@@ -85,6 +76,11 @@ public final class MemoryCatalog implements Catalog, Registry {
   }
 
   @Override
+  public Mono<Void> undeclare(Instance instance) {
+    return deregister(instance.key()).then();
+  }
+
+  @Override
   public Mono<Revision> barrier() {
     return refresh().map(Snapshot::revision);
   }
@@ -102,10 +98,9 @@ public final class MemoryCatalog implements Catalog, Registry {
     snapshot =
         new Snapshot(
             new Revision("epoch", number),
-            Snapshot.Freshness.CURRENT,
+            false,
             services,
             changes,
-            Map.of(),
             Maintenances.NONE,
             GatewayReport.NONE,
             Controllers.NONE);

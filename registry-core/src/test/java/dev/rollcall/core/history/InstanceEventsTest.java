@@ -2,12 +2,11 @@ package dev.rollcall.core.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.core.catalog.Doubt;
 import dev.rollcall.core.catalog.Health;
 import dev.rollcall.core.catalog.HealthFailure;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Instances;
-import dev.rollcall.core.catalog.Kept;
+import dev.rollcall.core.catalog.KeepReason;
 import dev.rollcall.core.catalog.Status;
 import dev.rollcall.core.catalog.Traits;
 import java.time.Instant;
@@ -21,7 +20,6 @@ class InstanceEventsTest {
   @Test
   void eachKindOfWriteHasItsWords() {
     Instance out = A.withOverride(Status.OUT_OF_SERVICE);
-    Instance kept = A.withKept(new Kept(Doubt.ZONE, Instant.EPOCH));
 
     assertThat(told(null, A)).containsExactly("registered: 10.0.0.1 port 80");
     assertThat(told(A, out)).containsExactly("overridden: OUT_OF_SERVICE");
@@ -29,8 +27,7 @@ class InstanceEventsTest {
     assertThat(
             told(A, A.withHealth(Health.FAILING, new HealthFailure("status 503", Instant.EPOCH))))
         .containsExactly("health: FAILING: status 503");
-    assertThat(told(A, kept))
-        .containsExactly("kept: Kept without heartbeats, because most of its zone fell silent");
+
     assertThat(
             told(
                 A,
@@ -38,6 +35,21 @@ class InstanceEventsTest {
                     A.registration()
                         .withTraits(new Traits(1, null, "v2", Map.of("key", "secret"))))))
         .containsExactly("changed: version from none to v2, metadata key");
+  }
+
+  @Test
+  void keepingIsToldOnceForAServiceWhenItBeginsAndWhenItEnds() {
+    List<Event> events =
+        InstanceEvents.keeping(
+            Map.of("ended", KeepReason.ETCD, "still", KeepReason.ETCD),
+            Map.of("still", KeepReason.FLEET, "begun", KeepReason.ZONE),
+            new Stamp(Instant.EPOCH, null));
+
+    assertThat(events)
+        .extracting(event -> event.service() + "/" + event.id() + ": " + event.detail())
+        .containsExactlyInAnyOrder(
+            "ended/: No instance is kept any more",
+            "begun/: Instances are kept without heartbeats, because most of its zone fell silent");
   }
 
   @Test

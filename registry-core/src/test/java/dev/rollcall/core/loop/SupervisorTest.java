@@ -31,10 +31,11 @@ class SupervisorTest {
   @AutoClose private final Supervisor supervisor = new Supervisor(BOUND);
   private final TestClaim claim = new TestClaim();
   private final Leadership leadership =
-      Leadership.compete("Claiming", claim, supervisor, new MemoryCatalog());
+      new Leadership("Claiming", claim, supervisor, new MemoryCatalog());
 
   @BeforeEach
   void lead() {
+    leadership.loops().forEach(supervisor::supervise);
     await().until(leadership::isLeader);
   }
 

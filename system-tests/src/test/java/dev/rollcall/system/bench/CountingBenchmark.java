@@ -1,6 +1,7 @@
 package dev.rollcall.system.bench;
 
 import dev.rollcall.system.rig.Etcd;
+import dev.rollcall.system.rig.PlainNginx;
 import dev.rollcall.system.rig.Stack;
 import java.util.List;
 import java.util.stream.IntStream;

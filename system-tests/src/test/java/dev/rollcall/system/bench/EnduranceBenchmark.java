@@ -89,9 +89,7 @@ class EnduranceBenchmark {
       }
       watchers.dispose();
       figure("the same with 20 changes a second and 1,000 watchers", delays);
-      System.out.printf(
-          "FIGURE false expiries: %d; leases renewed by the guard: %.0f%n",
-          site.missing(0, INSTANCES), controller.metric("rollcall_guard_renewals_total"));
+      System.out.printf("FIGURE false expiries: %d%n", site.missing(0, INSTANCES));
       assertHeartbeatsAloneKept(0, INSTANCES);
       heartbeats.signal("INT");
       heartbeats.awaitExit();
@@ -116,11 +114,8 @@ class EnduranceBenchmark {
                     .allMatch(ProcessHandle::isAlive));
       }
       System.out.printf(
-          "FIGURE of 5,000 that died, %d are gone; of the other 5,000, %d; leases renewed by the"
-              + " guard: %.0f%n",
-          site.missing(half, INSTANCES),
-          site.missing(0, half),
-          controller.metric("rollcall_guard_renewals_total"));
+          "FIGURE of 5,000 that died, %d are gone; of the other 5,000, %d%n",
+          site.missing(half, INSTANCES), site.missing(0, half));
       assertThat(site.missing(half, INSTANCES)).isEqualTo(half);
       assertHeartbeatsAloneKept(0, half);
     }
@@ -165,7 +160,7 @@ class EnduranceBenchmark {
     }
   }
 
-  /** Nothing listens where these instances say, so the guard can keep none. */
+  /** Nothing listens where these instances say, so the reaper can keep none. */
   private Child beating(int first, int count) {
     int closed = Project.freePort();
     return site.beating(first, count, number -> closed);
@@ -187,8 +182,8 @@ class EnduranceBenchmark {
 
   private void assertHeartbeatsAloneKept(int from, int to) {
     assertThat(site.missing(from, to)).as("false expiries").isZero();
-    assertThat(controller.metric("rollcall_guard_renewals_total"))
-        .as("renewals by the guard, which would hide a false expiry")
-        .isZero();
+    assertThat(controller.process().log())
+        .as("keeping, which would hide a false expiry")
+        .doesNotContain("Keeping instances");
   }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Child;
+import dev.rollcall.system.rig.PlainNginx;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

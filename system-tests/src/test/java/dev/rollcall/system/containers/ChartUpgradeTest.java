@@ -7,8 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Load;
+import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Released;
+import dev.rollcall.system.rig.Shell;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -72,10 +75,22 @@ class ChartUpgradeTest {
           demo.assertNoFailure();
           routed.assertNoFailure();
           assertThat(cluster.get(TOKENS).path("data")).isEqualTo(tokens);
+          if (step.equals(steps.get(1))) {
+            assertThat(restoreEtcdLeases(cluster)).matches("Gave [1-9].*\\s");
+          }
           assertThat(release.api.heartbeat("on-a-vm", "vm").status()).isEqualTo(204);
           assertThat(release.api.ids("policy-service")).hasSize(3);
         }
       }
     }
+  }
+
+  private static String restoreEtcdLeases(Cluster cluster) {
+    return Shell.run(
+        Map.of(),
+        Stream.concat(
+                Stream.of(Project.ROOT.resolve("scripts/restore-etcd-leases").toString()),
+                cluster.kubectlLine("exec", Release.NAME + "-etcd-0", "--", "etcdctl").stream())
+            .toList());
   }
 }

@@ -50,6 +50,11 @@ final class Cluster {
     return Shell.run(Map.of(), command("kubectl", arguments));
   }
 
+  /** The command line that runs kubectl, for a script to run. */
+  List<String> kubectlLine(String... arguments) {
+    return command("kubectl", arguments);
+  }
+
   String helm(String... arguments) {
     return Shell.run(Map.of(), command("helm", arguments));
   }

@@ -20,6 +20,8 @@ import dev.rollcall.system.rig.Shell;
 import dev.rollcall.system.rig.Stack;
 import java.net.URLEncoder;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -250,15 +252,21 @@ class DashboardTest {
   @Order(2)
   void aBannerSaysHowManyAreKeptAndWhy() {
     try (Backend backend = new Backend("silent")) {
-      stack.api.register("quiet", backend);
-      stack.etcd.edit("quiet", "silent", stored -> stored.put("keptFor", "ZONE"));
+      List<String> ids = List.of("one", "two");
+      ids.forEach(id -> stack.api.register("quiet", id, backend.port(), "'ttlSeconds': 3"));
+      throughout(
+          ofSeconds(2), () -> ids.forEach(id -> stack.api.heartbeat("quiet", id).expect(204)));
       open("service=quiet");
 
       browser.awaitText(
-          "#banners", "Keeping 1 instance without heartbeats", "most of a zone fell silent");
-      browser.awaitText(".instance", "kept for as long as it answers");
+          "#banners", "Keeping 2 instances without heartbeats", "a whole service fell silent");
+      Instant until =
+          Instant.parse(
+              stack.api.get(Api.path("quiet", "one")).json().path("keptUntil").asString());
+      browser.awaitText(
+          ".instance", "It is kept until", "%tT".formatted(until.atZone(ZoneId.systemDefault())));
       browser.screenshot("kept");
-      stack.api.delete(Api.path("quiet", "silent")).expect(204);
+      ids.forEach(id -> stack.api.delete(Api.path("quiet", id)).expect(204));
     }
   }
 

@@ -29,10 +29,7 @@ import reactor.netty.http.server.HttpServer;
 class StaticServicesTest {
   @AutoClose
   private static final Stack stack =
-      new Stack(
-          List.of(new Etcd()),
-          "--rollcall.admission.resolve-interval=1s",
-          "--rollcall.declared.ttl=600s");
+      new Stack(List.of(new Etcd()), "--rollcall.admission.resolve-interval=1s");
 
   private final Api api = stack.api;
   @AutoClose private final Backend one = new Backend("one");
@@ -154,7 +151,7 @@ class StaticServicesTest {
   }
 
   @Test
-  void anotherInstallationOnTheSameEtcdRemovesNothingAndWritesNothingButRenewals() {
+  void anotherInstallationOnTheSameEtcdRemovesNothingAndChecksNoHealth() {
     write("shared", entry(one));
     eventually(() -> assertThat(api.ids("shared")).containsExactly("one"));
     Path routes = Project.folder("routes");
@@ -168,9 +165,10 @@ class StaticServicesTest {
             "--rollcall.guard.registry-urls=" + stack.registry.url(),
             "--rollcall.admission.allow-loopback=true",
             "--rollcall.folder.routes=" + routes,
-            "--rollcall.folder.gateways=",
-            "--rollcall.declared.ttl=4s")) {
+            "--rollcall.folder.gateways=")) {
       eventually(() -> assertThat(api.ids("shared")).containsExactly("one", "two"));
+      api.register(
+          "checked-once", one, "'healthCheck': {'path': '/ready', 'intervalSeconds': 3600}");
       String stored =
           stack
               .etcd
@@ -187,8 +185,13 @@ class StaticServicesTest {
       assertThat(other.process().log())
           .contains("shared/one of the StaticService shared is refused");
       assertThat(other.metric("rollcall_declared_refused")).isOne();
+      assertThat(one.probes())
+          .as("probes of an hourly check, which each checker would begin with one")
+          .isOne();
+
+      Project.write(routes.resolve("other.yaml"), "");
+      eventually(() -> assertThat(api.ids("shared")).containsExactly("one"));
     }
-    eventually(() -> assertThat(api.ids("shared")).containsExactly("one"));
   }
 
   @Test
@@ -197,9 +200,7 @@ class StaticServicesTest {
     eventually(() -> assertThat(api.ids("lasting")).hasSize(2));
     api.put(Api.path("lasting", "two") + "/override?wait=50s", "{\"status\": \"OUT_OF_SERVICE\"}")
         .expect(200);
-    // Nothing would register these again, so they would be held for an hour.
-    Map.of("owned", "two", "moving-self", "one")
-        .forEach((service, id) -> api.delete(Api.path(service, id)));
+
     try (Load load = stack.gateway.load("/lasting/")) {
       stack.etcd.wipe();
       stack.etcd.process().start();

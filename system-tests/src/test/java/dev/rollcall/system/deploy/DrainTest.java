@@ -132,6 +132,27 @@ class DrainTest {
   }
 
   @Test
+  void noDrainIsConfirmedWhileAnotherIdLeadsToTheSameProcess() {
+    api.register("twins", "old", leaving.port(), "'version': 'v1'");
+    api.register("twins", "new", leaving.port(), "'version': 'v2'");
+    api.register("twins", staying);
+
+    // An ordinary drain would be confirmed in this time.
+    assertThat(
+            api.maintain("twins?wait=5s", "'service': 'twins', 'version': 'v2'").expect(202).body())
+        .contains("twins/old");
+    api.delete("/v1/maintenance/twins").expect(204);
+    for (String wait : List.of("5s", "1s")) {
+      assertThat(api.delete(Api.path("twins", "new") + "?wait=" + wait).expect(202).body())
+          .contains("twins/old");
+    }
+
+    api.delete(Api.path("twins", "old")).expect(204);
+    api.delete(Api.path("twins", "new") + "?wait=50s").expect(200);
+    assertThat(stack.gateway.servedBy("/twins/")).containsExactly("staying");
+  }
+
+  @Test
   void aMistypedWaitIsRefusedBeforeAnythingIsRemoved() {
     api.register("mistyped", leaving);
 

@@ -64,7 +64,7 @@ record Fault(Kind kind, Target target, int which) {
   boolean canOverlap(Fault other) {
     boolean sameThing =
         target == other.target && (which == other.which || which == ALL || other.which == ALL);
-    return !sameThing;
+    return !sameThing || (kind != other.kind && (kind == Kind.CUT || other.kind == Kind.CUT));
   }
 
   /** Begins the fault, and gives what ends it. */

@@ -26,14 +26,11 @@ final class Ledger implements AutoCloseable {
   private final Set<String> stored = ConcurrentHashMap.newKeySet();
   private final Set<String> deleted = ConcurrentHashMap.newKeySet();
 
-  /**
-   * Those still to be deleted, such as any that a wipe may have taken: held, it would block drains.
-   */
+  /** Those still to be deleted, such as any whose registration was not acknowledged. */
   private final Set<String> unsure = ConcurrentHashMap.newKeySet();
 
   private final Sinks.Empty<Void> stopping = Sinks.empty();
   private final CompletableFuture<?> running;
-  private int wipes;
 
   Ledger(List<Api> apis) {
     this.apis = apis;
@@ -49,17 +46,7 @@ final class Ledger implements AutoCloseable {
             .toFuture();
   }
 
-  synchronized void noteWipe() {
-    wipes++;
-    unsure.addAll(stored);
-    stored.clear();
-  }
-
-  void deleteAllAgain() {
-    unsure.addAll(deleted);
-  }
-
-  /** Stops writing, and deletes what a wipe has left in doubt. */
+  /** Stops writing, and deletes what is left to delete. */
   void finish() {
     stopping.tryEmitEmpty();
     running.join();
@@ -87,11 +74,11 @@ final class Ledger implements AutoCloseable {
   private void write(long number) {
     Api api = apis.get((int) (number % 2));
     String id = "entry" + number;
-    int wipesBefore = wipes();
+
     if (catchThrowable(() -> api.register(SERVICE, id, backend.port())) != null) {
       unsure.add(id);
     } else if (number % 3 != 0) {
-      noteStored(id, wipesBefore);
+      stored.add(id);
     } else {
       unsure.add(id);
       deleteUnsure(api);
@@ -108,13 +95,5 @@ final class Ledger implements AutoCloseable {
       deleted.add(id);
     }
     return true;
-  }
-
-  private synchronized int wipes() {
-    return wipes;
-  }
-
-  private synchronized void noteStored(String id, int wipesBefore) {
-    (wipes == wipesBefore ? stored : unsure).add(id);
   }
 }

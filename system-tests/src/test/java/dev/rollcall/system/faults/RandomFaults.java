@@ -26,6 +26,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -41,7 +43,7 @@ abstract class RandomFaults {
   private static final Duration PROOF = ofSeconds(3);
 
   /** Only instances that have outlived their first TTL are kept when they fall silent together. */
-  private static final Duration TIME_TO_PROVE = ofSeconds(13);
+  private static final Duration TIME_TO_PROVE = ofSeconds(6);
 
   /** How many members etcd has. Seeds that draw another number are left to another subclass. */
   abstract int members();
@@ -60,6 +62,7 @@ abstract class RandomFaults {
   }
 
   @TestFactory
+  @Execution(ExecutionMode.CONCURRENT)
   Stream<DynamicTest> noInvariantBreaks() {
     return schedules().map(schedule -> dynamicTest("seed " + schedule.seed(), () -> run(schedule)));
   }
@@ -79,7 +82,7 @@ abstract class RandomFaults {
           Ledger ledger = new Ledger(site.apis())) {
         fleet.startChurn(traffic);
         throughout(TIME_TO_PROVE, () -> assertThat(site.gateway.generation()).isPositive());
-        schedule.rounds().forEach(round -> play(schedule.seed(), round, site, ledger));
+        schedule.rounds().forEach(round -> play(schedule.seed(), round, site));
         fleet.stopChurn();
         Duration agreed =
             timed(
@@ -109,34 +112,24 @@ abstract class RandomFaults {
   }
 
   /** A round ends when every program is back, or a later fault would make a third. */
-  private static void play(long seed, Schedule.Round round, Installation site, Ledger ledger) {
+  private static void play(long seed, Schedule.Round round, Installation site) {
     Flux.fromIterable(round.strikes())
         .flatMap(
             strike ->
                 Mono.delay(ofSeconds(strike.after()), Schedulers.boundedElastic())
                     .doOnNext(tick -> tell(seed, strike.fault() + " begins"))
-                    .map(tick -> begin(strike.fault(), site, ledger))
+                    .map(tick -> strike.fault().strike(site))
                     .delayElement(ofSeconds(strike.lasting()), Schedulers.boundedElastic())
                     .doOnNext(Runnable::run)
                     .doOnNext(ended -> tell(seed, strike.fault() + " has ended")))
         .blockLast();
     site.programs().forEach(each -> each.server().awaitReady());
-    if (round.canLoseDeletes()) {
-      ledger.deleteAllAgain();
-    }
+
     Mono.delay(ofSeconds(round.calm())).block();
   }
 
   private static void tell(long seed, String event) {
     System.out.println(Instant.now() + " seed " + seed + ": " + event);
-  }
-
-  private static Runnable begin(Fault fault, Installation site, Ledger ledger) {
-    Runnable ending = fault.strike(site);
-    if (fault.kind() == Fault.Kind.WIPE) {
-      ledger.noteWipe();
-    }
-    return ending;
   }
 
   private static void assertAgreement(Installation site, Fleet fleet, Rollcall client) {

@@ -19,22 +19,7 @@ record Schedule(long seed, int members, List<Round> rounds) {
   }
 
   /** One fault or two, and then some seconds of calm. */
-  record Round(List<Strike> strikes, int calm) {
-    /**
-     * A wipe takes the tombstones, so a program that was away from etcd never learns of the last
-     * deletes, and holds their instances. docs/operations.md names this pair.
-     */
-    boolean canLoseDeletes() {
-      List<Fault.Kind> kinds =
-          strikes.stream()
-              .map(Strike::fault)
-              .filter(fault -> fault.target() != Fault.Target.SERVICE)
-              .map(Fault::kind)
-              .toList();
-      return kinds.contains(Fault.Kind.WIPE)
-          && (kinds.contains(Fault.Kind.FREEZE) || kinds.contains(Fault.Kind.CUT));
-    }
-  }
+  record Round(List<Strike> strikes, int calm) {}
 
   static Schedule draw(long seed, int rounds) {
     // Neighbouring seeds would give Random much the same first numbers.
@@ -42,15 +27,6 @@ record Schedule(long seed, int members, List<Round> rounds) {
     int members = seed % 2 == 0 ? 3 : 1;
     return new Schedule(
         seed, members, Stream.generate(() -> round(random, members)).limit(rounds).toList());
-  }
-
-  /**
-   * Only a controller can keep instances, so none is kept while both are out of action and
-   * heartbeats do not get through, or etcd forgets them. docs/operations.md names this pair.
-   */
-  static boolean cannotBeSurvived(Fault one, Fault other) {
-    return (stopsEveryController(one) && needsKeeping(other))
-        || (stopsEveryController(other) && needsKeeping(one));
   }
 
   @Override
@@ -66,24 +42,11 @@ record Schedule(long seed, int members, List<Round> rounds) {
     if (random.nextInt(3) > 0) {
       Fault second =
           Stream.generate(() -> Fault.draw(random, members))
-              .filter(other -> first.canOverlap(other) && !cannotBeSurvived(first, other))
+              .filter(first::canOverlap)
               .findFirst()
               .orElseThrow();
       strikes.add(new Strike(second, random.nextInt(4), random.nextInt(4, 20)));
     }
     return new Round(strikes, random.nextInt(6));
-  }
-
-  private static boolean stopsEveryController(Fault fault) {
-    return fault.target() == Fault.Target.CONTROLLER && fault.which() == Fault.ALL;
-  }
-
-  private static boolean needsKeeping(Fault fault) {
-    return switch (fault.target()) {
-      case SERVICE -> true;
-      case REGISTRY -> fault.which() == Fault.ALL;
-      case ETCD -> fault.kind() == Fault.Kind.WIPE || fault.kind() == Fault.Kind.FREEZE;
-      case CONTROLLER, UPSTREAMS -> false;
-    };
   }
 }

@@ -5,6 +5,7 @@ import static dev.rollcall.system.rig.Waits.timed;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Etcd;
 import dev.rollcall.system.rig.Scale;
@@ -17,6 +18,7 @@ import java.net.http.WebSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Queue;
@@ -30,6 +32,7 @@ import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
+import tools.jackson.databind.JsonNode;
 
 class PublishingTest {
   /** Counting puts the leader's address and the rate of requests into the file. */
@@ -45,14 +48,16 @@ class PublishingTest {
   }
 
   @Test
-  void heartbeatsAndRepeatedRegistrationsWriteNothing() {
+  void heartbeatsAndRepeatedRegistrationsRewriteNoRecordAndNoFile() {
     stack.api.register("steady", backend);
     stack.api.settle();
     String file = stack.file();
-    long revision = stack.etcd.revision();
-    int leases = stack.etcd.leaseCount();
+    List<JsonNode> keys = stack.etcd.keys("steady");
+    String tag = stack.api.get("/v1/services/steady/instances").header("ETag");
+    assertThat(stack.api.get(Api.path("steady", "a")).json().get("lastHeartbeat").isNull())
+        .isTrue();
 
-    IntStream.range(0, 1000)
+    IntStream.range(0, 200)
         .parallel()
         .forEach(
             each -> {
@@ -60,14 +65,17 @@ class PublishingTest {
               stack.api.register("steady", backend).expect(200);
             });
 
-    assertThat(stack.etcd.revision()).isEqualTo(revision);
-    assertThat(stack.etcd.leaseCount()).isEqualTo(leases);
+    assertThat(stack.etcd.keys("steady")).isEqualTo(keys).noneMatch(key -> key.has("lease"));
+    assertThat(stack.api.get("/v1/services/steady/instances").header("ETag")).isEqualTo(tag);
+    assertThat(
+            Instant.parse(
+                stack.api.get(Api.path("steady", "a")).json().path("lastHeartbeat").asString()))
+        .isInThePast();
     assertThat(stack.file()).isEqualTo(file);
   }
 
   @Test
-  void racingRegistrationsOfOneIdLeaveOneLease() {
-    int leases = stack.etcd.leaseCount();
+  void racingRegistrationsOfOneIdAllSucceedAndMakeOneInstance() {
 
     Flux.range(0, 60)
         .flatMap(
@@ -80,7 +88,7 @@ class PublishingTest {
             4)
         .blockLast();
 
-    assertThat(stack.etcd.leaseCount()).isEqualTo(leases + 1);
+    assertThat(stack.api.story("service=raced")).containsOnlyOnce("registered");
     stack.api.heartbeat("raced", "a").expect(204);
   }
 

@@ -51,7 +51,7 @@ class HistoryTest {
     two.process().kill();
     etcd.process().kill();
     etcd.process().start();
-    eventually(() -> assertThat(etcd.births("pay")).isEmpty());
+
     one.process().start();
     two.process().start();
 

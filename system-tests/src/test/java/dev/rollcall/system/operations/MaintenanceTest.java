@@ -272,7 +272,7 @@ class MaintenanceTest {
       stack.controller.process().thaw();
     }
 
-    eventually(() -> assertThat(stack.controller.process().log()).contains("etcd was wiped"));
+    eventually(api::settle);
     assertThat(stack.etcd.ctl("get", "/rollcall/v1/maintenance/lifted")).isEmpty();
     assertThat(api.ids("wiped")).containsExactly("b");
   }

@@ -1,6 +1,8 @@
 package dev.rollcall.system.outage;
 
 import static dev.rollcall.system.rig.Waits.eventually;
+import static dev.rollcall.system.rig.Waits.throughout;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.system.rig.Api;
@@ -14,7 +16,6 @@ import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -55,58 +56,61 @@ class DurabilityTest {
     assertThat(registry.awaitReady().api().ids("burst")).containsAll(acknowledged);
   }
 
-  @Test
-  void aRestoredEtcdStartsANewEpochAndNewerInstancesGetTimeToReturn() throws IOException {
-    api.register("restored", "in-backup", 80);
-    Path backup = Project.folder("backup");
-    backUp(backup);
-    eventually(() -> api.register("restored", "newer", 80, "'ttlSeconds': 8"));
-    IntStream.range(1, 10).forEach(port -> api.register("other", "a", port, "'ttlSeconds': 8"));
-    String epoch = etcd.ctl("get", "/rollcall/v1/epoch");
-
-    restore(backup);
-
-    eventually(() -> api.heartbeat("restored", "newer").expect(404));
-    eventually(() -> assertThat(etcd.ctl("get", "/rollcall/v1/epoch")).isNotEqualTo(epoch));
-    assertThat(api.ids("restored")).containsExactly("in-backup", "newer");
-    assertThat(api.isStale()).isTrue();
-    api.delete(Api.path("restored", "newer")).expect(204);
-    assertThat(api.ids("restored")).containsExactly("in-backup");
-    eventually(() -> assertThat(api.isStale()).isFalse());
-  }
-
-  /** The same state as after etcdutl's --bump-revision and --mark-compacted, which 3.4 lacks. */
+  /** A bump leaves the state of etcdutl's --bump-revision and --mark-compacted, which 3.4 lacks. */
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void aRestoreWithABumpedRevisionKeepsLaterMaintenanceOnlyIfTheEpochIsDeleted(boolean deleted)
-      throws IOException {
+  void afterARestoreMemoryWins(boolean bumped) throws IOException {
     Path backup = Project.folder("backup");
-    api.register("restored", "in-backup", 80);
+    Stream.of("deleted", "overridden").forEach(id -> api.register("restored", id, 80));
     backUp(backup);
-    eventually(() -> api.maintain("later", "'zone': 'east'").expect(201));
+    eventually(() -> api.register("restored", "newer", 80));
+    api.maintain("later", "'zone': 'east'");
+    api.put(Api.path("restored", "overridden") + "/override", "{\"status\": \"DOWN\"}").expect(200);
+    api.delete(Api.path("restored", "deleted")).expect(204);
+    throughout(ofSeconds(1), () -> assertThat(api.isStale()).isFalse());
     long revision = etcd.revision();
 
     registry.process().freeze();
     restore(backup);
-    eventually(
-        () -> {
-          etcd.put("/filler", "x");
-          assertThat(etcd.revision()).isGreaterThan(revision + 10);
-        });
-    etcd.ctl("compact", String.valueOf(etcd.revision()));
-    if (deleted) {
-      etcd.ctl("del", "/rollcall/v1/epoch");
+    if (bumped) {
+      eventually(
+          () -> {
+            etcd.put("/filler", "x");
+            assertThat(etcd.revision()).isGreaterThan(revision + 10);
+          });
+      etcd.ctl("compact", String.valueOf(etcd.revision()));
     }
     registry.process().thaw();
-
     eventually(() -> api.register("restored", "after", 80));
-    eventually(() -> assertThat(api.ids("restored")).containsExactly("after", "in-backup"));
-    assertThat(api.get("/v1/maintenance").body().contains("later")).isEqualTo(deleted);
+
+    assertThat(api.ids("restored", "status=any")).containsExactly("after", "newer", "overridden");
+    assertThat(etcd.births("restored")).hasSize(3);
+    assertThat(etcd.instance("restored", "overridden").path("override").asString())
+        .isEqualTo("DOWN");
+    assertThat(etcd.ctl("get", "/rollcall/v1/maintenance/later")).contains("east");
+  }
+
+  @Test
+  void postsNeverFillAnEtcdThatDoesNotCompactItself() {
+    etcd.process().kill();
+    etcd.process().startWith("--quota-backend-bytes", "16000000");
+    eventually(() -> api.register("compacted", "a", 80));
+    // As from a replica that hears 60,000 instances. Together they are twice the quota.
+    String post = "x".repeat(480_000);
+
+    for (int count = 0; count < 66; count++) {
+      etcd.put("/rollcall/heard/busy", post);
+      long written = etcd.revision();
+      eventually(() -> assertThat(etcd.revision()).isGreaterThan(written));
+    }
+
+    api.register("compacted", "b", 80).expect(201);
   }
 
   @Test
   void aFullEtcdSaysSoAndHeartbeatsAndDeletesGoOn() {
     api.register("full", "first", 80);
+    eventually(() -> assertThat(registry.metric("rollcall_reaper_working")).isOne());
     AtomicInteger number = new AtomicInteger();
     String body =
         "{\"host\": \"127.0.0.1\", \"port\": 80, \"ttlSeconds\": 600, \"metadata\": {\"filler\": \""
@@ -124,8 +128,9 @@ class DurabilityTest {
     api.heartbeat("full", "first").expect(204);
     api.delete(Api.path("full", "first")).expect(204);
     assertThat(api.ids("full")).doesNotContain("first");
-    // With no key to delete, only a tombstone could stop a controller that holds the instance.
-    api.delete(Api.path("full", "first")).expect(507);
+    api.delete(Api.path("full", "first")).expect(204);
+    eventually(() -> assertThat(registry.metric("rollcall_reaper_working")).isZero());
+    api.heartbeat("full", "i1").expect(204);
   }
 
   /** Past its quota, and not just at it, etcd 3.4.16 refuses a transaction that only deletes. */

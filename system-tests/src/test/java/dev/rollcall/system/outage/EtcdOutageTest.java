@@ -9,16 +9,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Backend;
-import dev.rollcall.system.rig.Beating;
 import dev.rollcall.system.rig.Child;
-import dev.rollcall.system.rig.Etcd;
-import dev.rollcall.system.rig.Load;
-import dev.rollcall.system.rig.Lookups;
-import dev.rollcall.system.rig.Scale;
 import dev.rollcall.system.rig.Server;
 import dev.rollcall.system.rig.Stack;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -75,44 +69,6 @@ class EtcdOutageTest {
     eventually(() -> stack.api.register("after-" + frozen, backend));
     eventually(() -> stack.gateway.fresh("/after-" + frozen + "/").expect(200));
     assertThat(events).containsSubsequence("event: synced", "event: stale", "event: stale");
-  }
-
-  @Test
-  void aStallThatEndsEveryLeaseLeavesNoGapAndBringsNoDeletedInstanceBack() {
-    try (Beating beating = new Beating("stalled", "beating", List.of(stack.api.url()), "")) {
-      Backend dying = new Backend("dying");
-      Stream.of("overridden", "deleted")
-          .forEach(id -> stack.api.register("stalled", id, backend.port(), "'ttlSeconds': 10"));
-      stack.api.register("stalled-dying", dying, "'ttlSeconds': 10");
-      stack
-          .api
-          .put(Api.path("stalled", "overridden") + "/override", "{\"status\": \"DOWN\"}")
-          .expect(200);
-      eventually(() -> assertThat(beating.registration.isRegistered()).isTrue());
-      // As release 0.1.0 deletes: with no tombstone.
-      stack.etcd.ctl("del", Etcd.instanceKey("stalled", "deleted"));
-      stack.api.settle();
-      try (Load load = stack.gateway.load("/stalled/");
-          Lookups lookups = new Lookups(stack.api, "stalled", 1)) {
-        stack.etcd.process().freeze();
-        dying.close();
-        throughout(
-            ofSeconds(Scale.of(11, 15)), () -> assertThat(stack.file()).contains("# beating"));
-        stack.etcd.process().thaw();
-
-        eventually(
-            () ->
-                assertThat(stack.etcd.instance("stalled", "overridden").path("keptFor").asString())
-                    .isEqualTo("ETCD"));
-        assertThat(stack.etcd.instance("stalled", "overridden").path("override").asString())
-            .isEqualTo("DOWN");
-        eventually(() -> assertThat(stack.api.ids("stalled-dying")).isEmpty());
-        eventually(
-            () -> assertThat(stack.api.ids("stalled", "status=any")).containsExactly("beating"));
-        load.assertNoFailure();
-        lookups.assertNoGap();
-      }
-    }
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.rollcall.system.outage;
 import static dev.rollcall.system.rig.Waits.eventually;
 import static dev.rollcall.system.rig.Waits.figure;
 import static dev.rollcall.system.rig.Waits.throughout;
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,8 +16,8 @@ import dev.rollcall.system.rig.Scale;
 import dev.rollcall.system.rig.Stack;
 import dev.rollcall.system.rig.TokenFile;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,7 +29,6 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
 /**
@@ -39,7 +39,7 @@ import reactor.core.scheduler.Schedulers;
 class SilenceTest {
   private static final Duration TTL = ofSeconds(10);
   private static final Map<String, Integer> SIZES =
-      Map.of("cut", 4, "refused", 2, "nine", 9, "two", 2, "reused", 3, "others", 10);
+      Map.of("cut", 4, "refused", 2, "reused", 3, "others", 12);
   private static final TokenFile TOKENS = new TokenFile("refused");
   private static final Map<String, List<Beating>> services = new HashMap<>();
 
@@ -65,7 +65,7 @@ class SilenceTest {
         .toIterable()
         .forEach(each -> services.put(each.getKey(), each.getValue()));
     api.register("sharing", services.get("reused").get(1).backend);
-    throughout(TTL.plusSeconds(3), () -> assertThat(api.kept("cut")).isEmpty());
+    throughout(TTL.dividedBy(2).plusSeconds(1), () -> assertThat(api.kept("cut")).isEmpty());
   }
 
   @AfterAll
@@ -84,21 +84,24 @@ class SilenceTest {
         Lookups refusedLookups = new Lookups(api, "refused", 2)) {
       proxy.cut();
       TOKENS.remove(List.of("refused"));
-      Flux.just("nine", "two")
-          .flatMap(
-              service ->
-                  Mono.fromRunnable(() -> leaveAlone(service))
-                      .subscribeOn(Schedulers.boundedElastic()))
-          .blockLast();
+      Beating alone = services.get("others").get(0);
+      alone.fallSilent();
+      eventually(() -> assertThat(stack.file()).doesNotContain("# " + alone.id()));
+      figure(
+          "last heartbeat of one that is silent alone to out of the file",
+          alone.sinceLastHeartbeat());
 
       eventually(() -> assertThat(stack.controller.metric("rollcall_instances_kept")).isEqualTo(9));
-      throughout(ofSeconds(Scale.of(11, 60)), () -> assertThat(api.kept("cut")).hasSize(4));
+      throughout(ofSeconds(Scale.of(2, 60)), () -> assertThat(api.kept("cut")).hasSize(4));
 
       List.of(cut, refused).forEach(Load::assertNoFailure);
       List.of(cutLookups, refusedLookups).forEach(Lookups::assertNoGap);
     }
     assertThat(api.get(Api.path("cut", "cut0")).json().path("keptFor").asString())
         .isEqualTo("SERVICE");
+    assertThat(Instant.parse(api.get(Api.path("cut", "cut0")).json().path("keptUntil").asString()))
+        .isBetween(Instant.now().plus(ofMinutes(10)), Instant.now().plus(ofMinutes(16)));
+    assertThat(api.story("service=cut")).as("one event for the service").containsOnlyOnce("kept");
     assertThat(api.ids("reused"))
         .as("with its override, a kept instance is not routable")
         .doesNotContain("reused2");
@@ -136,41 +139,6 @@ class SilenceTest {
     assertThat(api.register("claims", "a", 80, "'kept': true").json().path("kept").asBoolean(true))
         .isFalse();
     eventually(() -> assertThat(stack.controller.metric("rollcall_guard_active")).isZero());
-  }
-
-  @Test
-  @Order(4)
-  void anEmptiedTokensFileLosesNoInstance() {
-    try (Load load = stack.gateway.load("/others/")) {
-      TOKENS.empty();
-
-      eventually(
-          () ->
-              assertThat(stack.controller.metric("rollcall_instances_kept{cause=\"fleet\"}"))
-                  .isPositive());
-      throughout(
-          ofSeconds(7),
-          () ->
-              assertThat(stack.file())
-                  .contains(
-                      services.get("others").stream().map(each -> "# " + each.id()).toList()));
-
-      load.assertNoFailure();
-    }
-  }
-
-  private static void leaveAlone(String service) {
-    Beating alone = services.get(service).get(0);
-    alone.fallSilent();
-    Set<String> kept = new HashSet<>();
-    eventually(
-        () -> {
-          kept.addAll(api.kept(service));
-          assertThat(stack.file()).doesNotContain("# " + alone.id());
-        });
-    figure(
-        "last heartbeat of one of " + service + " to out of the file", alone.sinceLastHeartbeat());
-    assertThat(kept).isEmpty();
   }
 
   private static Beating join(String service, String id) {

@@ -52,6 +52,8 @@ class ArchitectureTest {
         .onlyDependOnClassesThat()
         .resideInAnyPackage(
             "..core.catalog",
+            "..core.gateway",
+            "..core.store",
             "java..",
             "com.google.common..",
             "org.pcollections..",
@@ -113,13 +115,13 @@ class ArchitectureTest {
   }
 
   @Test
-  void theMirrorsStateKnowsNoTimeAndNoFormerInstances() {
+  void theMirrorsStateKnowsNoTime() {
     noClasses()
         .that()
         .haveSimpleName("MirrorState")
         .should()
         .dependOnClassesThat()
-        .haveNameMatching("java\\.time\\..*|.*FormerInstances")
+        .haveNameMatching("java\\.time\\..*")
         .check(PRODUCT);
   }
 
@@ -128,6 +130,8 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideInAPackage("dev.rollcall.core..")
+        .and()
+        .resideOutsideOfPackage("..core.probe")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(
@@ -139,7 +143,7 @@ class ArchitectureTest {
   void everyRegistrationPassesAdmission() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("..core.admission", "..core.etcd")
+        .resideOutsideOfPackages("..core.admission")
         .should()
         .accessTargetWhere(
             describe(
@@ -175,16 +179,15 @@ class ArchitectureTest {
         .that()
         .resideInAnyPackage(
             "..controller.confirm",
-            "..controller.guard",
+            "..controller.presence",
+            "..core.mirror",
+            "..core.reaper",
             "..controller.health",
             "..controller.publish",
             "..api.watch",
             "..core.etcd",
             "..core.loop",
             "dev.rollcall.client")
-        // It stamps the mark on a kept instance.
-        .and()
-        .doNotHaveSimpleName("EtcdLeases")
         .should()
         .accessTargetWhere(
             describe(
@@ -199,10 +202,10 @@ class ArchitectureTest {
   }
 
   @Test
-  void theRuleForDoubtDoesNoInputOrOutput() {
+  void theReapersRuleDoesNoInputOrOutput() {
     noClasses()
         .that()
-        .haveNameMatching(".*guard\\.(Doubts|Cases?|Group|Answers|LastHeartbeat)(\\$.*)?")
+        .haveNameMatching(".*reaper\\.(Rule|Groups|Addresses|Silence|Timeline)(\\$.*)?")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("reactor..", "org.slf4j..", "..core.time")

@@ -11,9 +11,17 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ManualTest {
+  /** Tests shorten these timers. Users have no reason to. */
+  private static final List<String> FOR_TESTS =
+      List.of(
+          "rollcall.loops.bound",
+          "rollcall.eureka.bridge.interval",
+          "rollcall.eureka.bridge.ttl",
+          "rollcall.kubernetes.export-retention");
+
   @Test
   void everySettingIsDocumentedOnceAndNoOther() {
-    assertThat(Settings.inManual(Project.ROOT))
+    assertThat(Stream.concat(Settings.inManual(Project.ROOT).stream(), FOR_TESTS.stream()))
         .containsExactlyInAnyOrderElementsOf(Settings.inCode());
   }
 
@@ -37,7 +45,8 @@ class ManualTest {
     try (Stream<Path> docs = Files.list(Project.ROOT.resolve("docs"))) {
       List<Path> pages =
           Stream.concat(
-                  Stream.of("README.md", "CONTRIBUTING.md").map(Project.ROOT::resolve),
+                  Stream.of("README.md", "CONTRIBUTING.md", "CHANGELOG.md")
+                      .map(Project.ROOT::resolve),
                   docs.filter(page -> page.toString().endsWith(".md")))
               .toList();
 

@@ -153,19 +153,20 @@ class RegistrationTest {
         Project.write(Project.folder("slow-dns").resolve("hosts"), Project.read(Child.HOSTS));
     try (Server registry =
         Server.registry(Stack.shared().etcdUrls(), "-Djdk.net.hosts.file=" + hosts).awaitReady()) {
-      // The JVM reads the file for each lookup, and reading a pipe blocks.
+      // The JVM reads the file for each lookup, and reading a pipe blocks. No other test uses this
+      // name, so the JVM has not cached it.
       Files.delete(hosts);
       Shell.run("mkfifo", hosts.toString());
 
       Http.Reply reply =
           registry
               .api()
-              .put(Api.path("slow-dns", "native"), "{\"host\": \"pay.test\", \"port\": 80}");
+              .put(Api.path("slow-dns", "native"), "{\"host\": \"slow.test\", \"port\": 80}");
       new Eureka(registry.url())
-          .register(Eureka.instance("slow-dns", "a", 80).put("hostName", "pay.test"))
+          .register(Eureka.instance("slow-dns", "a", 80).put("hostName", "slow.test"))
           .expect(204);
 
-      assertThat(reply.expect(503).body()).contains("did not answer for pay.test");
+      assertThat(reply.expect(503).body()).contains("did not answer for slow.test");
       assertThat(reply.header("Retry-After")).isNotNull();
       assertThat(registry.api().lookup("slow-dns").findValuesAsString("address"))
           .containsExactly("127.0.0.1");
@@ -179,6 +180,10 @@ class RegistrationTest {
         api.register("replicated", "a", 80).expect(201);
         second.api().heartbeat("replicated", "a").expect(204);
         api.delete(Api.path("replicated", "a")).expect(204);
+        second
+            .api()
+            .put(Api.path("replicated", "a") + "/override", "{\"status\": \"DOWN\"}")
+            .expect(404);
         second.api().heartbeat("replicated", "a").expect(404);
       }
       api.register("replicated", "b", 80);

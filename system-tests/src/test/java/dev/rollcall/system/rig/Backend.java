@@ -21,6 +21,7 @@ public final class Backend implements AutoCloseable {
   private final DisposableServer server;
   private final ChannelGroup connections = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
   private final AtomicInteger requests = new AtomicInteger();
+  private final AtomicInteger probes = new AtomicInteger();
   private volatile int healthStatus = 200;
   private volatile boolean frozen;
   private volatile Consumer<String> listener = uri -> {};
@@ -55,6 +56,11 @@ public final class Backend implements AutoCloseable {
     return requests.get();
   }
 
+  /** Of its health check. */
+  public int probes() {
+    return probes.get();
+  }
+
   /** With 0, /ready never answers. */
   public void answerHealthWith(int status) {
     healthStatus = status;
@@ -84,6 +90,7 @@ public final class Backend implements AutoCloseable {
 
   private Publisher<Void> handle(HttpServerRequest request, HttpServerResponse response) {
     if (request.uri().equals("/ready")) {
+      probes.incrementAndGet();
       return frozen || healthStatus == 0
           ? Mono.never()
           : response.status(healthStatus).header("Location", "/").send();

@@ -107,10 +107,7 @@ public final class Etcd implements AutoCloseable {
 
   /** Each instance's key with the revision that created it: one that left and came back differs. */
   public List<String> births(String service) {
-    return Http.JSON
-        .readTree(ctl("get", "--prefix", instanceKey(service, ""), "--keys-only", "-w", "json"))
-        .path("kvs")
-        .valueStream()
+    return keys(service).stream()
         .map(key -> key.path("key") + "@" + key.path("create_revision"))
         .toList();
   }
@@ -128,8 +125,22 @@ public final class Etcd implements AutoCloseable {
     return status.path("leader").equals(status.path("header").path("member_id"));
   }
 
-  public int leaseCount() {
-    return (int) ctl("lease", "list").lines().count() - 1;
+  /**
+   * The keys of a service's instances, or with no name of all, each with its lease and revisions.
+   */
+  public List<JsonNode> keys(String service) {
+    return Http.JSON
+        .readTree(
+            ctl(
+                "get",
+                "--prefix",
+                service.isEmpty() ? "/rollcall/v1/instances/" : instanceKey(service, ""),
+                "--keys-only",
+                "-w",
+                "json"))
+        .path("kvs")
+        .valueStream()
+        .toList();
   }
 
   /** Kills it and removes its data. */

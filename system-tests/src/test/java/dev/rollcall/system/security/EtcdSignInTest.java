@@ -54,12 +54,8 @@ class EtcdSignInTest {
     }
   }
 
-  /**
-   * etcd checks the token of an open stream from 3.5.28 and 3.6.9 on; older ones only that of a
-   * call.
-   */
   @Test
-  void noHeartbeatFailsWhenTokensExpireUnderIdleStreams() {
+  void noHeartbeatFailsWhenTokensExpire() {
     Path pair = Certificates.make("jwt");
     String jwt =
         "jwt,priv-key=%s,sign-method=RS256,ttl=%ds"
@@ -80,9 +76,8 @@ class EtcdSignInTest {
               etcd.url(), "--rollcall.etcd.username=rollcall", "--rollcall.etcd.password=secret")) {
         Api api = registry.awaitReady().api();
         List<String> ids = IntStream.range(0, 16).mapToObj(number -> "i" + number).toList();
-        ids.forEach(id -> eventually(() -> api.register("renewed", id, 80)));
+        ids.forEach(id -> eventually(() -> api.register("renewed", id, 80, "'ttlSeconds': 4")));
 
-        // Heartbeats at the same moment open several streams, which then idle together.
         throughout(
             ofSeconds(4 * TOKEN_SECONDS),
             () ->

@@ -46,7 +46,8 @@ class CompatibilityTest {
       strings = {
         "registry-api/src/main/resources/openapi.yaml",
         "helm/rollcall/values.schema.json",
-        "helm/rollcall/crds/serviceroutes.rollcall.dev-v1.yml"
+        "helm/rollcall/crds/serviceroutes.rollcall.dev-v1.yml",
+        "helm/rollcall/crds/staticservices.rollcall.dev-v1.yml"
       })
   void schemasOnlyGrow(String file) {
     assertThat(Superset.losses(document(released, file), document(Project.ROOT, file))).isEmpty();
@@ -63,7 +64,10 @@ class CompatibilityTest {
   /** In each release, ManualTest holds the page to the settings that the code has. */
   @Test
   void everySettingRemains() {
-    assertThat(Settings.inCode()).containsAll(Settings.inManual(released));
+    // CHANGELOG.md names the one that went: a declared instance has no timer.
+    assertThat(Settings.inManual(released))
+        .filteredOn(name -> !Settings.inCode().contains(name))
+        .containsExactly("rollcall.declared.ttl");
   }
 
   private static JApiCmpArchive library(Path checkout, String module) {

@@ -2,11 +2,15 @@ package dev.rollcall.system.upgrade;
 
 import static dev.rollcall.system.rig.Waits.eventually;
 import static dev.rollcall.system.rig.Waits.throughout;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Sets;
+import dev.rollcall.client.InstanceSpec;
+import dev.rollcall.client.Rollcall;
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Etcd;
@@ -15,10 +19,15 @@ import dev.rollcall.system.rig.Gateway;
 import dev.rollcall.system.rig.Http;
 import dev.rollcall.system.rig.Load;
 import dev.rollcall.system.rig.Lookups;
+import dev.rollcall.system.rig.PlainNginx;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Released;
+import dev.rollcall.system.rig.Resources;
+import dev.rollcall.system.rig.Scale;
 import dev.rollcall.system.rig.Server;
+import dev.rollcall.system.rig.Shell;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,15 +35,18 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import reactor.core.publisher.Flux;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Fills an install of the last release, and replaces its parts with today's, one at a time and
- * under traffic. The order has each new part meet the old version of each other part.
+ * Fills an install of the last release, replaces its parts with today's as the changelog says, and
+ * goes back. Traffic runs throughout, and heartbeats come through a round-robin proxy.
  */
 class UpgradeTest {
 
@@ -42,12 +54,19 @@ class UpgradeTest {
       "'healthCheck': {'path': '/ready', 'intervalSeconds': 1, 'threshold': 9}";
   private static final List<String> STORED = List.of("plain", "full", "overridden", "eureka");
 
+  private static final int FLEET = Scale.of(20, 10_000);
+
+  /** Each of many clients would report each 404. */
+  private static final Logger CLIENT_LOG = Logger.getLogger(Rollcall.class.getName());
+
   private final Path released = Released.root();
   private final Path upstreams = Project.folder("upstreams");
   private final Path routes = Project.folder("routes");
   private final List<AutoCloseable> started = new ArrayList<>();
   private final Etcd etcd = own(new Etcd());
   private final Backend backend = own(new Backend("a"));
+  private final Backend silent = own(new Backend("silent"));
+  private final Backend fleetBackend = own(new Backend("fleet"));
   private final List<Gateway> gateways =
       Stream.generate(() -> own(new Gateway(released, upstreams, Map.of()))).limit(2).toList();
   private final List<Server> registries = new ArrayList<>();
@@ -68,27 +87,39 @@ class UpgradeTest {
   }
 
   @Test
-  void noRequestAndNoStoredFieldIsLost() {
+  void noRequestAndNoStoredFieldIsLostOnTheWayThereOrBack() {
     installAndFillTheRelease();
     Set<String> registryMetrics = metrics(registries.get(0));
     Set<String> controllerMetrics = metrics(controller);
+    // CHANGELOG.md names it.
+    controllerMetrics.removeIf(metric -> metric.contains("rollcall_guard_renewals_total"));
 
-    List<Runnable> steps =
-        List.of(
-            () -> replaceRegistry(0),
-            () -> replaceGateway(gateways.get(0)),
-            this::confirmMaintenanceOnlyWithTheNewController,
-            this::deleteAKeptInstanceAtTheOldReplica,
-            () -> replaceGateway(gateways.get(1)),
-            () -> replaceRegistry(1));
-    for (Runnable step : steps) {
-      step.run();
-      assertChangesFlowThroughBothReplicas();
-      assertNothingWasLost();
-    }
-
+    take(() -> replaceRegistry(0, "registry-api"));
+    // For a TTL, every other heartbeat goes to each release.
+    throughout(
+        ofSeconds(Scale.of(11, 30)),
+        () -> assertThat(registries.get(0).api().ids("fleet-0")).hasSize(10));
+    take(() -> replaceGateway(gateways.get(0), Project.ROOT));
+    take(() -> replaceRegistry(1, "registry-api"));
+    take(() -> replaceController("nginx-controller"));
     assertThat(metrics(registries.get(0))).containsAll(registryMetrics);
     assertThat(metrics(controller)).containsAll(controllerMetrics);
+    assertThat(etcd.keys("static")).noneMatch(key -> key.has("lease"));
+    assertThat(registries.get(0).api().kept("silent")).hasSize(2);
+
+    take(() -> replaceRegistry(0, Released.module("registry-api")));
+    take(() -> replaceController(Released.module("nginx-controller")));
+    take(() -> replaceRegistry(1, Released.module("registry-api")));
+    throughout(
+        ofSeconds(Scale.of(0, 15)),
+        () -> assertThat(registries.get(0).api().ids("fleet-0")).hasSize(10));
+    take(this::restoreEtcdLeases);
+  }
+
+  private void take(Runnable step) {
+    step.run();
+    assertChangesFlowThroughBothReplicas();
+    assertNothingWasLost();
   }
 
   private void installAndFillTheRelease() {
@@ -96,16 +127,24 @@ class UpgradeTest {
         .limit(2)
         .forEach(registries::add);
     controller = controller(Released.module("nginx-controller"));
+    String proxy = own(PlainNginx.roundRobin(registries.stream().map(Server::port).toList())).url();
     // An application built on the release's starter, which is never upgraded.
     own(
         Server.start(
             Released.module("examples/policy-service"),
-            "--rollcall.url=" + registryUrls(),
+            "--rollcall.url=" + proxy,
             "--rollcall.instance.id=demo"));
     Api api = registries.get(0).awaitReady().api();
     registries.get(1).awaitReady();
 
     registerAll(api);
+    startFleet(proxy);
+    Project.write(
+        routes.resolve("static.yaml"),
+        Resources.staticService(
+            "static", "{id: a, host: 127.0.0.1, port: " + backend.port() + "}"));
+    api.maintain("patch", "'zone': 'west'").expect(201);
+    silenceAService(api);
     api.put(Api.path("stored", "overridden") + "/override", "{\"status\": \"OUT_OF_SERVICE\"}")
         .expect(200);
     Path file =
@@ -129,6 +168,22 @@ class UpgradeTest {
     gateways.forEach(this::startLoad);
   }
 
+  private void startFleet(String proxy) {
+    CLIENT_LOG.setLevel(Level.OFF);
+    Rollcall fleet = own(Rollcall.builder().url(proxy).drainTimeout(Duration.ZERO).build());
+    Flux.interval(ofMillis(Scale.of(250, 8)))
+        .take(FLEET)
+        .onBackpressureBuffer()
+        .toStream()
+        .forEach(
+            number ->
+                fleet.register(
+                    InstanceSpec.builder("fleet-" + number / 10, "127.0.0.1", fleetBackend.port())
+                        .id("i" + number)
+                        .build()));
+    eventually(() -> assertThat(etcd.births("fleet-" + (FLEET - 1) / 10)).hasSize(10));
+  }
+
   private void registerAll(Api api) {
     api.register("stored", "plain", backend.port());
     api.register("stored", "overridden", backend.port());
@@ -147,51 +202,53 @@ class UpgradeTest {
     new Eureka(api.url()).register(instance).expect(204);
   }
 
-  /** The release writes no tombstone, and registers with no witness. */
-  private void deleteAKeptInstanceAtTheOldReplica() {
-    Api old = registries.get(1).api();
-    Api upgraded = registries.get(0).api();
-    old.register("doubted", backend);
-    eventually(() -> assertThat(etcd.ctl("get", "/rollcall/v1/witnesses/doubted/a")).isNotBlank());
-    etcd.edit("doubted", "a", stored -> stored.put("keptFor", "REGISTRY"));
-    eventually(() -> assertThat(upgraded.kept("doubted")).containsExactly("a"));
-
-    old.delete(Api.path("doubted", "a")).expect(204);
-
-    eventually(() -> assertThat(upgraded.ids("doubted")).isEmpty());
-    throughout(ofSeconds(2), () -> assertThat(etcd.births("doubted")).isEmpty());
-    eventually(() -> assertThat(upgraded.story("service=doubted")).containsExactly("deregistered"));
+  /** A service that the release's controller keeps must not leave when that controller does. */
+  private void silenceAService(Api api) {
+    List<String> ids = List.of("one", "two");
+    ids.forEach(id -> api.register("silent", id, silent.port(), "'ttlSeconds': 10"));
+    throughout(ofSeconds(14), () -> ids.forEach(id -> api.heartbeat("silent", id).expect(204)));
+    eventually(() -> assertThat(api.kept("silent")).hasSize(2));
   }
 
-  private void replaceRegistry(int index) {
+  /** Whatever has no etcd lease would stay for ever under the release. */
+  private void restoreEtcdLeases() {
+    Shell.run(
+        Project.ROOT.resolve("scripts/restore-etcd-leases").toString(),
+        "etcdctl",
+        "--endpoints",
+        etcd.url());
+
+    List<JsonNode> keys =
+        Stream.of("stored", "silent", "static")
+            .flatMap(service -> etcd.keys(service).stream())
+            .toList();
+    assertThat(keys)
+        .extracting(key -> key.path("lease").asLong(0))
+        .doesNotContain(0L)
+        .doesNotHaveDuplicates();
+  }
+
+  private void replaceRegistry(int index, String module) {
     Server old = registries.get(index);
     try (Lookups other = new Lookups(registries.get(1 - index).api(), "policy-service", 1)) {
       old.process().stop();
-      registries.set(index, registry("registry-api", old.port()).awaitReady());
+      registries.set(index, registry(module, old.port()).awaitReady());
       other.assertNoGap();
     }
   }
 
-  private void confirmMaintenanceOnlyWithTheNewController() {
-    Api upgraded = registries.get(0).api();
-    assertThat(upgraded.maintain("patch?wait=2s", "'zone': 'west'").expect(202).body())
-        .contains("release 0.1.0");
-    replaceController();
-    upgraded.maintain("patch?wait=50s", "'zone': 'west'").expect(200);
-  }
-
-  private void replaceController() {
+  private void replaceController(String module) {
     Server old = controller;
-    controller = controller("nginx-controller").awaitReady();
+    controller = controller(module).awaitReady();
     old.process().stop();
     eventually(() -> assertThat(controller.metric("rollcall_controller_leader")).isOne());
   }
 
   /** As behind a load balancer, the traffic goes on at the other gateway meanwhile. */
-  private void replaceGateway(Gateway gateway) {
+  private void replaceGateway(Gateway gateway, Path checkout) {
     loads.get(gateway).forEach(Load::assertNoFailure);
     loads.remove(gateway).forEach(Load::close);
-    gateway.restartFrom(Project.ROOT);
+    gateway.restartFrom(checkout);
     eventually(() -> assertThat(gateway.generation()).isPositive());
     startLoad(gateway);
   }
@@ -211,7 +268,10 @@ class UpgradeTest {
 
   private void assertNothingWasLost() {
     loads.values().forEach(each -> each.forEach(Load::assertNoFailure));
-    assertThat(births()).isEqualTo(births);
+    assertThat(Sets.difference(Set.copyOf(births), Set.copyOf(births())))
+        .as("instances that left")
+        .isEmpty();
+    assertThat(registries.get(0).api().get("/v1/maintenance").body()).contains("patch");
     assertHolds(Http.JSON.valueToTree(records()), Http.JSON.valueToTree(records));
     assertHolds(
         Http.JSON.readTree(upstreams.resolve(".routes.json")), Http.JSON.readTree(savedRoutes));
@@ -229,7 +289,9 @@ class UpgradeTest {
   private void startLoad(Gateway gateway) {
     loads.put(
         gateway,
-        Stream.of("/policy-service/", "/shop/").map(path -> own(gateway.load(path))).toList());
+        Stream.of("/policy-service/", "/shop/", "/fleet-0/", "/silent/", "/static/")
+            .map(path -> own(gateway.load(path)))
+            .toList());
   }
 
   private List<JsonNode> records() {
@@ -237,9 +299,7 @@ class UpgradeTest {
   }
 
   private List<String> births() {
-    return Stream.of("stored", "policy-service")
-        .flatMap(service -> etcd.births(service).stream())
-        .toList();
+    return etcd.births("");
   }
 
   private static JsonNode nativeView(Api api) {
@@ -282,6 +342,7 @@ class UpgradeTest {
         Server.start(
             module,
             "--rollcall.etcd.endpoints=" + etcd.url(),
+            "--rollcall.admission.allow-loopback=true",
             "--rollcall.guard.registry-urls=" + registryUrls(),
             "--rollcall.folder.upstreams=" + upstreams,
             "--rollcall.folder.routes=" + routes,

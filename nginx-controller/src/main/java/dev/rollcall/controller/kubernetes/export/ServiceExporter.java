@@ -11,16 +11,16 @@ import dev.rollcall.controller.kubernetes.OwnDeployment;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
-import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.loop.Looping;
 import dev.rollcall.core.time.SteadyClock;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import jakarta.annotation.PostConstruct;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -33,7 +33,7 @@ import org.springframework.stereotype.Component;
 /** Gives each registered service a Kubernetes Service of its name that leads to the gateway. */
 @Component
 @ConditionalOnBooleanProperty({"rollcall.kubernetes.enabled", "rollcall.gateway.export-services"})
-final class ServiceExporter implements AutoCloseable {
+final class ServiceExporter implements Looping, AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(ServiceExporter.class);
   private static final Pattern SERVICE_NAME = Pattern.compile("[a-z]([a-z0-9-]{0,61}[a-z0-9])?");
   private static final String EXPORT_PORT = "export";
@@ -46,7 +46,6 @@ final class ServiceExporter implements AutoCloseable {
   private final SteadyClock clock;
   private final Informed<Service> services;
   private final Map<String, Instant> goneSince = new HashMap<>();
-  private final Supervisor supervisor;
   private final Loop loop;
 
   ServiceExporter(
@@ -55,9 +54,7 @@ final class ServiceExporter implements AutoCloseable {
       OwnDeployment deployment,
       Catalog catalog,
       Leadership leadership,
-      SteadyClock clock,
-      Supervisor supervisor) {
-    this.supervisor = supervisor;
+      SteadyClock clock) {
     this.loop = new Loop("Exporting services", leadership.only(this::round, goneSince::clear));
     this.kubernetes = kubernetes;
     this.settings = settings;
@@ -68,9 +65,9 @@ final class ServiceExporter implements AutoCloseable {
     this.services = new Informed<>(kubernetes.services(), () -> {});
   }
 
-  @PostConstruct
-  void start() {
-    supervisor.supervise(loop);
+  @Override
+  public List<Loop> loops() {
+    return List.of(loop);
   }
 
   @Override

@@ -6,23 +6,23 @@ import dev.rollcall.controller.declared.Outcomes;
 import dev.rollcall.controller.kubernetes.Events;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
-import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.loop.Looping;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import jakarta.annotation.PostConstruct;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.stereotype.Component;
 
 /** Opens each pod's readiness gate once that is confirmed, and says why a pod is refused. */
 @Component
 @ConditionalOnBooleanProperty("rollcall.kubernetes.enabled")
-final class PodReports {
+final class PodReports implements Looping {
   private static final Duration INTERVAL = ofMillis(200);
 
   private final KubernetesClient kubernetes;
@@ -30,7 +30,6 @@ final class PodReports {
   private final Outcomes outcomes;
   private final Events events;
   private final Clock clock;
-  private final Supervisor supervisor;
   private final Loop loop;
 
   PodReports(
@@ -39,20 +38,18 @@ final class PodReports {
       Outcomes outcomes,
       Events events,
       Leadership leadership,
-      Clock clock,
-      Supervisor supervisor) {
+      Clock clock) {
     this.kubernetes = kubernetes;
     this.pods = pods;
     this.outcomes = outcomes;
     this.events = events;
     this.clock = clock;
-    this.supervisor = supervisor;
     this.loop = new Loop("Reporting on pods", leadership.only(this::round));
   }
 
-  @PostConstruct
-  void start() {
-    supervisor.supervise(loop);
+  @Override
+  public List<Loop> loops() {
+    return List.of(loop);
   }
 
   private Duration round() {

@@ -14,12 +14,11 @@ import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
-import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.loop.Looping;
 import dev.rollcall.core.routes.Route;
 import dev.rollcall.core.routes.RouteTable;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import jakarta.annotation.PostConstruct;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +29,7 @@ import org.springframework.stereotype.Component;
 /** Keeps each ServiceRoute's status true. */
 @Component
 @ConditionalOnBooleanProperty("rollcall.kubernetes.enabled")
-final class RouteStatuses implements PublicationListener {
+final class RouteStatuses implements Looping, PublicationListener {
   private static final Duration INTERVAL = ofMillis(500);
 
   private final StatusWriter writer;
@@ -40,7 +39,6 @@ final class RouteStatuses implements PublicationListener {
 
   private final Confirmation confirmation;
 
-  private final Supervisor supervisor;
   private final Loop loop;
 
   /**
@@ -57,9 +55,7 @@ final class RouteStatuses implements PublicationListener {
       GatewaySettings settings,
       Leadership leadership,
       Confirmation confirmation,
-      MeterRegistry meters,
-      Supervisor supervisor) {
-    this.supervisor = supervisor;
+      MeterRegistry meters) {
     this.loop = new Loop("Reporting on routes", leadership.only(this::round, () -> problems = 0));
     this.writer = writer;
     this.resources = resources;
@@ -73,9 +69,9 @@ final class RouteStatuses implements PublicationListener {
         .register(meters);
   }
 
-  @PostConstruct
-  void start() {
-    supervisor.supervise(loop);
+  @Override
+  public List<Loop> loops() {
+    return List.of(loop);
   }
 
   @Override

@@ -12,10 +12,9 @@ import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
-import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.loop.Looping;
 import dev.rollcall.core.manifest.Declared;
 import dev.rollcall.core.manifest.StaticService;
-import jakarta.annotation.PostConstruct;
 import java.time.Duration;
 import java.util.List;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
@@ -24,14 +23,13 @@ import org.springframework.stereotype.Component;
 /** Keeps each StaticService's status true. */
 @Component
 @ConditionalOnBooleanProperty("rollcall.kubernetes.enabled")
-final class StaticServiceStatuses {
+final class StaticServiceStatuses implements Looping {
   private static final Duration INTERVAL = ofMillis(500);
 
   private final StaticServices resources;
   private final Outcomes outcomes;
   private final Catalog catalog;
   private final StatusWriter writer;
-  private final Supervisor supervisor;
   private final Loop loop;
 
   StaticServiceStatuses(
@@ -39,19 +37,17 @@ final class StaticServiceStatuses {
       Outcomes outcomes,
       Catalog catalog,
       StatusWriter writer,
-      Leadership leadership,
-      Supervisor supervisor) {
+      Leadership leadership) {
     this.resources = resources;
     this.outcomes = outcomes;
     this.catalog = catalog;
     this.writer = writer;
-    this.supervisor = supervisor;
     this.loop = new Loop("Reporting on static services", leadership.only(this::round));
   }
 
-  @PostConstruct
-  void start() {
-    supervisor.supervise(loop);
+  @Override
+  public List<Loop> loops() {
+    return List.of(loop);
   }
 
   private Duration round() {

@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.rollcall.api.eureka.Submission;
 import dev.rollcall.core.admission.Admission;
 import dev.rollcall.core.catalog.Catalog;
-import dev.rollcall.core.catalog.Locks;
 import dev.rollcall.core.catalog.Registry;
+import dev.rollcall.core.lease.Lock;
+import dev.rollcall.core.lease.Presence;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
+import dev.rollcall.core.loop.Looping;
 import dev.rollcall.core.loop.Supervisor;
+import dev.rollcall.core.mirror.Mirror;
+import dev.rollcall.core.store.Store;
 import dev.rollcall.core.time.SteadyClock;
-import jakarta.annotation.PostConstruct;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -21,12 +24,12 @@ import org.springframework.stereotype.Component;
 /** Copies instances to and from a Eureka server, on whichever replica holds the bridge's lock. */
 @Component
 @ConditionalOnProperty("rollcall.eureka.bridge.url")
-final class Bridge {
+final class Bridge implements Looping {
 
   private static final int RENEWALS_PER_TTL = 6;
 
   private final Catalog catalog;
-  private final Supervisor supervisor;
+  private final Leadership leadership;
   private final BridgeSettings settings;
   private final OldEureka eureka;
   private final Importer importer;
@@ -37,31 +40,34 @@ final class Bridge {
   private final Loop renewing;
 
   Bridge(
-      Catalog catalog,
       Registry registry,
-      Locks locks,
+      Store store,
+      Mirror mirror,
+      Presence presence,
       Admission admission,
       BridgeSettings settings,
       Clock clock,
       SteadyClock steady,
       Supervisor supervisor) {
-    this.catalog = catalog;
-    this.supervisor = supervisor;
+    this.catalog = mirror;
+
     this.settings = settings;
     this.eureka = new OldEureka(requireNonNull(settings.url()));
     this.importer = new Importer(catalog, registry, admission, settings.ttl(), clock, steady);
     this.exporter = new Exporter(eureka, steady);
-    Leadership leadership =
-        Leadership.compete(
-            "Holding the bridge's lock", new BridgeLock(locks, catalog), supervisor, catalog);
+    this.leadership =
+        new Leadership(
+            "Holding the bridge's lock",
+            new Lock(store, mirror, presence, "eureka-bridge", false),
+            supervisor,
+            catalog);
     this.copying = new Loop("Bridging to Eureka", leadership.only(this::copy));
     this.renewing = new Loop("Renewing imported instances", leadership.only(this::renew));
   }
 
-  @PostConstruct
-  void start() {
-    supervisor.supervise(copying);
-    supervisor.supervise(renewing);
+  @Override
+  public List<Loop> loops() {
+    return List.of(leadership.loops().get(0), copying, renewing);
   }
 
   private Duration copy() throws InterruptedException {

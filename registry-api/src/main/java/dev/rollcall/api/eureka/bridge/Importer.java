@@ -94,9 +94,8 @@ final class Importer {
                       remote.key(),
                       local,
                       remote.at(local.map(each -> each.endpoint().address()).orElse(null)));
-              // A stale catalog may show a former instance, which etcd lacks until it is written
-              // again.
-              if (local.equals(Optional.of(copy)) && !snapshot.isStale()) {
+
+              if (local.equals(Optional.of(copy))) {
                 return Mono.empty();
               }
               return remote

@@ -1,9 +1,0 @@
-package dev.rollcall.controller.health;
-
-/** The result of one probe. */
-public enum Outcome {
-  PASSED,
-  FAILED,
-  /** No answer at all, which could also be the prober's own network. */
-  TIMED_OUT
-}

@@ -1,0 +1,69 @@
+package dev.rollcall.core.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import com.google.common.net.PercentEscaper;
+import com.google.common.primitives.Longs;
+import dev.rollcall.core.catalog.InstanceKey;
+import java.net.URLDecoder;
+
+/** The layout of Rollcall's keys. */
+public final class Keys {
+  public static final String ROOT = "/rollcall/";
+  public static final String CATALOG = ROOT + "v1/";
+  public static final String POSTS = ROOT + "heard/";
+  public static final String HISTORY = ROOT + "history/";
+  public static final String PULSE = ROOT + "pulse";
+  public static final String RECOVERY = ROOT + "recovery";
+
+  public static final String INSTANCES = CATALOG + "instances/";
+  public static final String MAINTENANCE = CATALOG + "maintenance/";
+  public static final String CONTROLLERS = CATALOG + "controllers/";
+  public static final String LOCKS = CATALOG + "locks/";
+  public static final String EPOCH = CATALOG + "epoch";
+  public static final String BARRIER = CATALOG + "barrier";
+  public static final String GATEWAYS = CATALOG + "gateways";
+  public static final String KEPT = CATALOG + "kept";
+  public static final String MAINTENANCE_TURN = CATALOG + "maintenance-turn";
+
+  private static final PercentEscaper ESCAPER = new PercentEscaper("-_.:", false);
+
+  private Keys() {}
+
+  public static String instance(InstanceKey key) {
+    return INSTANCES + ESCAPER.escape(key.service()) + "/" + ESCAPER.escape(key.id());
+  }
+
+  /** Stands for an instance in lists. It is a strong hash, so that no id can pass for another's. */
+  public static long hash(InstanceKey key) {
+    return Longs.fromByteArray(Hashing.sha256().hashString(instance(key), UTF_8).asBytes());
+  }
+
+  public static String maintenance(String name) {
+    return MAINTENANCE + ESCAPER.escape(name);
+  }
+
+  /** The prefix of every installation's bulletin on a topic. */
+  public static String bulletins(String topic) {
+    return ROOT + "bulletins/" + topic + "/";
+  }
+
+  public static String bulletin(String topic, String installation) {
+    return bulletins(topic) + ESCAPER.escape(installation);
+  }
+
+  /** Takes a key below {@link #MAINTENANCE}. */
+  public static String asMaintenance(String key) {
+    return URLDecoder.decode(key.substring(MAINTENANCE.length()), UTF_8);
+  }
+
+  /** Takes a key below {@link #INSTANCES}, and throws if it names no instance. */
+  public static InstanceKey asInstance(String key) {
+    String[] parts = key.substring(INSTANCES.length()).split("/", -1);
+    if (parts.length != 2) {
+      throw new IllegalArgumentException("It is not SERVICE/ID");
+    }
+    return new InstanceKey(URLDecoder.decode(parts[0], UTF_8), URLDecoder.decode(parts[1], UTF_8));
+  }
+}
