@@ -14,8 +14,8 @@
   <properties>
     <!-- scripts/test-containers runs these. -->
     <excludedGroups>containers,faults</excludedGroups>
-    <!-- The tests mostly wait, so two run side by side. -->
-    <forks>2</forks>
+    <!-- The tests often wait, so several run side by side. -->
+    <forks>3</forks>
   </properties>
 
   <dependencies>

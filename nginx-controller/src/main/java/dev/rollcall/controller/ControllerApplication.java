@@ -2,7 +2,7 @@ package dev.rollcall.controller;
 
 import dev.rollcall.core.CoreConfiguration;
 import dev.rollcall.core.etcd.Etcd;
-import dev.rollcall.core.reaper.ReaperConfiguration;
+import dev.rollcall.core.reaper.CatalogCare;
 import dev.rollcall.core.teams.Teams;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -23,7 +23,7 @@ public class ControllerApplication {
   }
 
   @Bean
-  ReaperConfiguration.Role role() {
-    return ReaperConfiguration.Role.CONTROLLER;
+  CatalogCare.Role role() {
+    return CatalogCare.Role.CONTROLLER;
   }
 }

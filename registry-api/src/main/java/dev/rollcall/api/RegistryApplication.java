@@ -2,8 +2,8 @@ package dev.rollcall.api;
 
 import dev.rollcall.core.CoreConfiguration;
 import dev.rollcall.core.etcd.Etcd;
-import dev.rollcall.core.mirror.HistoryCopy;
-import dev.rollcall.core.reaper.ReaperConfiguration;
+import dev.rollcall.core.mirror.History;
+import dev.rollcall.core.reaper.CatalogCare;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
@@ -26,12 +26,12 @@ public class RegistryApplication {
   }
 
   @Bean
-  ReaperConfiguration.Role role() {
-    return ReaperConfiguration.Role.REPLICA;
+  CatalogCare.Role role() {
+    return CatalogCare.Role.REPLICA;
   }
 
   @Bean
-  HistoryCopy history() {
-    return new HistoryCopy();
+  History history() {
+    return new History();
   }
 }

@@ -1,12 +1,10 @@
 package dev.rollcall.core;
 
 import dev.rollcall.core.admission.AdmissionConfiguration;
+import dev.rollcall.core.bulletin.Bulletins;
 import dev.rollcall.core.catalog.Catalog;
-import dev.rollcall.core.catalog.MaintenanceStore;
-import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.etcd.Etcd;
 import dev.rollcall.core.etcd.EtcdSettings;
-import dev.rollcall.core.history.Journal;
 import dev.rollcall.core.history.Stamps;
 import dev.rollcall.core.lease.Heartbeats;
 import dev.rollcall.core.lease.LeaseTable;
@@ -16,14 +14,14 @@ import dev.rollcall.core.mirror.CatalogMetrics;
 import dev.rollcall.core.mirror.Follower;
 import dev.rollcall.core.mirror.Mirror;
 import dev.rollcall.core.mirror.MirrorState;
-import dev.rollcall.core.reaper.ReaperConfiguration;
+import dev.rollcall.core.probe.Prober;
+import dev.rollcall.core.reaper.CatalogCare;
+import dev.rollcall.core.reaper.ReaperSettings;
 import dev.rollcall.core.store.Store;
 import dev.rollcall.core.time.SteadyClock;
-import dev.rollcall.core.writer.BulletinWriter;
-import dev.rollcall.core.writer.JournalWriter;
+import dev.rollcall.core.writer.Journal;
 import dev.rollcall.core.writer.MaintenanceWriter;
 import dev.rollcall.core.writer.RegistryWriter;
-import io.micrometer.core.instrument.binder.MeterBinder;
 import java.time.Clock;
 import java.util.HexFormat;
 import java.util.List;
@@ -35,10 +33,26 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 
-/** Supplies the {@link Catalog}, the {@link Registry} and every other store, backed by etcd. */
+/** Supplies the catalog, its writers and the reaper, backed by etcd. */
 @Configuration(proxyBeanMethods = false)
-@EnableConfigurationProperties(EtcdSettings.class)
-@Import({LoopConfiguration.class, AdmissionConfiguration.class, ReaperConfiguration.class})
+@EnableConfigurationProperties({EtcdSettings.class, ReaperSettings.class})
+@Import({
+  LoopConfiguration.class,
+  AdmissionConfiguration.class,
+  Etcd.class,
+  MirrorState.class,
+  LeaseTable.class,
+  Presence.class,
+  Heartbeats.class,
+  Stamps.class,
+  RegistryWriter.class,
+  MaintenanceWriter.class,
+  Journal.class,
+  Bulletins.class,
+  Prober.class,
+  CatalogCare.class,
+  CatalogMetrics.class
+})
 public class CoreConfiguration {
   @Bean
   Clock clock() {
@@ -51,63 +65,9 @@ public class CoreConfiguration {
   }
 
   @Bean
-  Etcd store(EtcdSettings settings) {
-    return new Etcd(settings);
-  }
-
-  @Bean
-  MirrorState mirrorState() {
-    return new MirrorState();
-  }
-
-  @Bean
-  LeaseTable leases(MirrorState state, SteadyClock steady, Clock clock) {
-    return new LeaseTable(state, steady, clock);
-  }
-
-  @Bean
   Mirror catalog(Store store, SteadyClock clock, MirrorState state, List<Follower> followers) {
-    return new Mirror(
-        HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()),
-        store,
-        clock,
-        state,
-        followers);
-  }
-
-  @Bean
-  Presence presence(Store store, Mirror mirror, SteadyClock clock) {
-    return new Presence(store, mirror, clock);
-  }
-
-  @Bean
-  Heartbeats heartbeats(Presence presence, LeaseTable leases, SteadyClock clock) {
-    return new Heartbeats(presence, leases, clock);
-  }
-
-  @Bean
-  Stamps stamps(Clock clock) {
-    return new Stamps(clock);
-  }
-
-  @Bean
-  Registry registry(Store store, Mirror mirror, Heartbeats heartbeats, Stamps stamps) {
-    return new RegistryWriter(store, mirror, heartbeats, stamps);
-  }
-
-  @Bean
-  MaintenanceStore maintenanceStore(Store store, Mirror mirror, Stamps stamps, Journal journal) {
-    return new MaintenanceWriter(store, mirror, stamps, journal);
-  }
-
-  @Bean
-  Journal journal(Store store) {
-    return new JournalWriter(store);
-  }
-
-  @Bean
-  BulletinWriter bulletins(Store store) {
-    return new BulletinWriter(store);
+    String name = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+    return new Mirror(name, store, clock, state, followers);
   }
 
   /**
@@ -116,10 +76,5 @@ public class CoreConfiguration {
   @Bean
   HealthIndicator catalogHealthIndicator(Catalog catalog) {
     return () -> (catalog.isLoaded() ? Health.up() : Health.outOfService()).build();
-  }
-
-  @Bean
-  MeterBinder catalogMetrics(Catalog catalog) {
-    return new CatalogMetrics(catalog);
   }
 }

@@ -3,17 +3,22 @@ package dev.rollcall.controller.confirm;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
+import com.google.protobuf.ByteString;
 import dev.rollcall.controller.platform.Gateways;
 import dev.rollcall.controller.publish.Publication;
 import dev.rollcall.controller.publish.PublicationListener;
-import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Snapshot;
+import dev.rollcall.core.format.Keys;
+import dev.rollcall.core.format.Values;
 import dev.rollcall.core.gateway.GatewayReport;
-import dev.rollcall.core.gateway.GatewayReports;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Looping;
+import dev.rollcall.core.mirror.Mirror;
+import dev.rollcall.core.store.KeyValue;
 import dev.rollcall.core.store.Revision;
+import dev.rollcall.core.store.Store;
+import dev.rollcall.core.store.Txn;
 import dev.rollcall.core.time.SteadyClock;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -36,8 +41,8 @@ final class Confirmer implements Looping, Confirmation, PublicationListener {
 
   private record Nudge(long generation, Instant at) {}
 
-  private final Catalog catalog;
-  private final GatewayReports records;
+  private final Mirror mirror;
+  private final Store store;
   private final Gateways gateways;
 
   private final SteadyClock clock;
@@ -54,15 +59,15 @@ final class Confirmer implements Looping, Confirmation, PublicationListener {
   private volatile @Nullable String publishFailure;
 
   Confirmer(
-      Catalog catalog,
-      GatewayReports records,
+      Mirror mirror,
+      Store store,
       Gateways gateways,
       Leadership leadership,
       SteadyClock clock,
       MeterRegistry meters) {
     this.loop = new Loop("Confirming", leadership.only(this::round, this::standBy));
-    this.catalog = catalog;
-    this.records = records;
+    this.mirror = mirror;
+    this.store = store;
     this.gateways = gateways;
 
     this.clock = clock;
@@ -119,7 +124,7 @@ final class Confirmer implements Looping, Confirmation, PublicationListener {
     String failure = publishFailure;
     if (target == null) {
       if (failure != null) {
-        record(catalog.snapshot().gateways().withProblem(failure));
+        record(mirror.snapshot().gateways().withProblem(failure));
       }
       return IDLE_INTERVAL;
     }
@@ -143,9 +148,11 @@ final class Confirmer implements Looping, Confirmation, PublicationListener {
   }
 
   private void record(GatewayReport report) {
-    Snapshot snapshot = catalog.snapshot();
+    Snapshot snapshot = mirror.snapshot();
     if (!snapshot.isStale() && !report.equals(snapshot.gateways())) {
-      records.store(report).block();
+      ByteString replaced =
+          mirror.state().key(Keys.GATEWAYS).map(KeyValue::value).orElse(ByteString.EMPTY);
+      store.commit(Txn.of(Txn.put(Keys.GATEWAYS, Values.encode(report, replaced)))).block();
     }
   }
 

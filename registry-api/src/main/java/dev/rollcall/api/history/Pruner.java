@@ -3,11 +3,11 @@ package dev.rollcall.api.history;
 import static java.time.Duration.ofSeconds;
 
 import dev.rollcall.core.catalog.Catalog;
-import dev.rollcall.core.history.History;
-import dev.rollcall.core.history.Journal;
 import dev.rollcall.core.history.Retention;
 import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Looping;
+import dev.rollcall.core.mirror.History;
+import dev.rollcall.core.writer.Journal;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;

@@ -12,10 +12,10 @@ import dev.rollcall.core.bulletin.Bulletins;
 import dev.rollcall.core.bulletin.Routing;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Maintenance;
-import dev.rollcall.core.catalog.MaintenanceStore;
 import dev.rollcall.core.catalog.Selector;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.input.Fields;
+import dev.rollcall.core.writer.MaintenanceWriter;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,13 +38,13 @@ final class MaintenanceRoutes implements RouteGroup {
   private record EntryList(boolean stale, List<MaintenanceView> entries) {}
 
   private final Catalog catalog;
-  private final MaintenanceStore store;
+  private final MaintenanceWriter store;
   private final Drains drains;
   private final Bulletins bulletins;
   private final Clock clock;
 
   MaintenanceRoutes(
-      Catalog catalog, MaintenanceStore store, Drains drains, Bulletins bulletins, Clock clock) {
+      Catalog catalog, MaintenanceWriter store, Drains drains, Bulletins bulletins, Clock clock) {
     this.bulletins = bulletins;
     this.catalog = catalog;
     this.store = store;

@@ -1,16 +1,50 @@
 package dev.rollcall.core.bulletin;
 
+import dev.rollcall.core.format.Keys;
+import dev.rollcall.core.format.Values;
+import dev.rollcall.core.store.KeyValue;
+import dev.rollcall.core.store.Store;
+import dev.rollcall.core.store.Txn;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
-/** The newest bulletin of each installation on each topic. */
-public interface Bulletins {
+/** The newest bulletin of each installation on each topic, each under one key. */
+public final class Bulletins {
   /** A kind of bulletin. Its record is a storage format: see docs/storage.md. */
-  record Topic<T>(String name, Class<T> type) {}
+  public record Topic<T>(String name, Class<T> type) {}
 
-  <T> Mono<Void> post(Topic<T> topic, String installation, T bulletin);
+  private final Store store;
 
-  <T> Mono<T> read(Topic<T> topic, String installation);
+  public Bulletins(Store store) {
+    this.store = store;
+  }
 
-  <T> Flux<T> readAll(Topic<T> topic);
+  public <T> Mono<Void> post(Topic<T> topic, String installation, T bulletin) {
+    return store
+        .commit(
+            Txn.of(
+                Txn.put(
+                    Keys.bulletin(topic.name(), installation), Values.encodeBulletin(bulletin))))
+        .then();
+  }
+
+  public <T> Mono<T> read(Topic<T> topic, String installation) {
+    return decode(
+            topic,
+            store.get(Keys.bulletin(topic.name(), installation)).flatMapIterable(Store.Page::keys))
+        .next();
+  }
+
+  public <T> Flux<T> readAll(Topic<T> topic) {
+    return decode(topic, store.list(Keys.bulletins(topic.name()), Store.NEWEST));
+  }
+
+  private static <T> Flux<T> decode(Topic<T> topic, Flux<KeyValue> keys) {
+    return keys.publishOn(Schedulers.boundedElastic())
+        .concatMap(
+            stored ->
+                Mono.justOrEmpty(
+                    stored.decode(each -> Values.decodeBulletin(each.value(), topic.type()))));
+  }
 }

@@ -86,7 +86,10 @@ public record Lease(
         hash, row, placedAt, last, last, excusedAt, kept.cause().isOutage() ? provenAt : last);
   }
 
-  /** A new registration renews the lease. An override or a health verdict does not. */
+  /**
+   * Takes a change to the record. A new TTL starts anew, and so does a lease that etcd kept until
+   * now.
+   */
   Lease rewritten(Row next, Instant now) {
     Instance was = instance();
     Instance is = next.instance();
@@ -95,7 +98,7 @@ public record Lease(
     }
     Instant proven = is.lifetime().equals(was.lifetime()) ? provenAt : now.plus(proofTime(next));
     Lease same = new Lease(hash, next, placedAt, renewedAt, steadySince, excusedAt, proven);
-    return isReaped() && is.registration().equals(was.registration()) ? same : same.renewed(now);
+    return isReaped() && is.lifetime().equals(was.lifetime()) ? same : same.renewed(now);
   }
 
   private static Duration proofTime(Row row) {

@@ -32,6 +32,9 @@ public final class LeaseTable implements Follower {
   /** A pause of this length in a replica's posts, or in the pulse, is an outage. */
   public static final Duration LONGEST_GAP = ofSeconds(3);
 
+  /** Roughly what etcd stores for a post and its pulse, besides the hashes. */
+  private static final int BYTES_FOR_A_POST = 300;
+
   /**
    * The table at one revision.
    *
@@ -53,6 +56,7 @@ public final class LeaseTable implements Follower {
   private final Map<String, Replica> replicas = new HashMap<>();
   private Revision revision = new Revision("", 0);
   private boolean outOfReach;
+  private long postedBytes;
   private Instant pulseAt = Instant.MIN;
   private Outage lastOutage = new Outage(KeepReason.REGISTRY, null);
 
@@ -71,6 +75,11 @@ public final class LeaseTable implements Follower {
     long postedAfter =
         replicas.values().stream().mapToLong(Replica::postBefore).min().orElse(Long.MAX_VALUE);
     return new View(revision, List.copyOf(leases.values()), postedAfter, outage(steady.instant()));
+  }
+
+  /** What the posts that this process has seen have added to etcd's history. */
+  public synchronized long postedBytes() {
+    return postedBytes;
   }
 
   /** Takes the start or the end of a time in which heartbeats cannot reach any replica. */
@@ -122,6 +131,7 @@ public final class LeaseTable implements Follower {
     Instant now = steady.instant();
     for (KeyValue change : changes) {
       if (change.key().startsWith(Keys.POSTS)) {
+        postedBytes += change.value().size();
         applyPost(change, now);
       } else if (change.key().startsWith(Keys.INSTANCES)) {
         change.decode(each -> Keys.asInstance(each.key())).ifPresent(key -> applyRecord(key, now));
@@ -130,6 +140,7 @@ public final class LeaseTable implements Follower {
           excuse(KeepReason.ETCD, lease -> true, now);
         }
         pulseAt = now;
+        postedBytes += BYTES_FOR_A_POST;
       }
     }
     revision = new Revision(revision.epoch(), changes.get(changes.size() - 1).revision());
@@ -177,7 +188,11 @@ public final class LeaseTable implements Follower {
     Post post = change.decode(each -> Post.decode(each.value())).orElse(new Post(false, List.of()));
     replicas.put(
         change.key(),
-        new Replica(change.revision(), before == null ? 0 : before.lastPost(), now, post.last()));
+        new Replica(
+            change.revision(),
+            before == null ? 0 : before.lastPost(),
+            now,
+            post.last() || (before != null && before.leaving())));
     Instant timeOfDay = clock.instant();
     for (Long hash : post.heard()) {
       if (leases.computeIfPresent(hash, (same, lease) -> lease.renewed(now)) != null) {

@@ -2,6 +2,7 @@ package dev.rollcall.core.loop;
 
 import static java.time.Duration.ofMillis;
 
+import com.google.common.collect.Lists;
 import dev.rollcall.core.catalog.Catalog;
 import java.time.Duration;
 import java.util.List;
@@ -34,6 +35,11 @@ public final class Leadership implements Looping, AutoCloseable {
   @Override
   public List<Loop> loops() {
     return List.of(loop);
+  }
+
+  /** For a bean that has a leadership of its own. */
+  public List<Loop> loopsWith(Loop... others) {
+    return Lists.asList(loop, others);
   }
 
   public boolean isLeader() {

@@ -2,64 +2,38 @@ package dev.rollcall.core.reaper;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.rollcall.core.format.Keys;
-import dev.rollcall.core.mirror.Follower;
-import dev.rollcall.core.store.KeyValue;
+import dev.rollcall.core.lease.LeaseTable;
+import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.store.Revision;
 import dev.rollcall.core.store.Store;
 import java.time.Duration;
-import java.util.List;
 
 /**
- * Counts the bytes that posts leave in etcd's history, and compacts it when they have piled up. It
- * stays one pile behind, for watchers that lag.
+ * Compacts etcd when posts have piled up in its history. It stays one pile behind, for watchers
+ * that lag.
  */
-public final class Compactor implements Follower {
+final class Compactor implements Loop.Round {
   private static final long PILE_BYTES = 2 << 20;
 
-  /** Roughly what etcd stores for a revision of a key, besides its value. */
-  private static final int OVERHEAD_BYTES = 150;
+  private final Store store;
+  private final LeaseTable leases;
+  private Revision pileStart = new Revision("", 0);
+  private long bytesAtStart;
 
-  private long piled;
-  private long pileStart;
-  private volatile long compactable;
-  private long compacted;
-
-  @Override
-  public String prefix() {
-    return Keys.POSTS;
+  Compactor(Store store, LeaseTable leases) {
+    this.store = store;
+    this.leases = leases;
   }
 
   @Override
-  public void load(List<KeyValue> keys, Revision revision) {
-    if (pileStart == 0 || pileStart > revision.number()) {
-      pileStart = revision.number();
-      compactable = 0;
-    }
-  }
-
-  @Override
-  public void apply(List<KeyValue> changes) {
-    for (KeyValue change : changes) {
-      String key = change.key();
-      if (key.startsWith(Keys.POSTS)
-          || key.startsWith(Keys.CONTROLLERS)
-          || key.equals(Keys.PULSE)) {
-        piled += OVERHEAD_BYTES + change.value().size();
+  public Duration run() {
+    if (pileStart.number() == 0 || leases.postedBytes() > bytesAtStart + PILE_BYTES) {
+      Revision now = leases.view().revision();
+      if (now.hasReached(pileStart)) {
+        store.compact(pileStart.number()).block();
       }
-    }
-    if (piled > PILE_BYTES) {
-      compactable = pileStart;
-      pileStart = changes.get(changes.size() - 1).revision();
-      piled = 0;
-    }
-  }
-
-  Duration round(Store store) {
-    long revision = compactable;
-    if (revision != 0 && revision != compacted) {
-      store.compact(revision).block();
-      compacted = revision;
+      pileStart = now;
+      bytesAtStart = leases.postedBytes();
     }
     return ofSeconds(1);
   }

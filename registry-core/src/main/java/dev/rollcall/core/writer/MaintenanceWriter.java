@@ -1,11 +1,9 @@
 package dev.rollcall.core.writer;
 
 import dev.rollcall.core.catalog.Maintenance;
-import dev.rollcall.core.catalog.MaintenanceStore;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.format.Keys;
 import dev.rollcall.core.format.Values;
-import dev.rollcall.core.history.Journal;
 import dev.rollcall.core.history.MaintenanceEvents;
 import dev.rollcall.core.history.Stamps;
 import dev.rollcall.core.mirror.Mirror;
@@ -24,9 +22,10 @@ import reactor.core.scheduler.Schedulers;
 
 /**
  * Keeps one key for each maintenance entry. Changes take turns on one more key, so that two which
- * are each safe alone cannot together empty a service or pass a limit.
+ * are each safe alone cannot together empty a service or pass a limit. A check refuses by throwing.
+ * It sees every earlier change to an entry, and can run more than once.
  */
-public final class MaintenanceWriter implements MaintenanceStore {
+public final class MaintenanceWriter {
   private static final Logger log = LoggerFactory.getLogger(MaintenanceWriter.class);
 
   /**
@@ -56,7 +55,7 @@ public final class MaintenanceWriter implements MaintenanceStore {
     this.journal = journal;
   }
 
-  @Override
+  /** Stores an entry, and tells whether its name is new. */
   public Mono<Boolean> put(Maintenance entry, Consumer<Snapshot> check) {
     return inTurn(
             turn -> {
@@ -70,7 +69,9 @@ public final class MaintenanceWriter implements MaintenanceStore {
         .map(edit -> edit.before() == null);
   }
 
-  @Override
+  /**
+   * Removes an entry, if there is one. The check gives the actor, which can depend on the entry.
+   */
   public Mono<Void> lift(String name, Function<Maintenance, Optional<String>> check) {
     Txn.Operation delete = Txn.delete(Keys.maintenance(name));
     return inTurn(

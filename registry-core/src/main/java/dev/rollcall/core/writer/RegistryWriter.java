@@ -58,11 +58,8 @@ public final class RegistryWriter implements Registry {
                   .apply(existing)
                   .withKept(null)
                   .withUnknowns(existing.map(Instance::unknowns).orElse(Unknowns.NONE));
-          // A registration that changes nothing is a heartbeat.
-          boolean same =
-              next.owner().isEmpty()
-                  && existing.map(Instance::registration).equals(Optional.of(next.registration()));
-          return (same ? heartbeats.hear(key) : Mono.empty())
+          boolean renews = current.isPresent() && next.owner().isEmpty();
+          return (renews ? heartbeats.hear(key) : Mono.empty())
               .then(put(current, next))
               .thenReturn(new Registered(next, current.isEmpty()));
         });

@@ -1,4 +1,4 @@
-/** Writes instances, maintenance, events and controllers' reports to the store. */
+/** Writes instances, maintenance, and events to the store. */
 @NullMarked
 package dev.rollcall.core.writer;
 

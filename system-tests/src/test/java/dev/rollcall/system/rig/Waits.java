@@ -26,7 +26,10 @@ public final class Waits {
   /** Returns how long it took. */
   public static Duration eventually(ThrowingRunnable assertion) {
     long began = System.nanoTime();
-    upTo(ofSeconds(90)).untilAsserted(assertion);
+    // Asking less often as a wait grows long leaves the cores to what is waited for.
+    upTo(ofSeconds(90))
+        .pollInterval((count, last) -> ofMillis(Math.min(20L * count, 250)))
+        .untilAsserted(assertion);
     return Duration.ofNanos(System.nanoTime() - began);
   }
 
@@ -44,7 +47,7 @@ public final class Waits {
     long end = System.nanoTime() + period.toNanos();
     await()
         .pollInSameThread()
-        .pollInterval(ofMillis(100))
+        .pollInterval(ofMillis(200))
         .atMost(period.plusMinutes(2))
         .until(
             () -> {

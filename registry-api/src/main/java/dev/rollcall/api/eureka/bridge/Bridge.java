@@ -67,7 +67,7 @@ final class Bridge implements Looping {
 
   @Override
   public List<Loop> loops() {
-    return List.of(leadership.loops().get(0), copying, renewing);
+    return leadership.loopsWith(copying, renewing);
   }
 
   private Duration copy() throws InterruptedException {

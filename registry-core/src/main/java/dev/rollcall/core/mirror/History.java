@@ -3,7 +3,6 @@ package dev.rollcall.core.mirror;
 import dev.rollcall.core.format.Keys;
 import dev.rollcall.core.format.StoredEvent;
 import dev.rollcall.core.history.Entry;
-import dev.rollcall.core.history.History;
 import dev.rollcall.core.store.KeyValue;
 import dev.rollcall.core.store.Revision;
 import java.util.Collection;
@@ -13,10 +12,10 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Keeps the history in memory, where it can be searched and outlasts an outage of etcd. */
-public final class HistoryCopy implements History, Follower {
+public final class History implements Follower {
   private volatile Map<String, Entry> byKey = new ConcurrentHashMap<>();
 
-  @Override
+  /** A live view, in no order. It is as new as the catalog. */
   public Collection<Entry> entries() {
     return Collections.unmodifiableCollection(byKey.values());
   }
