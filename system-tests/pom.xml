@@ -14,8 +14,8 @@
   <properties>
     <!-- scripts/test-containers runs these. -->
     <excludedGroups>containers,faults</excludedGroups>
-    <!-- The tests often wait, so several run side by side. -->
-    <forks>3</forks>
+    <!-- On two cores, more than two side by side only slow each other down. -->
+    <forks>2</forks>
   </properties>
 
   <dependencies>

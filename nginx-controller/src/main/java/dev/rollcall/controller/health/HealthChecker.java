@@ -83,9 +83,8 @@ final class HealthChecker implements Looping {
     Instance probed = target.instance();
     Instant began = clock.instant();
     running.incrementAndGet();
-    Mono.defer(
-            () -> prober.check(probed.endpoint(), target.state().check(), target.state().timeout()))
-        .onErrorResume(failure -> Mono.just(Probe.failed(failure.toString())))
+    prober
+        .check(probed.endpoint(), target.state().check(), target.state().timeout())
         .flatMap(
             probe ->
                 Mono.justOrEmpty(verdicts.record(target, probe.outcome(), began))

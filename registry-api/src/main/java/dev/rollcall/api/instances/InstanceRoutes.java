@@ -155,15 +155,8 @@ final class InstanceRoutes implements RouteGroup {
         .flatMap(
             stored -> {
               if (wait.isEmpty()) {
-                return answer(
-                    HttpStatus.OK,
-                    catalog.snapshot(),
-                    catalog
-                        .snapshot()
-                        .services()
-                        .instance(key)
-                        .map(shown -> stored.withKept(shown.kept()))
-                        .orElse(stored));
+                Snapshot shown = catalog.snapshot();
+                return answer(HttpStatus.OK, shown, shown.services().instance(key).orElse(stored));
               }
               Target target = drains.instance(key);
               return status == null || status == Status.UP

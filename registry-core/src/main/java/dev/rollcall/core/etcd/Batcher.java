@@ -64,7 +64,9 @@ final class Batcher {
                   each ->
                       Op.txn(Wire.conditions(each.txn()), Wire.operations(each.txn()), new Op[0]))
               .toArray(Op[]::new);
-      Mono.fromFuture(() -> client.getKVClient().txn().Then(nested).commit())
+      // The Else never runs. Without it, etcd before 3.5.33 and 3.6.14 would not check its quota.
+      Op counted = Wire.operations(batch.get(0).txn())[0];
+      Mono.fromFuture(() -> client.getKVClient().txn().Then(nested).Else(counted).commit())
           .doFinally(signal -> sendWaiting())
           .subscribe(
               answer -> complete(batch, answer),

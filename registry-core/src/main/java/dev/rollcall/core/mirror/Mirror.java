@@ -6,6 +6,7 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.format.Keys;
 import dev.rollcall.core.loop.Loop;
@@ -19,6 +20,7 @@ import dev.rollcall.core.time.SteadyClock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -127,7 +129,8 @@ public final class Mirror implements Catalog, Looping {
     Head known = position;
     return List.of(
         Txn.writtenAt(Keys.EPOCH, known.epochWrittenAt()),
-        Txn.versionAtLeast(Keys.PULSE, known.pulses()));
+        Txn.versionAtLeast(Keys.PULSE, known.pulses()),
+        Txn.writtenAt(Keys.RECOVERY, 0));
   }
 
   /** Runs an operation, or fails at once if the store is out of reach. */
@@ -235,15 +238,21 @@ public final class Mirror implements Catalog, Looping {
     }
     position = head;
     watching = next;
+    Optional<Services> before = snapshots.latest().map(Snapshot::services);
     publish(false);
+    if (listedAnew.isEmpty() && !before.equals(Optional.of(snapshot().services()))) {
+      fail(next, StoreException.unavailable("The watch has dropped a change"));
+    }
   }
 
   private synchronized void apply(Watching from, List<KeyValue> changes) {
     if (!from.equals(watching) || from.failure != null || changes.isEmpty()) {
       return;
     }
-    // Deleting Rollcall's keys is a wipe too, and memory must not follow it.
-    if (changes.stream().anyMatch(change -> change.key().equals(Keys.EPOCH))) {
+    // Deleting Rollcall's keys is a wipe too, and a bid means that another process saw a restore.
+    if (changes.stream()
+        .anyMatch(
+            change -> change.key().equals(Keys.EPOCH) || change.key().equals(Keys.RECOVERY))) {
       fail(from, replaced());
       return;
     }

@@ -121,10 +121,18 @@ public final class MirrorState {
   }
 
   private void applyInstance(KeyValue change) {
+    Optional<InstanceKey> key = change.decode(each -> Keys.asInstance(each.key()));
     if (change.isDeleted()) {
-      change.decode(each -> Keys.asInstance(each.key())).ifPresent(this::remove);
+      key.ifPresent(this::remove);
     } else {
-      change.decode(Row::decode).ifPresent(this::put);
+      // An unreadable record keeps its last fields, with the revision that a delete must name.
+      change
+          .decode(Row::decode)
+          .or(
+              () ->
+                  key.flatMap(this::row)
+                      .map(old -> new Row(old.instance(), change.revision(), change.lease() != 0)))
+          .ifPresent(this::put);
     }
   }
 

@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.protobuf.ByteString;
+import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.format.Keys;
 import dev.rollcall.core.format.Values;
 import dev.rollcall.core.store.Epochs;
@@ -58,12 +59,10 @@ final class Recovery {
    * @param memory where this process's mirror stood
    */
   Mono<Boolean> isComplete(Head memory, Head found) {
-    if (found.continues(memory) && !memory.equals(Head.NONE)) {
-      return Mono.just(true);
-    }
     boolean needsNothing =
         !found.epoch().isEmpty()
             && (memory.equals(Head.NONE)
+                || found.continues(memory)
                 || Epochs.recoveries(found.epoch()) > Epochs.recoveries(memory.epoch()));
     return store
         .get(Keys.RECOVERY)
@@ -102,16 +101,17 @@ final class Recovery {
       return begin(name, unchanged);
     }
     log.warn("etcd was wiped or restored; writing back {} instances", state.rows().size());
-    // A process with no memory began this epoch, so what it holds is newer than this one's memory.
+    // A process with no memory began this epoch, so what was written since is newer than this one's
+    // memory.
     boolean begunAnew =
         !found.epoch().isEmpty()
             && !Epochs.origin(found.epoch()).equals(Epochs.origin(memory.epoch()));
+    long newerAfter = begunAnew ? found.epochWrittenAt() : Long.MAX_VALUE;
     return store
         .list(Keys.CATALOG, found.revision().number())
         .filter(stored -> MirrorState.isLasting(stored.key()))
         .collectList()
-        .flatMapIterable(
-            stored -> batches(begunAnew ? additionsTo(stored) : differencesFrom(stored)))
+        .flatMapIterable(stored -> batches(differences(stored, newerAfter)))
         .concatMap(batch -> store.commit(new Txn(unchanged, batch)).hasElement())
         .all(committed -> committed)
         .filter(all -> all)
@@ -123,12 +123,15 @@ final class Recovery {
         Txn.of(Txn.put(Keys.EPOCH, epoch), Txn.delete(Keys.RECOVERY)).onlyIf(unchanged));
   }
 
-  /** What makes the store equal to memory. */
-  private List<Txn.Operation> differencesFrom(List<KeyValue> stored) {
+  /** What makes the store equal to memory. A key that is newer only gets its override back. */
+  private List<Txn.Operation> differences(List<KeyValue> stored, long newerAfter) {
     Map<String, ByteString> wanted = state.lasting();
     List<Txn.Operation> operations = new ArrayList<>();
     for (KeyValue each : stored) {
-      if (!wanted.containsKey(each.key())) {
+      if (each.revision() > newerAfter) {
+        wanted.computeIfPresent(
+            each.key(), (key, old) -> withOldOverride(each).map(Values::encode).orElse(null));
+      } else if (!wanted.containsKey(each.key())) {
         operations.add(Txn.delete(each.key()));
       } else if (each.lease() == 0) {
         wanted.remove(each.key(), each.value());
@@ -138,26 +141,17 @@ final class Recovery {
     return operations;
   }
 
-  /**
-   * What the store lacks: whole keys, and the overrides of instances that have registered again.
-   */
-  private List<Txn.Operation> additionsTo(List<KeyValue> stored) {
-    Map<String, ByteString> wanted = state.lasting();
-    for (KeyValue each : stored) {
-      if (wanted.remove(each.key()) != null && each.key().startsWith(Keys.INSTANCES)) {
-        each.decode(Row::decode)
-            .map(Row::instance)
-            .filter(newer -> newer.override() == null)
-            .flatMap(
-                newer ->
-                    state
-                        .row(newer.key())
-                        .map(old -> old.instance().override())
-                        .map(newer::withOverride))
-            .ifPresent(merged -> wanted.put(each.key(), Values.encode(merged)));
-      }
-    }
-    return wanted.entrySet().stream().map(each -> Txn.put(each.getKey(), each.getValue())).toList();
+  private Optional<Instance> withOldOverride(KeyValue stored) {
+    return Optional.of(stored)
+        .filter(each -> each.key().startsWith(Keys.INSTANCES))
+        .flatMap(each -> each.decode(Row::decode).map(Row::instance))
+        .filter(newer -> newer.override() == null)
+        .flatMap(
+            newer ->
+                state
+                    .row(newer.key())
+                    .map(old -> old.instance().override())
+                    .map(newer::withOverride));
   }
 
   private static List<List<Txn.Operation>> batches(List<Txn.Operation> operations) {

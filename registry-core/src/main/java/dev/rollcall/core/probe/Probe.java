@@ -11,7 +11,7 @@ import dev.rollcall.core.catalog.Limits;
 public record Probe(Outcome outcome, String finding) {
   static final Probe PASSED = new Probe(Outcome.PASSED, "passed");
 
-  public static Probe failed(String finding) {
+  static Probe failed(String finding) {
     return new Probe(Outcome.FAILED, Ascii.truncate(finding, Limits.TEXT_LENGTH, "..."));
   }
 }

@@ -42,17 +42,7 @@ public final class Prober {
 
   /** Passes on a status from 200 to 299, on SERVING, or on a connection, by the check's type. */
   public Mono<Probe> check(Endpoint endpoint, HealthCheck check, Duration timeout) {
-    return switch (check.type()) {
-      case HTTP -> probe(request(HttpMethod.GET, url(endpoint, check.path())), timeout);
-      case GRPC ->
-          probe(
-              grpc.isServing(endpoint)
-                  .map(
-                      serving ->
-                          serving ? Probe.PASSED : Probe.failed("an answer other than SERVING")),
-              timeout);
-      case TCP, UNKNOWN -> probe(connection(endpoint), timeout);
-    };
+    return probe(Mono.defer(() -> attempt(endpoint, check)), timeout);
   }
 
   /**
@@ -62,40 +52,42 @@ public final class Prober {
   public Mono<Outcome> answers(Instance instance, boolean inOutage) {
     Endpoint endpoint = instance.endpoint();
     HealthCheck check = instance.registration().healthCheck();
+    if (!(inOutage ? endpoint.isUsable() : endpoint.canBeProbed())) {
+      return Mono.just(inOutage ? Outcome.PASSED : Outcome.FAILED);
+    }
     // With the interval between probes, this finds a frozen instance within its TTL.
     Duration timeout = Comparators.min(instance.lifetime().ttl().dividedBy(5), ofSeconds(2));
-    if (inOutage) {
-      return endpoint.isUsable() ? connect(endpoint, timeout) : Mono.just(Outcome.PASSED);
-    }
-    if (!endpoint.canBeProbed()) {
-      return Mono.just(Outcome.FAILED);
-    }
-    return Mono.defer(
+    Mono<Probe> attempt =
+        Mono.defer(
             () ->
-                check == null
-                    ? anyReply(endpoint, timeout)
-                    : check(endpoint, check, timeout).map(Probe::outcome))
-        .onErrorReturn(Outcome.FAILED);
-  }
-
-  /** Passes on any reply in the instance's protocol. */
-  private Mono<Outcome> anyReply(Endpoint endpoint, Duration timeout) {
-    return switch (endpoint.protocol()) {
-      case HTTP ->
-          outcome(status(HttpMethod.HEAD, url(endpoint, "/")).map(any -> Probe.PASSED), timeout);
-      case GRPC -> outcome(grpc.isServing(endpoint).map(any -> Probe.PASSED), timeout);
-      case TCP, UNKNOWN -> connect(endpoint, timeout);
-    };
+                inOutage
+                    ? connection(endpoint)
+                    : check == null ? anyReply(endpoint) : attempt(endpoint, check));
+    return probe(attempt, timeout).map(Probe::outcome);
   }
 
   /** Passes on a status from 200 to 299. */
   public Mono<Outcome> put(String url, Duration timeout) {
-    return outcome(request(HttpMethod.PUT, url), timeout);
+    return probe(request(HttpMethod.PUT, url), timeout).map(Probe::outcome);
   }
 
-  /** Passes if a connection is accepted. */
-  private Mono<Outcome> connect(Endpoint endpoint, Duration timeout) {
-    return outcome(connection(endpoint), timeout);
+  private Mono<Probe> attempt(Endpoint endpoint, HealthCheck check) {
+    return switch (check.type()) {
+      case HTTP -> request(HttpMethod.GET, url(endpoint, check.path()));
+      case GRPC ->
+          grpc.isServing(endpoint)
+              .map(
+                  serving -> serving ? Probe.PASSED : Probe.failed("an answer other than SERVING"));
+      case TCP, UNKNOWN -> connection(endpoint);
+    };
+  }
+
+  private Mono<Probe> anyReply(Endpoint endpoint) {
+    return switch (endpoint.protocol()) {
+      case HTTP -> status(HttpMethod.HEAD, url(endpoint, "/")).map(any -> Probe.PASSED);
+      case GRPC -> grpc.isServing(endpoint).map(any -> Probe.PASSED);
+      case TCP, UNKNOWN -> connection(endpoint);
+    };
   }
 
   private Mono<Probe> connection(Endpoint endpoint) {
@@ -123,10 +115,6 @@ public final class Prober {
 
   private static String url(Endpoint endpoint, String path) {
     return endpoint.scheme().lowerCase() + "://" + endpoint.authority() + path;
-  }
-
-  private static Mono<Outcome> outcome(Mono<Probe> attempt, Duration timeout) {
-    return probe(attempt, timeout).map(Probe::outcome);
   }
 
   private static Mono<Probe> probe(Mono<Probe> attempt, Duration timeout) {

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toMap;
 
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.KeepReason;
 import dev.rollcall.core.catalog.Kept;
@@ -19,6 +20,7 @@ import dev.rollcall.core.history.Stamps;
 import dev.rollcall.core.lease.Lease;
 import dev.rollcall.core.lease.LeaseTable;
 import dev.rollcall.core.lease.Lock;
+import dev.rollcall.core.lease.Outage;
 import dev.rollcall.core.mirror.Mirror;
 import dev.rollcall.core.probe.Outcome;
 import dev.rollcall.core.store.Revision;
@@ -108,11 +110,10 @@ public final class Reaper {
       return Mono.just(INTERVAL);
     }
     Instant began = clock.instant();
-    return mirror
-        .head()
+    List<Txn.Condition> fence = Stream.concat(mirror.fence().stream(), held.stream()).toList();
+    return (silences.isEmpty() ? Mono.<Revision>empty() : mirror.head())
         .doOnNext(head -> timeline.note(began, head))
-        .flatMap(
-            head -> step(began, Stream.concat(mirror.fence().stream(), held.stream()).toList()))
+        .then(Mono.defer(() -> step(began, fence)))
         .thenReturn(INTERVAL);
   }
 
@@ -128,10 +129,7 @@ public final class Reaper {
             silences, new Rule.Facts(view, postedUntil, marks, maxHold, reachesInstances, now));
     silences = decision.silences();
     probe(decision.probes());
-    // A post that the view lacks may hold a heartbeat of one of them.
-    Txn.Condition allRead = Txn.notWrittenAfter(Keys.PULSE, view.revision().number());
-    return delete(
-            decision.expired(), marks, Stream.concat(fence.stream(), Stream.of(allRead)).toList())
+    return delete(decision.expired(), view.outage(), marks, fence)
         .then(mark(view, marks, decision.marks(), fence, began))
         .then(migrate(view, marks, fence));
   }
@@ -166,7 +164,17 @@ public final class Reaper {
   }
 
   /** Stops at the first conflict. The next round decides anew. */
-  private Mono<?> delete(List<Lease> expired, Map<Long, Kept> marks, List<Txn.Condition> fence) {
+  private Mono<?> delete(
+      List<Lease> decided, Outage outage, Map<Long, Kept> marks, List<Txn.Condition> fence) {
+    if (decided.isEmpty()) {
+      return Mono.empty();
+    }
+    // An unread post fails the delete, so this reads those that came while the rule was at work.
+    LeaseTable.View fresh = leases.get();
+    Set<Lease> due = Sets.newIdentityHashSet();
+    due.addAll(fresh.outage().equals(outage) ? decided : List.of());
+    List<Lease> expired = fresh.leases().stream().filter(due::contains).toList();
+    Txn.Condition allRead = Txn.notWrittenAfter(Keys.PULSE, fresh.revision().number());
     return Flux.fromIterable(Lists.partition(expired, DELETES_AT_ONCE))
         .concatMap(
             part -> {
@@ -178,9 +186,12 @@ public final class Reaper {
                         InstanceEvents.expired(
                             lease.instance().withKept(marks.get(lease.hash())), stamps.by(null))));
               }
-              return commit(
-                  new Txn(fence, operations)
-                      .onlyIf(Lists.transform(part, each -> each.row().unchanged())));
+              return store
+                  .commit(
+                      new Txn(fence, operations)
+                          .onlyIf(allRead)
+                          .onlyIf(Lists.transform(part, each -> each.row().unchanged())))
+                  .hasElement();
             })
         .all(committed -> committed);
   }
@@ -242,10 +253,6 @@ public final class Reaper {
                         .onlyIf(fence)
                         .onlyIf(row.unchanged())))
         .then();
-  }
-
-  private Mono<Boolean> commit(Txn txn) {
-    return store.commit(txn).hasElement();
   }
 
   private static Map<String, KeepReason> byService(LeaseTable.View view, Map<Long, Kept> marks) {

@@ -78,6 +78,10 @@ public final class RegistryWriter implements Registry {
 
   @Override
   public Mono<Instance> heartbeat(InstanceKey key) {
+    if (!mirror.isCurrent() && mirror.state().row(key).isPresent()) {
+      // It is refused, but not for the instance's fault, so the next post carries it.
+      var unused = heartbeats.hear(key);
+    }
     return attempt(
         key,
         current -> {

@@ -2,12 +2,14 @@ package dev.rollcall.core.simulation;
 
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.KeepReason;
 import dev.rollcall.core.catalog.Owner;
 import dev.rollcall.core.history.Event;
 import dev.rollcall.core.probe.Outcome;
+import dev.rollcall.core.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -372,6 +374,25 @@ class KeepingTest {
     runUntil(alone.heardAt + Member.TTL + 1500);
 
     assertThat(alone.isStored()).isFalse();
+  }
+
+  @Test
+  void aHeartbeatThatABriefBreakRefusesStillCounts() {
+    Member alone = established("pay", null, 1).get(0);
+    silence(List.of(alone), 0.1);
+    runUntil(alone.heardAt + Member.TTL - 2500);
+    replica.connection.cut = true;
+    while (replica.mirror.isCurrent()) {
+      world.run(0.01);
+    }
+    replica.connection.cut = false;
+
+    assertThatThrownBy(() -> world.time.await(replica.registry.heartbeat(alone.key())))
+        .isInstanceOf(StoreException.class);
+    long refusedAt = world.time.millis();
+    world.run(5);
+
+    assertThat(alone.protectedAt).as("when it was posted").isGreaterThan(refusedAt);
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.catalog.Status;
 import dev.rollcall.core.format.Keys;
 import dev.rollcall.core.format.Values;
+import dev.rollcall.core.store.Txn;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -90,6 +91,41 @@ class RecoveryTest {
     assertThat(newer.isStored() && !newer.everLeft).isTrue();
     assertThat(pay.get(2).isStored()).isTrue();
     assertOverrideAndDeleteHold();
+  }
+
+  @Test
+  void aNewProcessThatHasListedARestoreAcknowledgesNothingOnceThereIsABid() {
+    FakeEtcd.Backup backup = world.etcd.backUp();
+    world.run(10);
+    world.etcd.stop();
+    world.etcd.restore(backup, 1_000_000);
+    List.of(replica, controller).forEach(node -> node.connection.freeze());
+    world.etcd.start();
+    Node fresh = world.startReplica();
+    world.run(0.5);
+    List.of(replica, controller).forEach(node -> node.connection.thaw());
+    world.run(1.4);
+
+    pay.get(1).die();
+    world.time.await(
+        fresh
+            .registry
+            .deregister(pay.get(1).key())
+            .onErrorComplete()
+            .doOnNext(done -> pay.get(1).deregistered = true));
+    world.run(5);
+
+    assertThat(pay.get(1).isStored()).isNotEqualTo(pay.get(1).deregistered);
+  }
+
+  @Test
+  void aRecordThatSomeoneHasSpoiltStillExpires() {
+    pay.get(0).die();
+    world.etcd.commit(Txn.of(Txn.put(Keys.instance(pay.get(0).key()), "not JSON")));
+
+    world.run(11.5);
+
+    assertThat(pay.get(0).isStored()).isFalse();
   }
 
   @Test

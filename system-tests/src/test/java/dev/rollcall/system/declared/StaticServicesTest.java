@@ -151,7 +151,7 @@ class StaticServicesTest {
   }
 
   @Test
-  void anotherInstallationOnTheSameEtcdRemovesNothingAndChecksNoHealth() {
+  void anotherInstallationOnTheSameEtcdRemovesNothingAndChecksNoHealth() throws IOException {
     write("shared", entry(one));
     eventually(() -> assertThat(api.ids("shared")).containsExactly("one"));
     Path routes = Project.folder("routes");
@@ -189,7 +189,7 @@ class StaticServicesTest {
           .as("probes of an hourly check, which each checker would begin with one")
           .isOne();
 
-      Project.write(routes.resolve("other.yaml"), "");
+      Files.delete(routes.resolve("other.yaml"));
       eventually(() -> assertThat(api.ids("shared")).containsExactly("one"));
     }
   }

@@ -148,7 +148,7 @@ class MaintenanceTest {
   @Test
   void theLastInstanceThatASplitLeadsToCountsAsTheLast() {
     api.register("canary", "old", 80, "'version': 'v1'");
-    api.register("canary", "new", 80, "'version': 'v2'");
+    api.register("canary", "new", 81, "'version': 'v2'");
     stack.declare(
         "canary",
         "{service: canary, split: [{version: v1, percent: 100}, {version: v2, percent: 0}]}");

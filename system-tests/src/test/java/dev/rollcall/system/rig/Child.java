@@ -64,7 +64,7 @@ public final class Child implements AutoCloseable {
     command.addAll(QUICK_JVM);
     command.addAll(List.of("-XX:+UseSerialGC", "-Xmx256m", "-Djdk.net.hosts.file=" + HOSTS));
     List<String> launch =
-        STARTED_OFTEN.contains(module)
+        STARTED_OFTEN.stream().anyMatch(module::endsWith)
             ? QuickStart.launch(module, command)
             : List.of("-jar", Project.jar(module));
     Map<Boolean, List<String>> forJvm =

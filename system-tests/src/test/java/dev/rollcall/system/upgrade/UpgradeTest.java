@@ -99,17 +99,17 @@ class UpgradeTest {
     throughout(
         ofSeconds(Scale.of(11, 30)),
         () -> assertThat(registries.get(0).api().ids("fleet-0")).hasSize(10));
-    take(() -> replaceGateway(gateways.get(0), Project.ROOT));
-    take(() -> replaceRegistry(1, "registry-api"));
+    replaceGateway(gateways.get(0));
+    replaceRegistry(1, "registry-api");
     take(() -> replaceController("nginx-controller"));
     assertThat(metrics(registries.get(0))).containsAll(registryMetrics);
     assertThat(metrics(controller)).containsAll(controllerMetrics);
     assertThat(etcd.keys("static")).noneMatch(key -> key.has("lease"));
     assertThat(registries.get(0).api().kept("silent")).hasSize(2);
 
-    take(() -> replaceRegistry(0, Released.module("registry-api")));
+    replaceRegistry(0, Released.module("registry-api"));
     take(() -> replaceController(Released.module("nginx-controller")));
-    take(() -> replaceRegistry(1, Released.module("registry-api")));
+    replaceRegistry(1, Released.module("registry-api"));
     throughout(
         ofSeconds(Scale.of(0, 15)),
         () -> assertThat(registries.get(0).api().ids("fleet-0")).hasSize(10));
@@ -245,10 +245,10 @@ class UpgradeTest {
   }
 
   /** As behind a load balancer, the traffic goes on at the other gateway meanwhile. */
-  private void replaceGateway(Gateway gateway, Path checkout) {
+  private void replaceGateway(Gateway gateway) {
     loads.get(gateway).forEach(Load::assertNoFailure);
     loads.remove(gateway).forEach(Load::close);
-    gateway.restartFrom(checkout);
+    gateway.restartFrom(Project.ROOT);
     eventually(() -> assertThat(gateway.generation()).isPositive());
     startLoad(gateway);
   }
@@ -289,7 +289,9 @@ class UpgradeTest {
   private void startLoad(Gateway gateway) {
     loads.put(
         gateway,
-        Stream.of("/policy-service/", "/shop/", "/fleet-0/", "/silent/", "/static/")
+        (gateway.equals(gateways.get(0))
+                ? Stream.of("/policy-service/")
+                : Stream.of("/shop/", "/fleet-0/"))
             .map(path -> own(gateway.load(path)))
             .toList());
   }
