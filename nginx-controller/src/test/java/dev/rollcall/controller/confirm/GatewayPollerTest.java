@@ -23,7 +23,7 @@ class GatewayPollerTest {
 
   @AutoClose("disposeNow")
   private final DisposableServer sound =
-      admin(Mono.just("{\"generation\": 7, \"lingerMillis\": 0}"));
+      admin(Mono.just("{\"generation\": 7, \"lingerMillis\": 0, \"cuts\": 0, \"leftOut\": 0}"));
 
   @AutoClose("disposeNow")
   private final DisposableServer frozen = admin(Mono.never());

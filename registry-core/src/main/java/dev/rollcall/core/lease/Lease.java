@@ -16,7 +16,7 @@ import java.time.Instant;
  * @param hash its {@link Keys#hash}
  * @param placedAt when it took its address and port
  * @param renewedAt when it was last heard or registered; at first, when this process listed it
- * @param steadySince when the run of renewals began that its TTL has not broken
+ * @param steadySince when the run of renewals began that no silence has broken
  * @param excusedAt the last moment at which a heartbeat of it may have been lost
  * @param provenAt a renewal from then on shows that it sends heartbeats
  */
@@ -72,7 +72,7 @@ public record Lease(
 
   Lease renewed(Instant now) {
     return new Lease(
-        hash, row, placedAt, now, now.isAfter(end()) ? now : steadySince, now, provenAt);
+        hash, row, placedAt, now, now.isAfter(silentFrom()) ? now : steadySince, now, provenAt);
   }
 
   Lease excused(Instant now) {

@@ -28,15 +28,16 @@ final class Addresses {
   }
 
   /**
-   * One process can register several instances, and after a cut they resume in any order. So one
-   * that was there before the silence counts only once the other has had its time to resume.
+   * One process can register several instances, and after a cut they resume in any order. So only a
+   * newcomer counts at once, and any other when the silent one has had its time to resume.
    */
   boolean isTakenFrom(Lease silent) {
     Lease other = newestHeard.get(placeOf(silent));
     if (other == null || !other.placedAt().isAfter(silent.placedAt())) {
       return false;
     }
-    return other.placedAt().isAfter(silent.renewedAt())
+    return (other.placedAt().isAfter(silent.renewedAt())
+            && other.steadySince().equals(other.placedAt()))
         || (other.renewedAt().isAfter(silent.silentFrom())
             && now.isAfter(other.steadySince().plus(silent.instance().lifetime().timeToResume())));
   }

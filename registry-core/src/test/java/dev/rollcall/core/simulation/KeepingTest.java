@@ -337,6 +337,24 @@ class KeepingTest {
   }
 
   @Test
+  void instancesOfOneProcessThatRegisteredJustBeforeAnOutageAllResume() {
+    Member older = world.add("pay", null, 101, 0);
+    Member newer = world.add("admin", null, 101, 500);
+    world.run(1);
+    replica.crash();
+    silence(List.of(older, newer), 30);
+
+    world.startReplica();
+    newer.beats = true;
+    world.run(8);
+    older.beats = true;
+    older.beat();
+    world.run(20);
+
+    assertThat(List.of(older, newer)).noneMatch(each -> each.everLeft);
+  }
+
+  @Test
   void anInstanceIsKeptThoughTheOnlyOtherOfItsServiceLeftFirst() {
     List<Member> pair = established("pay", null, 2);
     world.run(2.6);
