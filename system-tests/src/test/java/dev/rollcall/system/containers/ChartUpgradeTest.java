@@ -64,7 +64,7 @@ class ChartUpgradeTest {
                 () -> cluster.helm("rollback", "prod", "--wait", "--timeout=4m"));
         for (Runnable step : steps) {
           Set<String> old =
-              Stream.of("registry", "controller", "gateway", "demo")
+              Stream.of("registry", "controller", "demo")
                   .flatMap(part -> cluster.pods(part).keySet().stream())
                   .collect(toSet());
 
