@@ -32,14 +32,14 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Polls the gateways, nudges those that lag, and records how far they all are. */
+/** Polls the gateways, refreshes those that lag, and records how far they all are. */
 @Component
 final class Confirmer implements Looping, Confirmation, PublicationListener {
   private static final Duration BUSY_INTERVAL = ofMillis(100);
   private static final Duration IDLE_INTERVAL = ofSeconds(1);
-  private static final Duration NUDGE_INTERVAL = ofMillis(500);
+  private static final Duration REFRESH_INTERVAL = ofMillis(500);
 
-  private record Nudge(long generation, Instant at) {}
+  private record Refresh(long generation, Instant at) {}
 
   private final Mirror mirror;
   private final Store store;
@@ -51,7 +51,7 @@ final class Confirmer implements Looping, Confirmation, PublicationListener {
   private final GatewayPoller poller;
   private final Progress progress = new Progress();
   private final Queue<Publication> incoming = new ConcurrentLinkedQueue<>();
-  private final Map<String, Nudge> nudges = new HashMap<>();
+  private final Map<String, Refresh> refreshes = new HashMap<>();
   private final Loop loop;
   private @Nullable Publication newest;
   private volatile long settledGeneration;
@@ -135,7 +135,7 @@ final class Confirmer implements Looping, Confirmation, PublicationListener {
     settledGeneration = progress.settledGeneration();
     confirmed = report.confirmed();
     metrics.observed(report);
-    nudgeLaggards(report);
+    refreshLaggards(report);
     record(Optional.ofNullable(failure).map(report::withProblem).orElse(report));
     boolean busy =
         report.gateways().stream()
@@ -156,23 +156,25 @@ final class Confirmer implements Looping, Confirmation, PublicationListener {
     }
   }
 
-  /** A nudge can reach a gateway before the file does, so it is repeated while the gateway lags. */
-  private void nudgeLaggards(GatewayReport report) {
+  /**
+   * A refresh can reach a gateway before the file does, so it is repeated while the gateway lags.
+   */
+  private void refreshLaggards(GatewayReport report) {
     long generation = report.publishedGeneration();
     List<String> lagging =
         report.gateways().stream()
             .filter(each -> each.reachable() && each.generation() != generation)
             .map(GatewayReport.Gateway::name)
             .toList();
-    nudges.keySet().retainAll(lagging);
+    refreshes.keySet().retainAll(lagging);
     for (String name : lagging) {
-      Nudge last = nudges.get(name);
+      Refresh last = refreshes.get(name);
       Instant now = clock.instant();
       if (last == null
           || last.generation() != generation
-          || now.isAfter(last.at().plus(NUDGE_INTERVAL))) {
-        nudges.put(name, new Nudge(generation, now));
-        gateways.nudge(name);
+          || now.isAfter(last.at().plus(REFRESH_INTERVAL))) {
+        refreshes.put(name, new Refresh(generation, now));
+        gateways.refresh(name);
         loop.noteProgress();
       }
     }

@@ -59,16 +59,18 @@ final class GatewayPods implements Gateways, AutoCloseable {
 
   /** A kubelet refreshes a mounted ConfigMap once a minute, or at once when its pod changes. */
   @Override
-  public void nudge(String name) {
+  public void refresh(String name) {
     String patch =
-        "{\"metadata\":{\"annotations\":{\"rollcall.dev/nudged-at\":\"" + clock.instant() + "\"}}}";
+        "{\"metadata\":{\"annotations\":{\"rollcall.dev/refreshed-at\":\""
+            + clock.instant()
+            + "\"}}}";
     try {
       kubernetes
           .pods()
           .resource(new PodBuilder().withNewMetadata().withName(name).endMetadata().build())
           .patch(PatchContext.of(PatchType.JSON_MERGE), patch);
     } catch (KubernetesClientException e) {
-      log.warn("Cannot nudge the gateway {}: {}", name, e.getMessage());
+      log.warn("Cannot refresh the file of the gateway {}: {}", name, e.getMessage());
     }
   }
 

@@ -23,5 +23,5 @@ public interface Gateways {
   }
 
   /** Asks a gateway that lags to look at the published file now. */
-  default void nudge(String name) {}
+  default void refresh(String name) {}
 }
