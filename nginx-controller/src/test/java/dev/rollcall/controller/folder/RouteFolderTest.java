@@ -30,6 +30,21 @@ class RouteFolderTest {
     assertThat(restarted.problemCount()).isEqualTo(2);
   }
 
+  /** The sample is as release 0.1.0 wrote it. Never change it. */
+  @Test
+  void aRouteThatTheFirstReleaseSavedStillStandsInForItsBrokenFile() throws IOException {
+    Files.writeString(folder.resolve("shop.yaml"), "broken: [");
+    String saved =
+        """
+        {"shop":{"file":"shop.yaml","createdMillis":1,"spec":{"service":"pay","hosts":["shop.test"],\
+        "paths":["/shop"],"stripPrefix":true,"timeout":"20s","split":[{"version":"v2","percent":100}]}}}\
+        """;
+    Files.writeString(folder.resolve(".routes.json"), saved);
+
+    assertThat(start().table().routes()).extracting(Route::name).containsExactly("shop");
+    assertThat(folder.resolve(".routes.json")).hasContent(saved);
+  }
+
   @Test
   void whatALaterReleaseSavedIsCarriedThroughAndHoldsUpNoOtherRoute() throws IOException {
     declare("plain", "/a");
