@@ -64,6 +64,9 @@ public final class Reaper {
   /** Each has its event in the same transaction. */
   private static final int DELETES_AT_ONCE = Store.MAX_OPERATIONS / 2;
 
+  /** The next post fails those not yet sent, and has to wait behind those that are. */
+  private static final int TRANSACTIONS_AT_ONCE = 8;
+
   private record Answer(Rule.Due due, Outcome outcome) {}
 
   private final Store store;
@@ -176,7 +179,7 @@ public final class Reaper {
     List<Lease> expired = fresh.leases().stream().filter(due::contains).toList();
     Txn.Condition allRead = Txn.notWrittenAfter(Keys.PULSE, fresh.revision().number());
     return Flux.fromIterable(Lists.partition(expired, DELETES_AT_ONCE))
-        .concatMap(
+        .flatMap(
             part -> {
               List<Txn.Operation> operations = new ArrayList<>();
               for (Lease lease : part) {
@@ -192,7 +195,8 @@ public final class Reaper {
                           .onlyIf(allRead)
                           .onlyIf(Lists.transform(part, each -> each.row().unchanged())))
                   .hasElement();
-            })
+            },
+            TRANSACTIONS_AT_ONCE)
         .all(committed -> committed);
   }
 

@@ -113,6 +113,10 @@ class EnduranceBenchmark {
                 assertThat(List.of(living.handle(), late.handle()))
                     .allMatch(ProcessHandle::isAlive));
       }
+      // A heartbeat that comes before the delete renews the lease, however late it is.
+      System.out.printf(
+          "FIGURE %d left before a late heartbeat came%n", site.missing(half, INSTANCES));
+      eventually(() -> assertThat(registry.metric("rollcall_instances")).isLessThanOrEqualTo(half));
       System.out.printf(
           "FIGURE of 5,000 that died, %d are gone; of the other 5,000, %d%n",
           site.missing(half, INSTANCES), site.missing(0, half));
