@@ -12,10 +12,12 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 
 /** What an operator does on the dashboard. */
+@Tag("long")
 class ActionsTest {
   private static final String DRAINED = "Drained: no gateway sends it a new request";
 

@@ -22,10 +22,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import reactor.netty.http.server.HttpServer;
 
 /** StaticService files, and host names that move. */
+@Tag("long")
 class StaticServicesTest {
   @AutoClose
   private static final Stack stack =

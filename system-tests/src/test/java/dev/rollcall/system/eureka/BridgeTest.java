@@ -15,8 +15,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("long")
 class BridgeTest {
   /** A Spring client registers before its port opens, on either registry. */
   private static final String WITHHELD = "--eureka.instance.initial-status=OUT_OF_SERVICE";

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
@@ -24,6 +25,7 @@ import tools.jackson.dataformat.xml.XmlMapper;
  * Sends the same operations to a real Eureka server and to Rollcall. docs/eureka.md lists what is
  * masked or left out.
  */
+@Tag("long")
 class DifferentialTest {
   private static final List<String> APPS = List.of("ALPHA", "my_app");
   private static final List<String> STATUSES =

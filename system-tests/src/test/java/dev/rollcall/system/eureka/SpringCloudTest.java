@@ -23,9 +23,11 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Unmodified Spring Cloud applications, with a 10 s heartbeat, a 30 s lease and a 2 s fetch. */
+@Tag("long")
 class SpringCloudTest {
   @AutoClose private static Stack stack;
   @AutoClose private static Server gateway;

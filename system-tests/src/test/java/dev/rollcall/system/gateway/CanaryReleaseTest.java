@@ -19,11 +19,13 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
 /** A service's defaults, pins, and the figures by which a canary is judged. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Tag("long")
 class CanaryReleaseTest {
   private static final String PINS =
       "pins: [{header: X-Canary, equals: gone, version: v9}, {header: X-Canary, equals: 'a.$b \"c',"

@@ -28,12 +28,14 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 import tools.jackson.databind.JsonNode;
 
+@Tag("long")
 class PublishingTest {
   /** Counting puts the leader's address and the rate of requests into the file. */
   private static final String NO_COUNTING = "--rollcall.gateway.traffic-metrics=false";

@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -23,6 +24,7 @@ import reactor.core.scheduler.Schedulers;
 import tools.jackson.databind.JsonNode;
 
 /** Two replicas on one etcd, with tokens and small bounds. */
+@Tag("long")
 class HistoryTest {
   private static final int MAX_EVENTS = Scale.of(300, 20_000);
   private static final TokenFile TOKENS = new TokenFile("pay");

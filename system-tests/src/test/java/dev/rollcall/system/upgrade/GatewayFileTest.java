@@ -10,9 +10,11 @@ import dev.rollcall.system.rig.Released;
 import dev.rollcall.system.rig.Stack;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The release's gateway with today's file. UpgradeTest has the reverse. */
+@Tag("long")
 class GatewayFileTest {
   @AutoClose private final Backend backend = new Backend("a");
 
