@@ -39,6 +39,7 @@ import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Flux;
 import tools.jackson.databind.JsonNode;
@@ -48,15 +49,17 @@ import tools.jackson.databind.node.ObjectNode;
  * Fills an install of the last release, replaces its parts with today's as the changelog says, and
  * goes back. Traffic runs throughout, and heartbeats come through a round-robin proxy.
  */
+@Tag("long")
 class UpgradeTest {
 
   private static final String CHECK =
       "'healthCheck': {'path': '/ready', 'intervalSeconds': 1, 'threshold': 9}";
   private static final List<String> STORED = List.of("plain", "full", "overridden", "eureka");
 
-  private static final int FLEET = Scale.of(20, 10_000);
+  private static final int FLEET = 20;
+  private static final int CROWD = Scale.of(10, 10_000);
 
-  /** Each of many clients would report each 404. */
+  /** Each client would report each 404. */
   private static final Logger CLIENT_LOG = Logger.getLogger(Rollcall.class.getName());
 
   private final Path released = Released.root();
@@ -97,7 +100,7 @@ class UpgradeTest {
     take(() -> replaceRegistry(0, "registry-api"));
     // For a TTL, every other heartbeat goes to each release.
     throughout(
-        ofSeconds(Scale.of(11, 30)),
+        ofSeconds(Scale.of(11, 35)),
         () -> assertThat(registries.get(0).api().ids("fleet-0")).hasSize(10));
     replaceGateway(gateways.get(0));
     replaceRegistry(1, "registry-api");
@@ -111,7 +114,7 @@ class UpgradeTest {
     take(() -> replaceController(Released.module("nginx-controller")));
     replaceRegistry(1, Released.module("registry-api"));
     throughout(
-        ofSeconds(Scale.of(0, 15)),
+        ofSeconds(Scale.of(0, 35)),
         () -> assertThat(registries.get(0).api().ids("fleet-0")).hasSize(10));
     take(this::restoreEtcdLeases);
   }
@@ -126,7 +129,6 @@ class UpgradeTest {
     Stream.generate(() -> registry(Released.module("registry-api"), Project.freePort()))
         .limit(2)
         .forEach(registries::add);
-    controller = controller(Released.module("nginx-controller"));
     String proxy = own(PlainNginx.roundRobin(registries.stream().map(Server::port).toList())).url();
     // An application built on the release's starter, which is never upgraded.
     own(
@@ -137,8 +139,12 @@ class UpgradeTest {
     Api api = registries.get(0).awaitReady().api();
     registries.get(1).awaitReady();
 
+    own(new Crowd(proxy, CROWD, own(new Backend("crowd")).port()));
+    // The controller starts last, or each registration would share the cores with a reload.
+    controller = controller(Released.module("nginx-controller"));
     registerAll(api);
     startFleet(proxy);
+    controller.awaitReady();
     Project.write(
         routes.resolve("static.yaml"),
         Resources.staticService(
@@ -171,7 +177,7 @@ class UpgradeTest {
   private void startFleet(String proxy) {
     CLIENT_LOG.setLevel(Level.OFF);
     Rollcall fleet = own(Rollcall.builder().url(proxy).drainTimeout(Duration.ZERO).build());
-    Flux.interval(ofMillis(Scale.of(250, 8)))
+    Flux.interval(ofMillis(250))
         .take(FLEET)
         .onBackpressureBuffer()
         .toStream()
