@@ -1,6 +1,7 @@
 package dev.rollcall.core.format;
 
-import static java.util.Objects.requireNonNull;
+import static com.google.common.base.Strings.emptyToNull;
+import static com.google.common.base.Strings.nullToEmpty;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.rollcall.core.history.Entry;
@@ -18,7 +19,7 @@ public record StoredEvent(
     long timeMillis,
     String kind,
     String service,
-    String id,
+    @Nullable String id,
     @Nullable String actor,
     @Nullable String detail) {
   /** Writes an event under a name that no other has. */
@@ -28,7 +29,8 @@ public record StoredEvent(
             event.time().toEpochMilli(),
             event.kind(),
             event.service(),
-            event.id(),
+            // Release 0.2.0 skips an event with no id. An empty id stops its record of expiries.
+            emptyToNull(event.id()),
             event.actor(),
             event.detail());
     return Txn.put(
@@ -47,7 +49,7 @@ public record StoredEvent(
             // Thousands of events share these texts.
             stored.kind.intern(),
             stored.service.intern(),
-            requireNonNull(stored.id),
+            nullToEmpty(stored.id),
             stored.actor == null ? null : stored.actor.intern(),
             stored.detail));
   }

@@ -165,6 +165,17 @@ class StorageFormatTest {
             new Event(Instant.ofEpochSecond(1), "from-a-later-release", "pay", "a", "admin", null));
   }
 
+  @Test
+  void anEventAboutAWholeServiceIsStoredWithNoId() {
+    Event event = new Event(Instant.ofEpochSecond(1), "kept", "pay", "", null, null);
+    ByteString value =
+        ByteString.copyFromUtf8("{\"timeMillis\":1000,\"kind\":\"kept\",\"service\":\"pay\"}");
+
+    assertThat(StoredEvent.put(event).value()).isEqualTo(value);
+    assertThat(StoredEvent.decode(new KeyValue("/rollcall/history/name", value, 1, 1, 0)).event())
+        .isEqualTo(event);
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

@@ -117,6 +117,7 @@ class UpgradeTest {
         ofSeconds(Scale.of(0, 35)),
         () -> assertThat(registries.get(0).api().ids("fleet-0")).hasSize(10));
     take(this::restoreEtcdLeases);
+    assertTheReleaseCarriesTheHistoryOn();
   }
 
   private void take(Runnable step) {
@@ -270,6 +271,15 @@ class UpgradeTest {
     gateways.forEach(gateway -> eventually(() -> gateway.fresh("/passing/").expect(200)));
     registries.get(1).api().delete(Api.path("passing", "a") + "?wait=50s").expect(200);
     gateways.forEach(gateway -> gateway.fresh("/passing/").expect(404));
+  }
+
+  /** The release reads the whole history before it records an expiry, today's events included. */
+  private void assertTheReleaseCarriesTheHistoryOn() {
+    Api api = registries.get(0).api();
+    api.register("brief", "a", Project.freePort(), "'ttlSeconds': 2");
+
+    eventually(() -> assertThat(api.story("service=brief")).contains("expired"));
+    assertThat(api.story("service=silent")).doesNotContain("expired");
   }
 
   private void assertNothingWasLost() {
