@@ -1,5 +1,7 @@
 package dev.rollcall.api.http;
 
+import dev.rollcall.core.loop.Supervisor;
+import java.time.Duration;
 import java.util.List;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.codec.HttpMessageWriter;
@@ -26,14 +28,23 @@ final class Dispatcher implements WebFilter {
 
   private final Router router;
   private final Writers writers;
+  private final Supervisor supervisor;
 
-  Dispatcher(Router router, ServerCodecConfigurer codecs) {
+  Dispatcher(Router router, ServerCodecConfigurer codecs, Supervisor supervisor) {
+    this.supervisor = supervisor;
     this.router = router;
     this.writers = new Writers(codecs.getWriters(), List.of());
   }
 
   @Override
   public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain rest) {
+    // A caller that gave up during a freeze has closed its connection, which cancels the wait.
+    return supervisor.hasJustThawed()
+        ? Mono.delay(Duration.ofMillis(200)).flatMap(waited -> dispatch(exchange, rest))
+        : dispatch(exchange, rest);
+  }
+
+  private Mono<Void> dispatch(ServerWebExchange exchange, WebFilterChain rest) {
     return router
         .answer(ServerRequest.create(exchange, List.of()))
         .map(answer -> answer.flatMap(response -> response.writeTo(exchange, writers)))

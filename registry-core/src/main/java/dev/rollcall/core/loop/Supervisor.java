@@ -23,12 +23,15 @@ public final class Supervisor implements SmartLifecycle, AutoCloseable {
 
   private static final Logger log = LoggerFactory.getLogger(Supervisor.class);
   private static final Duration TICK = ofMillis(100);
+  private static final long FREEZE_NANOS = Duration.ofSeconds(2).toNanos();
 
   private final long boundTicks;
   private final List<Loop> loops = new CopyOnWriteArrayList<>();
   private final List<Runnable> whileNotLive = new CopyOnWriteArrayList<>();
   private final Thread watchdog = new Thread(this::watch, "Supervising loops");
   private volatile boolean closed;
+  private volatile long tickedAt = System.nanoTime();
+  private volatile long thawedAt = tickedAt - FREEZE_NANOS;
   private List<String> logged = List.of();
 
   public Supervisor(Duration bound) {
@@ -53,6 +56,12 @@ public final class Supervisor implements SmartLifecycle, AutoCloseable {
 
   public boolean isLive() {
     return failedLoops().isEmpty();
+  }
+
+  /** Whether the whole process has stood still for some seconds, until just now. */
+  public boolean hasJustThawed() {
+    long now = System.nanoTime();
+    return now - tickedAt > FREEZE_NANOS || now - thawedAt < FREEZE_NANOS;
   }
 
   /** Has an action run on each tick for as long as the program is not live. */
@@ -105,6 +114,9 @@ public final class Supervisor implements SmartLifecycle, AutoCloseable {
   }
 
   private void tick() {
+    long now = System.nanoTime();
+    thawedAt = now - tickedAt > FREEZE_NANOS ? now : thawedAt;
+    tickedAt = now;
     loops.forEach(Loop::tick);
     List<String> failed = failedLoops();
     if (!failed.isEmpty()) {
