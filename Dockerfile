@@ -20,7 +20,8 @@ ENTRYPOINT ["java", "@jvm.options", "-XX:AOTCache=app.aot", "-jar", "app.jar"]
 FROM runtime AS registry-api
 COPY --from=build /layers/registry-api/dependencies/ ./
 COPY --from=build /layers/registry-api/application/ ./
-RUN java @jvm.options -XX:AOTCacheOutput=app.aot -Dspring.context.exit=onRefresh -jar app.jar >/dev/null
+RUN java @jvm.options -XX:AOTCacheOutput=app.aot -Dspring.context.exit=onRefresh -jar app.jar \
+      --rollcall.security.open=true >/dev/null
 COPY --from=build /source/scripts/rollcall /source/rollcall-cli/target/rollcall-cli.jar /usr/local/bin/
 USER 10001:10001
 EXPOSE 8761

@@ -28,6 +28,7 @@ services:
     pull_policy: build
     environment:
       ROLLCALL_ETCD_ENDPOINTS: http://etcd:2379
+      ROLLCALL_SECURITY_OPEN: "true"
       # DNS is off unless you set this variable to the port to publish.
       ROLLCALL_DNS_PORT: ${ROLLCALL_DNS_PORT:+8600}
     ports:
@@ -58,8 +59,10 @@ services:
     restart: unless-stopped
 
   gateway:
-    image: nginxinc/nginx-unprivileged:1.30-alpine
+    image: nginxinc/nginx-unprivileged:1.30.4-alpine
     entrypoint: [sh, /etc/rollcall/gateway/gateway.sh]
+    environment:
+      GATEWAY_ADMIN_LISTEN: "8001"
     volumes:
       - ./helm/rollcall/gateway:/etc/rollcall/gateway:ro
       - upstreams:/etc/rollcall/upstreams:ro

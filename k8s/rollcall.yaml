@@ -119,6 +119,10 @@ spec:
                 - type: string
                 description: How long an instance may stay silent, such as 30s.
                 x-kubernetes-int-or-string: true
+              verifyTls:
+                description: Whether to verify https instances. Only for a service's
+                  defaults.
+                type: boolean
             required:
             - service
             type: object
@@ -262,6 +266,10 @@ spec:
                       type: string
                     status:
                       type: string
+                    tlsName:
+                      description: The name in its certificate, if that is not the
+                        host.
+                      type: string
                     version:
                       anyOf:
                       - type: integer
@@ -339,6 +347,65 @@ spec:
     storage: true
     subresources:
       status: {}
+
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: rollcall-gateway
+  labels:
+    app.kubernetes.io/component: gateway
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.3.0
+spec:
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/name: rollcall
+      app.kubernetes.io/instance: "rollcall"
+      app.kubernetes.io/component: gateway
+  ingress:
+    - ports: [{port: 8000}, {port: 8002}, {port: 8443}]
+    - ports: [{port: 8001}]
+      from:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: rollcall
+              app.kubernetes.io/instance: "rollcall"
+              app.kubernetes.io/component: controller
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: rollcall-etcd
+  labels:
+    app.kubernetes.io/component: etcd
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.3.0
+spec:
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/name: rollcall
+      app.kubernetes.io/instance: "rollcall"
+      app.kubernetes.io/component: etcd
+  ingress:
+    - from:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: rollcall
+              app.kubernetes.io/instance: "rollcall"
+              app.kubernetes.io/component: registry
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: rollcall
+              app.kubernetes.io/instance: "rollcall"
+              app.kubernetes.io/component: controller
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: rollcall
+              app.kubernetes.io/instance: "rollcall"
+              app.kubernetes.io/component: etcd
 
 ---
 apiVersion: policy/v1
@@ -430,6 +497,16 @@ metadata:
     rollcall.dev/filled-in-cluster: "true"
 ---
 apiVersion: v1
+kind: Secret
+metadata:
+  name: rollcall-etcd-tls
+  labels:
+    app.kubernetes.io/component: etcd-tls
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.3.0
+---
+apiVersion: v1
 kind: ConfigMap
 metadata:
   name: rollcall-gateway
@@ -458,7 +535,7 @@ data:
     [ "${serving:-0}" -gt 0 ] && [ "$serving" -ge "${minimum:-0}" ]
   certificates.sh: |
     # shellcheck shell=sh
-    # Checks a certificate pair with no OpenSSL, which nginx's image lacks. gateway.sh sources this.
+    # Checks certificates with no OpenSSL, which nginx's image lacks. gateway.sh sources this.
   
     # Prints "rsa" if the first PEM block with the given label holds or names an RSA key.
     key_type() { # label, file
@@ -477,6 +554,19 @@ data:
         [ "$(key_type CERTIFICATE "$1")" != "$(key_type "PRIVATE KEY" "$1")" ]; then
         echo "tls.crt and tls.key must be a PEM certificate and its key, with no passphrase"
       fi
+    }
+  
+    # nginx reads the authorities only if a published file has an https instance, so they get a test of their own.
+    fault_of_authorities() { # file
+      supports "server { listen unix:probe.sock; location / { proxy_pass https://unix:probe.sock; proxy_ssl_verify on; proxy_ssl_trusted_certificate $1; } }" </dev/null ||
+        echo "GATEWAY_CA_FILE must be the absolute path of a file of PEM certificates"
+    }
+  
+    fault_of_certificates() { # a part's kind, copy and name
+      case $1 in
+        tls) fault_of_pair "$2" "$3" ;;
+        ca) fault_of_authorities "$2" ;;
+      esac
     }
   forwarding.conf: |
     # What the gateway believes about a request, and passes on. trust.conf, which settings.sh writes,
@@ -512,6 +602,7 @@ data:
       default 0;
       include trusted.map;
     }
+    # nginx joins a header's spellings with "-" and "_" by a comma, so one of them may be the caller's.
     map $rollcall_trusted $rollcall_forwarded_proto {
       0 $scheme;
       1 $rollcall_claimed_proto;
@@ -522,14 +613,20 @@ data:
     }
     map $rollcall_trusted $rollcall_forwarded_port {
       0 "";
-      1 $http_x_forwarded_port;
+      1 $rollcall_claimed_port;
+    }
+    map $http_x_forwarded_port $rollcall_claimed_port {
+      "~," "";
+      default $http_x_forwarded_port;
     }
     map $http_x_forwarded_proto $rollcall_claimed_proto {
       "" $scheme;
+      "~," $scheme;
       default $http_x_forwarded_proto;
     }
     map $http_x_forwarded_host $rollcall_claimed_host {
       "" $rollcall_host;
+      "~," $rollcall_host;
       default $http_x_forwarded_host;
     }
   gateway.sh: |
@@ -590,9 +687,6 @@ data:
         give_up_on_last_change "$why"
         on_trial_until=0
         reload
-      else
-        # One of the operator's files may clash with the new routes, or name a host that has gone.
-        reload_operator_files
       fi
     }
   
@@ -631,7 +725,7 @@ data:
     forget_old_workers
     apply_settings
     if [ "${1:-}" = check ]; then
-      take_published_file || [ -n "$GATEWAY_EXTRA_DIR$GATEWAY_TLS_DIR" ] || die "$GATEWAY_UPSTREAMS_DIR has no published file"
+      take_published_file || [ -n "$GATEWAY_EXTRA_DIR$GATEWAY_TLS_DIR$GATEWAY_CA_FILE" ] || die "$GATEWAY_UPSTREAMS_DIR has no published file"
       accepted
       take_operator_files || true
       [ ! -s left-out ]
@@ -706,39 +800,102 @@ data:
     grpc_set_header Forwarded "";
   includes.sh: |
     # shellcheck shell=sh
-    # Turns a list of the operator's parts into the two files that nginx includes. gateway.sh sources this.
+    # Turns a list of the operator's parts into the files that nginx includes. gateway.sh sources this.
   
     write_includes() {
+      cat >parts
+      write_operator_lines <parts
+      write_verification "$(awk '$1 == "ca" { print $2 }' parts)"
+      write_closure
+      for included in operator-http operator-server verify-tls closed; do mv "next-$included" "$included.conf"; done
+    }
+  
+    write_operator_lines() {
       awk '
         function host(    name) { name = tolower($0); sub(/.*\//, "", name); sub(/^_[.]/, "*.", name); return name }
   
-        # A server that sets one header for instances loses all those of headers.conf, so they are
-        # repeated there, but for the ones that it sets.
-        function note_headers(file,    line, word, count, i, depth) {
+        # Notes the headers that a file sets for instances outside any block, by the file that includes it.
+        function note_headers(file, level,    line, word, count, i, depth) {
           while ((getline line <file) > 0) {
             sub(/(^|[ \t;])#.*/, "", line); gsub(/["\047\r]/, "", line); gsub(/[{};]/, " & ", line)
             count = split(tolower(line), word, " ")
             for (i = 1; i <= count; i++) {
               depth += (word[i] == "{") - (word[i] == "}")
-              if (!depth && word[i] ~ /_set_header$|^include$/) { repeat = 1; own[word[i], word[i + 1]] }
+              if (depth) continue
+              if (word[i] ~ /_set_header$|^include$/) overrides[level] = 1
+              if (word[i] ~ /^(proxy|grpc)_set_header$/) sets[level, word[i], word[i + 1]]
             }
           }
           close(file)
         }
   
-        BEGIN { http = "next-http.conf"; server = "next-server.conf"; printf "" >http; printf "" >server }
-        $1 == "http" { print "include " $2 ";" >http }
-        $1 == "server" { print "include " $2 ";" >server; note_headers($2) }
+        # Many servers read "_" in a name as "-", so a caller could pass a header off as that of the gateway.
+        function drop_spellings(level, directive, start, rest,    at) {
+          if (match(rest, /[-_]/)) {
+            at = RSTART
+            drop_spellings(level, directive, start substr(rest, 1, at - 1) "-", substr(rest, at + 1))
+            drop_spellings(level, directive, start substr(rest, 1, at - 1) "_", substr(rest, at + 1))
+          } else if (!((level, directive, start rest) in sets) && !dropped[level, directive, start rest]++) {
+            print directive, start rest, "\"\";" >level
+          }
+        }
+  
+        BEGIN {
+          http = "next-operator-http"; server = "next-operator-server"; printf "" >http; printf "" >server
+          note_headers("headers.conf", http)
+          # nginx sets these itself.
+          for (i = split("content-length transfer-encoding", own, " "); i; i--) {
+            sets[http, "proxy_set_header", own[i]]; sets[http, "grpc_set_header", own[i]]
+          }
+        }
+        $1 == "http" { print "include " $2 ";" >http; note_headers($2, http) }
+        $1 == "server" { print "include " $2 ";" >server; note_headers($2, server) }
         $1 == "tls" { if (!first) first = $2 }
         $1 == "tls" && substr($0, length($1 $2) + 3) != ENVIRON["GATEWAY_TLS_DIR"] { hosts = hosts " " host() " " $2 ";" }
         END {
-          while (repeat && (getline <"headers.conf") > 0) if (!(($1, tolower($2)) in own)) print >server
+          # A server that sets one header loses all those of the http block, so those of headers.conf are
+          # repeated there, but for the ones that it sets.
+          while (overrides[server] && (getline <"headers.conf") > 0) if (!((server, $1, tolower($2)) in sets)) print >server
+          for (key in sets) keys[++total] = key
+          for (i = 1; i <= total; i++) {
+            split(keys[i], set, SUBSEP)
+            if (set[1] == http && overrides[server]) { sets[server, set[2], set[3]]; keys[++total] = server SUBSEP set[2] SUBSEP set[3] }
+          }
+          for (i = 1; i <= total; i++) { split(keys[i], set, SUBSEP); drop_spellings(set[1], set[2], "", set[3]) }
+  
           if (hosts) print "map $ssl_server_name $rollcall_pair { hostnames; default " first ";" hosts " }" >http
           pair = hosts ? "$rollcall_pair" : first
           print (pair ? "ssl_certificate " pair "; ssl_certificate_key " pair ";" : "ssl_reject_handshake on;") >http
         }'
-      mv next-http.conf operator-http.conf
-      mv next-server.conf operator-server.conf
+    }
+  
+    # For the locations that lead to https instances. No other pays for loading the authorities.
+    write_verification() { # the copy of GATEWAY_CA_FILE, if there is one
+      for bundle in /etc/ssl/certs/ca-certificates.crt /etc/pki/tls/certs/ca-bundle.crt /etc/ssl/ca-bundle.pem /etc/ssl/cert.pem /dev/null; do
+        [ ! -s $bundle ] || break
+      done
+      { cat "$bundle" && echo && cat "${1:-/dev/null}"; } >next-authorities && mv next-authorities authorities.pem
+      if grep -q 'BEGIN.*CERTIFICATE' authorities.pem; then
+        for module in proxy grpc; do
+          echo "${module}_ssl_verify on; ${module}_ssl_verify_depth 9; ${module}_ssl_trusted_certificate authorities.pem;"
+        done
+      else
+        refusal 502 "Bad Gateway" "The gateway has no authority to verify this service by; set GATEWAY_CA_FILE."
+      fi >next-verify-tls
+    }
+  
+    # A file that was left out may be the one that checks access, so without it no caller is served.
+    write_closure() {
+      if [ -s missing ]; then
+        echo "map \"\" \$rollcall_closed { default 1; }" >>next-operator-http
+        refusal 503 "Service Unavailable" "nginx refuses an extra file; the gateway's log says which."
+      else
+        echo "map \"\" \$rollcall_closed { default 0; }" >>next-operator-http
+      fi >next-closed
+    }
+  
+    refusal() { # status, title, detail
+      printf 'return %s "{\\"status\\":%s,\\"title\\":\\"%s\\",\\"detail\\":\\"%s\\"}\\n";\n' "$1" "$@"
     }
   json-log.conf: |
     # Defines the log format "json". published-file.sh writes instances.map, whose values are
@@ -779,7 +936,8 @@ data:
       server_names_hash_max_size 16384;
       variables_hash_bucket_size 512;
       variables_hash_max_size 16384;
-      proxy_headers_hash_bucket_size 128;
+      proxy_headers_hash_bucket_size 512;
+      proxy_headers_hash_max_size 4096;
   
       include temp-paths.conf;
       include json-log.conf;
@@ -842,7 +1000,12 @@ data:
         location = /status {
           ssi on;
           ssi_types *;
-          return 200 '{"generation":$rollcall_generation,"lingerMillis":$rollcall_linger_millis,"cuts":<!--# include virtual="/cuts" -->,"leftOut":<!--# include virtual="/left-out-count" -->}\n';
+          set $rollcall_status '{"generation":$rollcall_generation,"lingerMillis":$rollcall_linger_millis,"cuts":<!--# include virtual="/cuts" -->,"leftOut":<!--# include virtual="/left-out-count" -->}\n';
+          # A closed gateway fails its probes. It still tells its generation, so it holds up no drain.
+          if ($rollcall_closed) {
+            return 503 $rollcall_status;
+          }
+          return 200 $rollcall_status;
         }
         location ~ ^/(cuts|left-out-count)$ {
           internal;
@@ -856,8 +1019,6 @@ data:
       include operator-http.conf;
       include rollcall.conf;
   
-      # The controller's file has stand-ins for some of the variables below, for a gateway of an earlier
-      # release. nginx keeps the last definition.
       include trust.conf;
       include forwarding.conf;
       include redirects.conf;
@@ -959,7 +1120,8 @@ data:
     # Takes in the operator's files: extra nginx lines and certificates. gateway.sh sources this.
     #
     # nginx reads only copies that it has accepted, so a bad file cannot hold up a route. A part is one
-    # file of lines or one certificate pair, and lists of parts have a line "KIND COPY NAME" for each.
+    # file of lines, one certificate pair or the file of authorities, and lists of parts have a line
+    # "KIND COPY NAME" for each. "missing" names the files of lines that have no good version.
   
     forget_operator_files() {
       rm -rf copies
@@ -967,6 +1129,7 @@ data:
       offered='' retry_at=0
       : >in-force
       : >left-out
+      : >missing
       : >unloadable
       printf 0 >left-out-count
       write_includes <in-force
@@ -979,9 +1142,10 @@ data:
           if [ -e "$path/tls.crt" ] || [ -e "$path/tls.key" ]; then printf 'tls %s\n' "$path"; fi
         done
       fi
+      [ -z "$GATEWAY_CA_FILE" ] || printf 'ca %s\n' "$GATEWAY_CA_FILE"
       for kind in ${GATEWAY_EXTRA_DIR:+http server}; do
         for path in "$GATEWAY_EXTRA_DIR/$kind"/*.conf; do
-          if [ -f "$path" ]; then printf '%s %s\n' "$kind" "$path"; fi
+          if [ -f "$path" ] || [ -L "$path" ]; then printf '%s %s\n' "$kind" "$path"; fi
         done
       done
     }
@@ -991,7 +1155,7 @@ data:
     }
   
     fingerprint() {
-      set --
+      set -- ${GATEWAY_CA_FILE:+"$GATEWAY_CA_FILE"}
       [ -z "$GATEWAY_TLS_DIR" ] || set -- "$GATEWAY_TLS_DIR"/tls.* "$GATEWAY_TLS_DIR"/*/tls.*
       [ -z "$GATEWAY_EXTRA_DIR" ] || set -- "$@" "$GATEWAY_EXTRA_DIR"/*/*.conf
       [ $# = 0 ] || sha256sum "$@" 2>/dev/null || true
@@ -1034,7 +1198,7 @@ data:
     # Prints why a part cannot join those chosen so far, if so.
     fault_of() { # kind, copy, name
       if sed -n "s|^$2 ||p" unloadable | tail -n 1 | grep .; then return; fi
-      if [ "$1" = tls ] && fault_of_pair "$2" "$3" | grep .; then return; fi
+      if fault_of_certificates "$@" | grep .; then return; fi
       output=$(chosen_with "$@" | accepted_with 2>&1) ||
         printf '%s\n' "${output:-nginx refuses it}" | grep -v 'test failed' | tail -n 1 | cause
     }
@@ -1068,9 +1232,9 @@ data:
       choose_from candidates
     }
   
-    pairs_are_sound() {
+    certificates_are_sound() {
       while read -r kind copy name; do
-        [ "$kind" != tls ] || grep -qxF "tls $copy $name" in-force || [ -z "$(fault_of_pair "$copy" "$name")" ] || return
+        grep -qxF "$kind $copy $name" in-force || [ -z "$(fault_of_certificates "$kind" "$copy" "$name")" ] || return
       done <candidates
     }
   
@@ -1078,25 +1242,30 @@ data:
     take_operator_files() {
       offered=$(fingerprint) retry_at=$(($(date +%s) + 60))
       copy_parts >candidates
-      if [ ! -s candidates ] || { [ ! -s unloadable ] && pairs_are_sound && accepted_with <candidates 2>/dev/null; }; then
+      if [ ! -s candidates ] || { [ ! -s unloadable ] && certificates_are_sound && accepted_with <candidates 2>/dev/null; }; then
         cp candidates chosen
         : >faults
-      elif accepted_with </dev/null 2>/dev/null; then
+      elif accepted_with <in-force 2>/dev/null; then
         choose_one_by_one >faults
       else
-        # The published file is at fault, so nothing can be told about the parts until it is mended.
+        # The fault is not in a change to the parts, so those in force stay until it has passed.
         offered=unknown
         return 1
       fi
       if [ -n "$GATEWAY_TLS_DIR" ] && ! grep -q '^tls ' candidates; then
         printf '%s has no tls.crt and tls.key, so TLS connections are refused\n' "$GATEWAY_TLS_DIR" >>faults
       fi
+      awk '{ name = substr($0, length($1 $2) + 3) }
+        FILENAME == "chosen" { good[name]; next }
+        $1 ~ /^(http|server)$/ && !(name in good) { print name }' chosen candidates >next-missing
       cmp -s faults left-out || while read -r fault; do say "$fault"; done <faults
       mv faults left-out
       printf %s $(($(wc -l <left-out))) >next-count && mv next-count left-out-count
       # Workers read a certificate at the handshake, so copies stay until a later change.
       for copy in copies/*; do grep -qF " $copy " chosen in-force || rm -f "$copy"; done
-      ! cmp -s chosen in-force || return 1
+      ! { cmp -s chosen in-force && cmp -s next-missing missing; } || return 1
+      mv next-missing missing
+      while read -r name; do say "no caller is served until $name is mended or removed"; done <missing
       cp in-force in-force-before
       mv chosen in-force
       write_includes <in-force
@@ -1112,7 +1281,7 @@ data:
   
     # Fails if no part listens on a port.
     give_up_on_listeners() {
-      awk '$1 != "tls" && !system("grep -qw listen " $2) { print $2, "nginx does not start with it; is its port taken?" }' \
+      awk '$1 ~ /^(http|server)$/ && !system("grep -qw listen " $2) { print $2, "nginx does not start with it; is its port taken?" }' \
         in-force >unloadable
       [ -s unloadable ] && start_over_from </dev/null
     }
@@ -1146,6 +1315,8 @@ data:
     server {
       include listen-default.conf;
       return 503 '{"status":503,"title":"Service Unavailable","detail":"The gateway has no routes from the controller yet."}\n';
+      # As in a published file, so that an extra file with this location is refused from the start.
+      location / {}
     }
     CONF
     }
@@ -1218,10 +1389,11 @@ data:
     : "${GATEWAY_UPSTREAMS_DIR:=/etc/rollcall/upstreams}"
     : "${GATEWAY_WORK_DIR:=/tmp/gateway}"
     : "${GATEWAY_LISTEN:=8000}"
-    : "${GATEWAY_ADMIN_LISTEN:=8001}"
+    : "${GATEWAY_ADMIN_LISTEN:=127.0.0.1:8001}"
     : "${GATEWAY_EXPORT_LISTEN:=8002}"
     : "${GATEWAY_TLS_LISTEN:=8443}"
     : "${GATEWAY_TLS_DIR:=}"
+    : "${GATEWAY_CA_FILE:=}"
     : "${GATEWAY_EXTRA_DIR:=}"
     : "${GATEWAY_TRUSTED_PROXIES:=}"
     : "${GATEWAY_PROXY_PROTOCOL:=false}"
@@ -1248,6 +1420,8 @@ data:
         false | no | off | 0) proxy_protocol= ;;
         *) die "GATEWAY_PROXY_PROTOCOL must be true or false, not '$GATEWAY_PROXY_PROTOCOL'" ;;
       esac
+      [ -z "$GATEWAY_EXTRA_DIR" ] || [ -d "$GATEWAY_EXTRA_DIR" ] ||
+        die "GATEWAY_EXTRA_DIR must be the absolute path of a folder, not '$GATEWAY_EXTRA_DIR'"
       raise_file_limit
       write_main >main.conf
       write_http >http.conf
@@ -1328,14 +1502,14 @@ data:
     public_listeners() { # options
       listen "$GATEWAY_LISTEN" "$proxy_protocol $*"
       if [ -n "$GATEWAY_TLS_DIR" ]; then listen "$GATEWAY_TLS_LISTEN" "ssl $proxy_protocol $*"; fi
-      echo "include operator-server.conf;"
+      echo "include closed.conf; include operator-server.conf;"
     }
   
     write_listeners() {
       public_listeners "" >listen.conf
       public_listeners default_server backlog=4096 >listen-default.conf
       listen "$GATEWAY_ADMIN_LISTEN" >listen-admin.conf
-      listen "$GATEWAY_EXPORT_LISTEN" >listen-export.conf
+      { listen "$GATEWAY_EXPORT_LISTEN" && echo "include closed.conf;"; } >listen-export.conf
     }
   temp-paths.conf: |
     # nginx makes these folders at start, by default in a place that it may not write to.
@@ -1374,14 +1548,14 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
-  name: rollcall-tokens
+  name: rollcall-secrets
   labels:
-    app.kubernetes.io/component: tokens
+    app.kubernetes.io/component: secrets
     app.kubernetes.io/instance: rollcall
     app.kubernetes.io/name: rollcall
     app.kubernetes.io/version: 0.3.0
 rules:
-  - {apiGroups: [""], resources: [secrets], resourceNames: [rollcall-tokens], verbs: [get, patch]}
+  - {apiGroups: [""], resources: [secrets], resourceNames: ["rollcall-tokens","rollcall-etcd-tls"], verbs: [get, patch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -1400,13 +1574,13 @@ subjects:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
-  name: rollcall-tokens
+  name: rollcall-secrets
   labels:
-    app.kubernetes.io/component: tokens
+    app.kubernetes.io/component: secrets
     app.kubernetes.io/instance: rollcall
     app.kubernetes.io/name: rollcall
     app.kubernetes.io/version: 0.3.0
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rollcall-tokens}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rollcall-secrets}
 subjects:
   - {kind: ServiceAccount, name: rollcall-registry}
 
@@ -1533,7 +1707,13 @@ spec:
       containers:
       - env:
         - name: ROLLCALL_ETCD_ENDPOINTS
-          value: http://rollcall-etcd:2379
+          value: https://rollcall-etcd:2379
+        - name: ROLLCALL_ETCD_CA_FILE
+          value: /etc/rollcall/etcd/ca.crt
+        - name: ROLLCALL_ETCD_CERT_FILE
+          value: /etc/rollcall/etcd/tls.crt
+        - name: ROLLCALL_ETCD_KEY_FILE
+          value: /etc/rollcall/etcd/tls.key
         - name: ROLLCALL_GUARD_MAX_HOLD
           value: 15m
         - name: ROLLCALL_CONTROLLER_NAME
@@ -1553,6 +1733,8 @@ spec:
         - name: ROLLCALL_GATEWAY_DOMAIN
           value: localhost
         - name: ROLLCALL_GATEWAY_AUTOMATIC_ROUTES
+          value: "true"
+        - name: ROLLCALL_GATEWAY_VERIFY_TLS
           value: "true"
         - name: ROLLCALL_GATEWAY_EXPORT_SERVICES
           value: "false"
@@ -1605,6 +1787,9 @@ spec:
         volumeMounts:
         - mountPath: /tmp
           name: tmp
+        - mountPath: /etc/rollcall/etcd
+          name: etcd
+          readOnly: true
       enableServiceLinks: false
       securityContext:
         fsGroup: 10001
@@ -1627,6 +1812,16 @@ spec:
       volumes:
       - emptyDir: {}
         name: tmp
+      - name: etcd
+        secret:
+          items:
+          - key: ca.crt
+            path: ca.crt
+          - key: tls.crt
+            path: tls.crt
+          - key: tls.key
+            path: tls.key
+          secretName: rollcall-etcd-tls
 
 ---
 apiVersion: apps/v1
@@ -1650,7 +1845,7 @@ spec:
   template:
     metadata:
       labels: {"app.kubernetes.io/component":"gateway","app.kubernetes.io/instance":"rollcall","app.kubernetes.io/name":"rollcall"}
-      annotations: {"rollcall.dev/base-checksum":"d7172a379e0e7b3dd0465d16fca79db7ca73ef1be63c0411e09b08be15e0afe9"}
+      annotations: {"rollcall.dev/base-checksum":"bfaba2b5aa1eb05e98e4a709dd202fb56c6bf633d5bfe8adf8b0c71888771642"}
     spec:
       automountServiceAccountToken: false
       containers:
@@ -1660,7 +1855,9 @@ spec:
         env:
         - name: GATEWAY_CONTROLLER_URL
           value: http://rollcall-controller:8762
-        image: nginxinc/nginx-unprivileged:1.30-alpine
+        - name: GATEWAY_ADMIN_LISTEN
+          value: "8001"
+        image: nginxinc/nginx-unprivileged:1.30.4-alpine
         imagePullPolicy: IfNotPresent
         lifecycle:
           preStop:
@@ -1773,7 +1970,13 @@ spec:
       containers:
       - env:
         - name: ROLLCALL_ETCD_ENDPOINTS
-          value: http://rollcall-etcd:2379
+          value: https://rollcall-etcd:2379
+        - name: ROLLCALL_ETCD_CA_FILE
+          value: /etc/rollcall/etcd/ca.crt
+        - name: ROLLCALL_ETCD_CERT_FILE
+          value: /etc/rollcall/etcd/tls.crt
+        - name: ROLLCALL_ETCD_KEY_FILE
+          value: /etc/rollcall/etcd/tls.key
         - name: ROLLCALL_GUARD_MAX_HOLD
           value: 15m
         - name: ROLLCALL_SECURITY_TOKENS
@@ -1827,11 +2030,49 @@ spec:
         volumeMounts:
         - mountPath: /tmp
           name: tmp
+        - mountPath: /etc/rollcall/etcd
+          name: etcd
+          readOnly: true
         - mountPath: /etc/rollcall/tokens
           name: tokens
           readOnly: true
       enableServiceLinks: false
       initContainers:
+      - args:
+        - rollcall-etcd-tls
+        - /etc/rollcall/etcd
+        - rollcall-etcd
+        - rollcall-etcd-0.rollcall-etcd-peers
+        - rollcall-etcd-1.rollcall-etcd-peers
+        - rollcall-etcd-2.rollcall-etcd-peers
+        command:
+        - java
+        - -XX:TieredStopAtLevel=1
+        - -XX:-UsePerfData
+        - -cp
+        - app.jar
+        - dev.rollcall.api.secrets.CertificateFiller
+        image: rollcall.local/registry-api:0.3.0
+        imagePullPolicy: IfNotPresent
+        name: etcd-certificate
+        resources:
+          limits:
+            memory: 768Mi
+          requests:
+            cpu: 100m
+            memory: 256Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+        volumeMounts:
+        - mountPath: /tmp
+          name: tmp
+        - mountPath: /etc/rollcall/etcd
+          name: etcd
+          readOnly: true
       - args:
         - rollcall-tokens
         - /etc/rollcall/tokens
@@ -1843,7 +2084,7 @@ spec:
         - -XX:-UsePerfData
         - -cp
         - app.jar
-        - dev.rollcall.api.security.TokenFiller
+        - dev.rollcall.api.secrets.TokenFiller
         image: rollcall.local/registry-api:0.3.0
         imagePullPolicy: IfNotPresent
         name: tokens
@@ -1886,6 +2127,9 @@ spec:
       volumes:
       - emptyDir: {}
         name: tmp
+      - name: etcd
+        secret:
+          secretName: rollcall-etcd-tls
       - name: tokens
         secret:
           secretName: rollcall-tokens
@@ -1928,24 +2172,36 @@ spec:
         - etcd
         - --name=$(POD_NAME)
         - --data-dir=/data/etcd
-        - --listen-client-urls=http://0.0.0.0:2379
-        - --listen-peer-urls=http://0.0.0.0:2380
-        - --advertise-client-urls=http://$(POD_NAME).rollcall-etcd-peers:2379
-        - --initial-advertise-peer-urls=http://$(POD_NAME).rollcall-etcd-peers:2380
-        - --initial-cluster=rollcall-etcd-0=http://rollcall-etcd-0.rollcall-etcd-peers:2380
+        - --listen-client-urls=https://0.0.0.0:2379
+        - --listen-peer-urls=https://0.0.0.0:2380
+        - --advertise-client-urls=https://$(POD_NAME).rollcall-etcd-peers:2379
+        - --initial-advertise-peer-urls=https://$(POD_NAME).rollcall-etcd-peers:2380
+        - --initial-cluster=rollcall-etcd-0=https://rollcall-etcd-0.rollcall-etcd-peers:2380
         - --auto-compaction-retention=5m
         - --pre-vote=true
+        - --cert-file=/etc/rollcall/etcd/tls.crt
+        - --key-file=/etc/rollcall/etcd/tls.key
+        - --trusted-ca-file=/etc/rollcall/etcd/ca.crt
+        - --client-cert-auth
+        - --peer-cert-file=/etc/rollcall/etcd/tls.crt
+        - --peer-key-file=/etc/rollcall/etcd/tls.key
+        - --peer-trusted-ca-file=/etc/rollcall/etcd/ca.crt
+        - --peer-client-cert-auth
         env:
         - name: POD_NAME
           valueFrom:
             fieldRef:
               fieldPath: metadata.name
+        - name: ETCDCTL_ENDPOINTS
+          value: https://127.0.0.1:2379
+        - name: ETCDCTL_CACERT
+          value: /etc/rollcall/etcd/ca.crt
+        - name: ETCDCTL_CERT
+          value: /etc/rollcall/etcd/tls.crt
+        - name: ETCDCTL_KEY
+          value: /etc/rollcall/etcd/tls.key
         image: gcr.io/etcd-development/etcd:v3.6.14
         imagePullPolicy: IfNotPresent
-        livenessProbe:
-          failureThreshold: 6
-          tcpSocket:
-            port: client
         name: etcd
         ports:
         - containerPort: 2379
@@ -1953,11 +2209,13 @@ spec:
         - containerPort: 2380
           name: peer
         readinessProbe:
-          httpGet:
-            path: /health
-            port: client
-          periodSeconds: 2
-          timeoutSeconds: 3
+          exec:
+            command:
+            - etcdctl
+            - endpoint
+            - health
+          periodSeconds: 5
+          timeoutSeconds: 6
         resources:
           limits:
             memory: 1Gi
@@ -1973,6 +2231,9 @@ spec:
         volumeMounts:
         - mountPath: /data
           name: data
+        - mountPath: /etc/rollcall/etcd
+          name: etcd
+          readOnly: true
       enableServiceLinks: false
       securityContext:
         fsGroup: 10001
@@ -1991,3 +2252,14 @@ spec:
         maxSkew: 1
         topologyKey: kubernetes.io/hostname
         whenUnsatisfiable: ScheduleAnyway
+      volumes:
+      - name: etcd
+        secret:
+          items:
+          - key: ca.crt
+            path: ca.crt
+          - key: tls.crt
+            path: tls.crt
+          - key: tls.key
+            path: tls.key
+          secretName: rollcall-etcd-tls

@@ -21,7 +21,7 @@ spec:
       securityContext: {runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}
       containers:
         - name: web
-          image: nginxinc/nginx-unprivileged:1.30-alpine
+          image: nginxinc/nginx-unprivileged:1.30.4-alpine
           command: [nginx, -e, stderr, -c, /etc/web/nginx.conf]
           ports: [{containerPort: 8080}]
           readinessProbe: {httpGet: {path: /, port: 8080}, periodSeconds: 1}

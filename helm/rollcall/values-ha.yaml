@@ -5,5 +5,3 @@ registry:
   replicas: 3
 gateway:
   replicas: 3
-networkPolicy:
-  enabled: true

@@ -149,7 +149,7 @@ gateway:
   replicas: 2
   image:
     repository: nginxinc/nginx-unprivileged
-    tag: 1.30-alpine
+    tag: 1.30.4-alpine
     digest: ""
   service:
     type: ClusterIP
@@ -172,8 +172,13 @@ gateway:
     behavior: {}
   # The host SERVICE.domain leads to that service.
   domain: localhost
-  # Route every registered service by its name. If false, only ServiceRoutes are exposed.
-  automaticRoutes: true
+  # Route every registered service by its name. If false, only ServiceRoutes are exposed. Unset, it is
+  # true, but a Service of type LoadBalancer must choose.
+  automaticRoutes: null
+  # Verify the certificates of https instances, unless their service's defaults say otherwise.
+  verifyTls: true
+  # A Secret with ca.crt: the authorities to verify them by, besides the image's own.
+  caSecret: ""
   tls:
     # A kubernetes.io/tls Secret. With it the gateway also listens for HTTPS.
     secretName: ""
@@ -184,7 +189,8 @@ gateway:
   trustedProxies: []
   # Require the PROXY protocol on the HTTP and HTTPS ports.
   proxyProtocol: false
-  # Your own nginx lines, by a name for each piece. examples/gateway has some.
+  # Your own nginx lines, by a name for each piece. examples/gateway has some. A change rolls the
+  # gateways. They are kept in the pods' annotations, which hold 256 KiB in all.
   extra:
     http: {}
     server: {}
@@ -222,6 +228,11 @@ gateway:
 etcd:
   # 1 or 3. It cannot change after the install.
   members: 1
+  # Encrypt, and refuse whoever lacks Rollcall's certificate. If false, whoever reaches etcd can write it.
+  tls: true
+  # A Secret of your own with that certificate, laid out as docs/security.md says. Without one, the chart
+  # makes RELEASE-etcd-tls, and the first registry pod fills it.
+  existingSecret: ""
   image:
     repository: gcr.io/etcd-development/etcd
     tag: v3.6.14
@@ -290,8 +301,8 @@ demo:
   extraInitContainers: []
 
 networkPolicy:
-  # Let only Rollcall reach etcd and the gateway's admin port. The chart's etcd has no other guard.
-  enabled: false
+  # Let only Rollcall reach etcd and the gateway's admin port.
+  enabled: true
 
 monitoring:
   # These two need the Prometheus Operator.

@@ -117,6 +117,10 @@ spec:
                 - type: string
                 description: How long an instance may stay silent, such as 30s.
                 x-kubernetes-int-or-string: true
+              verifyTls:
+                description: Whether to verify https instances. Only for a service's
+                  defaults.
+                type: boolean
             required:
             - service
             type: object

@@ -85,6 +85,10 @@ spec:
                       type: string
                     status:
                       type: string
+                    tlsName:
+                      description: The name in its certificate, if that is not the
+                        host.
+                      type: string
                     version:
                       anyOf:
                       - type: integer

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Checks a certificate pair with no OpenSSL, which nginx's image lacks. gateway.sh sources this.
+# Checks certificates with no OpenSSL, which nginx's image lacks. gateway.sh sources this.
 
 # Prints "rsa" if the first PEM block with the given label holds or names an RSA key.
 key_type() { # label, file
@@ -18,4 +18,17 @@ fault_of_pair() { # a file with both halves, the pair's folder
     [ "$(key_type CERTIFICATE "$1")" != "$(key_type "PRIVATE KEY" "$1")" ]; then
     echo "tls.crt and tls.key must be a PEM certificate and its key, with no passphrase"
   fi
+}
+
+# nginx reads the authorities only if a published file has an https instance, so they get a test of their own.
+fault_of_authorities() { # file
+  supports "server { listen unix:probe.sock; location / { proxy_pass https://unix:probe.sock; proxy_ssl_verify on; proxy_ssl_trusted_certificate $1; } }" </dev/null ||
+    echo "GATEWAY_CA_FILE must be the absolute path of a file of PEM certificates"
+}
+
+fault_of_certificates() { # a part's kind, copy and name
+  case $1 in
+    tls) fault_of_pair "$2" "$3" ;;
+    ca) fault_of_authorities "$2" ;;
+  esac
 }

@@ -55,9 +55,6 @@ mend_reload() {
     give_up_on_last_change "$why"
     on_trial_until=0
     reload
-  else
-    # One of the operator's files may clash with the new routes, or name a host that has gone.
-    reload_operator_files
   fi
 }
 
@@ -96,7 +93,7 @@ forget_operator_files
 forget_old_workers
 apply_settings
 if [ "${1:-}" = check ]; then
-  take_published_file || [ -n "$GATEWAY_EXTRA_DIR$GATEWAY_TLS_DIR" ] || die "$GATEWAY_UPSTREAMS_DIR has no published file"
+  take_published_file || [ -n "$GATEWAY_EXTRA_DIR$GATEWAY_TLS_DIR$GATEWAY_CA_FILE" ] || die "$GATEWAY_UPSTREAMS_DIR has no published file"
   accepted
   take_operator_files || true
   [ ! -s left-out ]

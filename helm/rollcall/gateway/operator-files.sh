@@ -2,7 +2,8 @@
 # Takes in the operator's files: extra nginx lines and certificates. gateway.sh sources this.
 #
 # nginx reads only copies that it has accepted, so a bad file cannot hold up a route. A part is one
-# file of lines or one certificate pair, and lists of parts have a line "KIND COPY NAME" for each.
+# file of lines, one certificate pair or the file of authorities, and lists of parts have a line
+# "KIND COPY NAME" for each. "missing" names the files of lines that have no good version.
 
 forget_operator_files() {
   rm -rf copies
@@ -10,6 +11,7 @@ forget_operator_files() {
   offered='' retry_at=0
   : >in-force
   : >left-out
+  : >missing
   : >unloadable
   printf 0 >left-out-count
   write_includes <in-force
@@ -22,9 +24,10 @@ list_parts() {
       if [ -e "$path/tls.crt" ] || [ -e "$path/tls.key" ]; then printf 'tls %s\n' "$path"; fi
     done
   fi
+  [ -z "$GATEWAY_CA_FILE" ] || printf 'ca %s\n' "$GATEWAY_CA_FILE"
   for kind in ${GATEWAY_EXTRA_DIR:+http server}; do
     for path in "$GATEWAY_EXTRA_DIR/$kind"/*.conf; do
-      if [ -f "$path" ]; then printf '%s %s\n' "$kind" "$path"; fi
+      if [ -f "$path" ] || [ -L "$path" ]; then printf '%s %s\n' "$kind" "$path"; fi
     done
   done
 }
@@ -34,7 +37,7 @@ content_of() { # kind, name
 }
 
 fingerprint() {
-  set --
+  set -- ${GATEWAY_CA_FILE:+"$GATEWAY_CA_FILE"}
   [ -z "$GATEWAY_TLS_DIR" ] || set -- "$GATEWAY_TLS_DIR"/tls.* "$GATEWAY_TLS_DIR"/*/tls.*
   [ -z "$GATEWAY_EXTRA_DIR" ] || set -- "$@" "$GATEWAY_EXTRA_DIR"/*/*.conf
   [ $# = 0 ] || sha256sum "$@" 2>/dev/null || true
@@ -77,7 +80,7 @@ in_order() {
 # Prints why a part cannot join those chosen so far, if so.
 fault_of() { # kind, copy, name
   if sed -n "s|^$2 ||p" unloadable | tail -n 1 | grep .; then return; fi
-  if [ "$1" = tls ] && fault_of_pair "$2" "$3" | grep .; then return; fi
+  if fault_of_certificates "$@" | grep .; then return; fi
   output=$(chosen_with "$@" | accepted_with 2>&1) ||
     printf '%s\n' "${output:-nginx refuses it}" | grep -v 'test failed' | tail -n 1 | cause
 }
@@ -111,9 +114,9 @@ choose_one_by_one() {
   choose_from candidates
 }
 
-pairs_are_sound() {
+certificates_are_sound() {
   while read -r kind copy name; do
-    [ "$kind" != tls ] || grep -qxF "tls $copy $name" in-force || [ -z "$(fault_of_pair "$copy" "$name")" ] || return
+    grep -qxF "$kind $copy $name" in-force || [ -z "$(fault_of_certificates "$kind" "$copy" "$name")" ] || return
   done <candidates
 }
 
@@ -121,25 +124,30 @@ pairs_are_sound() {
 take_operator_files() {
   offered=$(fingerprint) retry_at=$(($(date +%s) + 60))
   copy_parts >candidates
-  if [ ! -s candidates ] || { [ ! -s unloadable ] && pairs_are_sound && accepted_with <candidates 2>/dev/null; }; then
+  if [ ! -s candidates ] || { [ ! -s unloadable ] && certificates_are_sound && accepted_with <candidates 2>/dev/null; }; then
     cp candidates chosen
     : >faults
-  elif accepted_with </dev/null 2>/dev/null; then
+  elif accepted_with <in-force 2>/dev/null; then
     choose_one_by_one >faults
   else
-    # The published file is at fault, so nothing can be told about the parts until it is mended.
+    # The fault is not in a change to the parts, so those in force stay until it has passed.
     offered=unknown
     return 1
   fi
   if [ -n "$GATEWAY_TLS_DIR" ] && ! grep -q '^tls ' candidates; then
     printf '%s has no tls.crt and tls.key, so TLS connections are refused\n' "$GATEWAY_TLS_DIR" >>faults
   fi
+  awk '{ name = substr($0, length($1 $2) + 3) }
+    FILENAME == "chosen" { good[name]; next }
+    $1 ~ /^(http|server)$/ && !(name in good) { print name }' chosen candidates >next-missing
   cmp -s faults left-out || while read -r fault; do say "$fault"; done <faults
   mv faults left-out
   printf %s $(($(wc -l <left-out))) >next-count && mv next-count left-out-count
   # Workers read a certificate at the handshake, so copies stay until a later change.
   for copy in copies/*; do grep -qF " $copy " chosen in-force || rm -f "$copy"; done
-  ! cmp -s chosen in-force || return 1
+  ! { cmp -s chosen in-force && cmp -s next-missing missing; } || return 1
+  mv next-missing missing
+  while read -r name; do say "no caller is served until $name is mended or removed"; done <missing
   cp in-force in-force-before
   mv chosen in-force
   write_includes <in-force
@@ -155,7 +163,7 @@ give_up_on_last_change() { # cause
 
 # Fails if no part listens on a port.
 give_up_on_listeners() {
-  awk '$1 != "tls" && !system("grep -qw listen " $2) { print $2, "nginx does not start with it; is its port taken?" }' \
+  awk '$1 ~ /^(http|server)$/ && !system("grep -qw listen " $2) { print $2, "nginx does not start with it; is its port taken?" }' \
     in-force >unloadable
   [ -s unloadable ] && start_over_from </dev/null
 }

@@ -7,6 +7,8 @@ map "" $rollcall_generation { default 0; }
 server {
   include listen-default.conf;
   return 503 '{"status":503,"title":"Service Unavailable","detail":"The gateway has no routes from the controller yet."}\n';
+  # As in a published file, so that an extra file with this location is refused from the start.
+  location / {}
 }
 CONF
 }

@@ -4,10 +4,11 @@
 : "${GATEWAY_UPSTREAMS_DIR:=/etc/rollcall/upstreams}"
 : "${GATEWAY_WORK_DIR:=/tmp/gateway}"
 : "${GATEWAY_LISTEN:=8000}"
-: "${GATEWAY_ADMIN_LISTEN:=8001}"
+: "${GATEWAY_ADMIN_LISTEN:=127.0.0.1:8001}"
 : "${GATEWAY_EXPORT_LISTEN:=8002}"
 : "${GATEWAY_TLS_LISTEN:=8443}"
 : "${GATEWAY_TLS_DIR:=}"
+: "${GATEWAY_CA_FILE:=}"
 : "${GATEWAY_EXTRA_DIR:=}"
 : "${GATEWAY_TRUSTED_PROXIES:=}"
 : "${GATEWAY_PROXY_PROTOCOL:=false}"
@@ -34,6 +35,8 @@ apply_settings() {
     false | no | off | 0) proxy_protocol= ;;
     *) die "GATEWAY_PROXY_PROTOCOL must be true or false, not '$GATEWAY_PROXY_PROTOCOL'" ;;
   esac
+  [ -z "$GATEWAY_EXTRA_DIR" ] || [ -d "$GATEWAY_EXTRA_DIR" ] ||
+    die "GATEWAY_EXTRA_DIR must be the absolute path of a folder, not '$GATEWAY_EXTRA_DIR'"
   raise_file_limit
   write_main >main.conf
   write_http >http.conf
@@ -114,12 +117,12 @@ listen() { # port or address, options
 public_listeners() { # options
   listen "$GATEWAY_LISTEN" "$proxy_protocol $*"
   if [ -n "$GATEWAY_TLS_DIR" ]; then listen "$GATEWAY_TLS_LISTEN" "ssl $proxy_protocol $*"; fi
-  echo "include operator-server.conf;"
+  echo "include closed.conf; include operator-server.conf;"
 }
 
 write_listeners() {
   public_listeners "" >listen.conf
   public_listeners default_server backlog=4096 >listen-default.conf
   listen "$GATEWAY_ADMIN_LISTEN" >listen-admin.conf
-  listen "$GATEWAY_EXPORT_LISTEN" >listen-export.conf
+  { listen "$GATEWAY_EXPORT_LISTEN" && echo "include closed.conf;"; } >listen-export.conf
 }

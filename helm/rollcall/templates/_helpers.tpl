@@ -102,6 +102,11 @@ readinessProbe:
 {{ if and .Values.auth.enabled (not .Values.auth.existingSecret) }}true{{ end }}
 {{- end }}
 
+{{/* The command that runs one class from the registry's image. */}}
+{{- define "rollcall.java" -}}
+[java, -XX:TieredStopAtLevel=1, -XX:-UsePerfData, -cp, app.jar, {{ . }}]
+{{- end }}
+
 {{/* The keys of the chart's own Secret, with spaces between. */}}
 {{- define "rollcall.scopes" -}}
 admin read{{ if .Values.demo.enabled }} write.policy-service{{ end }}

@@ -21,6 +21,11 @@ spec:
   {{- if not $own.kind }}
   {{- if not (dig "autoscaling" "enabled" false $values) }}
   replicas: {{ $values.replicas }}
+  {{- else }}
+  {{- /* Kubernetes would fall back to one pod when the field goes. */}}
+  {{- with lookup "apps/v1" "Deployment" $root.Release.Namespace (print (include "rollcall.name" $root) "-" (last .)) }}
+  replicas: {{ .spec.replicas }}
+  {{- end }}
   {{- end }}
   strategy:
     rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
@@ -54,7 +59,7 @@ spec:
 {{- $root := first . }}{{ $values := get $root.Values (last .) }}
 {{- $selector := dict "matchLabels" (include "rollcall.selector" . | fromYaml) }}
 {{- $overNodes := dict "maxSkew" 1 "topologyKey" "kubernetes.io/hostname" "whenUnsatisfiable" "ScheduleAnyway" -}}
-automountServiceAccountToken: {{ or (eq (last .) "controller") (and (eq (last .) "registry") $root.Values.auth.enabled) }}
+automountServiceAccountToken: {{ or (eq (last .) "controller") (eq (last .) "registry") }}
 # Kubernetes would set ROLLCALL_* variables for the Services, which Spring reads as settings.
 enableServiceLinks: false
 securityContext: {{ $values.podSecurityContext | default dict | toJson }}

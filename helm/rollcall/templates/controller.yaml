@@ -29,7 +29,8 @@ container:
       value: app.kubernetes.io/name=rollcall,app.kubernetes.io/instance={{ .Release.Name }},app.kubernetes.io/component=gateway
     - {name: ROLLCALL_KUBERNETES_GATEWAYS_EXPECTED, value: {{ ne (include "rollcall.mostGateways" . | int) 0 | quote }}}
     - {name: ROLLCALL_GATEWAY_DOMAIN, value: {{ quote .Values.gateway.domain }}}
-    - {name: ROLLCALL_GATEWAY_AUTOMATIC_ROUTES, value: {{ quote .Values.gateway.automaticRoutes }}}
+    - {name: ROLLCALL_GATEWAY_AUTOMATIC_ROUTES, value: {{ ne (toString .Values.gateway.automaticRoutes) "false" | quote }}}
+    - {name: ROLLCALL_GATEWAY_VERIFY_TLS, value: {{ ne (toString .Values.gateway.verifyTls) "false" | quote }}}
     - {name: ROLLCALL_GATEWAY_EXPORT_SERVICES, value: {{ quote .Values.controller.exportServices }}}
     - {name: ROLLCALL_GATEWAY_TRAFFIC_METRICS, value: {{ .Values.gateway.trafficMetrics | quote }}}
     - {name: ROLLCALL_GATEWAY_TRAFFIC_ADDRESS, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
@@ -43,9 +44,10 @@ container:
     {{- end }}
   {{- include "rollcall.probes" "HTTP" | nindent 2 }}
   volumeMounts:
-    {{- include "rollcall.mounts" $secrets | nindent 4 }}
+    {{- include "rollcall.mounts" (merge (dict "etcd" (include "rollcall.etcdSecret" .)) $secrets) | nindent 4 }}
 pod:
   serviceAccountName: {{ $name }}-controller
   volumes:
     {{- include "rollcall.volumes" $secrets | nindent 4 }}
+    {{- if include "rollcall.etcdSecret" . }}{{ include "rollcall.etcdVolume" . | nindent 4 }}{{ end }}
 {{- end }}

@@ -1,5 +1,8 @@
 {{- $part := list . "gateway" }}
 {{- $tls := .Values.gateway.tls }}
+{{- if and (eq .Values.gateway.service.type "LoadBalancer") (not (kindIs "bool" .Values.gateway.automaticRoutes)) }}
+{{- fail "A gateway Service of type LoadBalancer may be public. Set gateway.automaticRoutes=false to expose only declared routes, or true to expose every registered service" }}
+{{- end }}
 {{- include "rollcall.service" $part }}
     {{- if or $tls.secretName $tls.hosts }}
     - {name: https, port: {{ $tls.port }}, targetPort: https}
@@ -11,25 +14,16 @@ metadata:
   {{- include "rollcall.metadata" $part | nindent 2 }}
 data:
   {{- (.Files.Glob "gateway/*").AsConfig | nindent 2 }}
-{{- range $kind, $pieces := include "rollcall.gateway.extra" . | fromJson }}
----
-apiVersion: v1
-kind: ConfigMap
-metadata:
-  {{- include "rollcall.metadata" (list $ (print "extra-" $kind)) | nindent 2 }}
-data:
-  {{- range $piece, $lines := $pieces }}
-  {{ trimSuffix ".conf" $piece }}.conf: {{ quote $lines }}
-  {{- end }}
-{{- end }}
 ---
 {{ include "rollcall.workload" $part }}
 
-{{- /* The kinds of extra lines that have any pieces. */}}
+{{- /* The extra lines, by their file's path. */}}
 {{- define "rollcall.gateway.extra" -}}
-{{- $extra := dict }}
-{{- range $kind, $pieces := .Values.gateway.extra }}{{ if $pieces }}{{ $_ := set $extra $kind $pieces }}{{ end }}{{ end }}
-{{- toJson $extra }}
+{{- $files := dict }}
+{{- range $kind, $pieces := .Values.gateway.extra }}
+{{- range $piece, $lines := $pieces }}{{ $_ := set $files (printf "%s/%s.conf" $kind (trimSuffix ".conf" $piece)) $lines }}{{ end }}
+{{- end }}
+{{- toJson $files }}
 {{- end }}
 
 {{- define "rollcall.gateway.own" -}}
@@ -49,6 +43,10 @@ container:
     {{- end }}
   env:
     - {name: GATEWAY_CONTROLLER_URL, value: "http://{{ $name }}-controller:8762"}
+    - {name: GATEWAY_ADMIN_LISTEN, value: "8001"}
+    {{- if $values.caSecret }}
+    - {name: GATEWAY_CA_FILE, value: /etc/rollcall/ca/ca.crt}
+    {{- end }}
     {{- if $tls }}
     - {name: GATEWAY_TLS_DIR, value: /etc/rollcall/tls}
     {{- end }}
@@ -80,21 +78,25 @@ container:
     # Kubernetes does not say when every node has taken this pod out of the Service.
     preStop: {exec: {command: [sleep, "5"]}}
   volumeMounts:
-    {{- include "rollcall.mounts" dict | nindent 4 }}
+    {{- include "rollcall.mounts" (dict "ca" $values.caSecret) | nindent 4 }}
     - {name: base, mountPath: /etc/rollcall/gateway, readOnly: true}
     - {name: upstreams, mountPath: /etc/rollcall/upstreams, readOnly: true}
     {{- if $tls }}
     - {name: tls, mountPath: /etc/rollcall/tls, readOnly: true}
     {{- end }}
-    {{- range $kind, $_ := $extra }}
-    - {name: extra-{{ $kind }}, mountPath: /etc/rollcall/extra/{{ $kind }}, readOnly: true}
+    {{- if $extra }}
+    - {name: extra, mountPath: /etc/rollcall/extra, readOnly: true}
     {{- end }}
 annotations:
   rollcall.dev/base-checksum: {{ (.Files.Glob "gateway/*").AsConfig | sha256sum }}
+  # Each pod carries its extra lines, so a change rolls the gateways and never reaches an old one.
+  {{- range $n, $path := keys $extra | sortAlpha }}
+  rollcall.dev/extra-{{ $n }}: {{ get $extra $path | toJson }}
+  {{- end }}
 pod:
   terminationGracePeriodSeconds: 70
   volumes:
-    {{- include "rollcall.volumes" dict | nindent 4 }}
+    {{- include "rollcall.volumes" (dict "ca" $values.caSecret) | nindent 4 }}
     - {name: base, configMap: {name: {{ $name }}-gateway}}
     # The controller creates it and Helm does not, so that an upgrade cannot reset it.
     - {name: upstreams, configMap: {name: {{ $name }}-upstreams, optional: true}}
@@ -116,7 +118,12 @@ pod:
                 - {key: tls.key, path: {{ $folder }}/tls.key}
           {{- end }}
     {{- end }}
-    {{- range $kind, $_ := $extra }}
-    - {name: extra-{{ $kind }}, configMap: {name: {{ $name }}-extra-{{ $kind }}}}
+    {{- if $extra }}
+    - name: extra
+      downwardAPI:
+        items:
+          {{- range $n, $path := keys $extra | sortAlpha }}
+          - {path: {{ $path }}, fieldRef: {fieldPath: "metadata.annotations['rollcall.dev/extra-{{ $n }}']"}}
+          {{- end }}
     {{- end }}
 {{- end }}

@@ -13,6 +13,8 @@ spec:
     - port: http
       path: /actuator/prometheus
       scheme: {{ $scheme }}
+      # The Operator gives each target a label named service, which would displace Rollcall's.
+      honorLabels: true
       {{- if eq $scheme "https" }}
       # Prometheus calls pods by address, which the certificate does not name. It sends no token.
       tlsConfig: {insecureSkipVerify: true}

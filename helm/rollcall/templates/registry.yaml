@@ -12,15 +12,12 @@ metadata:
 {{- define "rollcall.registry.own" -}}
 {{- $dns := .Values.dns | default dict }}
 {{- $secrets := dict "etcd-ca" .Values.etcd.external.caSecret "etcd-client" .Values.etcd.external.clientCertSecret
+      "etcd" (include "rollcall.etcdSecret" .)
       "tls" .Values.registry.tls.secretName "tokens" (ternary (include "rollcall.tokens" .) "" .Values.auth.enabled) }}
 container:
   name: registry
   ports:
     - {name: http, containerPort: 8761}
-    {{- if $dns.enabled }}
-    - {name: dns, containerPort: 8600, protocol: UDP}
-    - {name: dns-tcp, containerPort: 8600, protocol: TCP}
-    {{- end }}
   env:
     {{- if $dns.enabled }}
     - {name: ROLLCALL_DNS_PORT, value: "8600"}
@@ -32,6 +29,8 @@ container:
     {{- if .Values.auth.enabled }}
     - {name: ROLLCALL_SECURITY_TOKENS, value: /etc/rollcall/tokens}
     - {name: ROLLCALL_SECURITY_CLUSTER_URL, value: "https://kubernetes.default.svc"}
+    {{- else }}
+    - {name: ROLLCALL_SECURITY_OPEN, value: "true"}
     {{- end }}
     {{- with include "rollcall.admissionEnv" . | trim }}{{ nindent 4 . }}{{ end }}
     {{- with .Values.registry.eurekaBridgeUrl }}
@@ -51,11 +50,22 @@ container:
     {{- include "rollcall.mounts" $secrets | nindent 4 }}
 pod:
   serviceAccountName: {{ include "rollcall.name" . }}-registry
-  {{- if include "rollcall.makesTokens" . }}
+  {{- if or (include "rollcall.makesEtcdCertificate" .) (include "rollcall.makesTokens" .) }}
   initContainers:
+  {{- end }}
+  {{- if include "rollcall.makesEtcdCertificate" . }}
+    - name: etcd-certificate
+      {{- include "rollcall.container" (list . "registry") | nindent 6 }}
+      command: {{ include "rollcall.java" "dev.rollcall.api.secrets.CertificateFiller" }}
+      # It names three members, so that it outlasts a move from one.
+      args: {{ concat (list $secrets.etcd "/etc/rollcall/etcd" (print (include "rollcall.name" .) "-etcd")) (include "rollcall.etcdHosts" (list . 3) | splitList " ") | toJson }}
+      volumeMounts:
+        {{- include "rollcall.mounts" (pick $secrets "etcd") | nindent 8 }}
+  {{- end }}
+  {{- if include "rollcall.makesTokens" . }}
     - name: tokens
       {{- include "rollcall.container" (list . "registry") | nindent 6 }}
-      command: [java, -XX:TieredStopAtLevel=1, -XX:-UsePerfData, -cp, app.jar, dev.rollcall.api.security.TokenFiller]
+      command: {{ include "rollcall.java" "dev.rollcall.api.secrets.TokenFiller" }}
       args: {{ concat (list (include "rollcall.tokens" .) "/etc/rollcall/tokens") (include "rollcall.scopes" . | splitList " ") | toJson }}
       volumeMounts:
         {{- include "rollcall.mounts" (pick $secrets "tokens") | nindent 8 }}

@@ -268,6 +268,7 @@ components:
         port: {type: integer, minimum: 1, maximum: 65535}
         protocol: {type: string, enum: [http, grpc, tcp, unknown], default: http, description: The gateway does not carry tcp.}
         scheme: {type: string, enum: [http, https, unknown], default: http, description: unknown cannot be set; see Status.}
+        tlsName: {type: string, description: The DNS name that the gateway verifies an https instance for. By default its host.}
         ttlSeconds: {type: integer, minimum: 2, maximum: 86400, default: 10}
         status: {$ref: "#/components/schemas/Status"}
         weight: {type: integer, minimum: 0, maximum: 10000, default: 1}
@@ -391,6 +392,15 @@ components:
               version: {type: string, description: Empty for none}
               requests: {type: integer, format: int64}
               errors: {type: integer, format: int64, description: Those with a status of 500 or more}
+        verifiesTls: {type: boolean, description: Whether the gateway verifies this service's https instances}
+        unverified:
+          type: array
+          description: Routable instances that get no request because they cannot be verified
+          items:
+            type: object
+            properties:
+              id: {type: string}
+              message: {type: string, description: The cause and the cure}
     GatewayList:
       type: object
       properties:

@@ -12,6 +12,7 @@ export function panels(model, service) {
   const traffic = model.traffic?.service === service ? model.traffic : null;
   return [
     model.maintenance.length ? panel('maintenance', 'Maintenance', model.maintenance.map(entry), '') : nothing,
+    traffic?.unverified?.length ? panel('unverified', 'Not verified', traffic.unverified.map(unverified), '') : nothing,
     traffic ? requests(traffic) : nothing,
     traffic ? panel('routes', 'Routes', traffic.routes.map(route), 'No route leads to it.') : nothing,
     panel(
@@ -59,6 +60,12 @@ const route = ({ name, hosts, paths, split, rules }) => html`<li>
   <strong>${name}</strong> <code>${[...hosts, ...paths].join(' ')}</code>
   <p><bdi>${split.map(({ version, percent }) => `${version} ${percent}%`).join(', ')}</bdi></p>
   <p class="muted"><bdi>${rules.join('; ')}</bdi></p>
+</li>`;
+
+/** @param {{id: string, message: string}} instance */
+const unverified = ({ id, message }) => html`<li>
+  <strong><bdi>${id}</bdi></strong> gets no request through the gateway.
+  <p class="muted"><bdi>${message}</bdi></p>
 </li>`;
 
 /** @param {Traffic} traffic */

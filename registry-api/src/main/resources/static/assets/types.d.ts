@@ -62,6 +62,7 @@ interface Traffic {
   service: string;
   routes: { name: string; hosts: string[]; paths: string[]; split: Share[]; rules: string[] }[];
   versions: { version: string; requests: number; errors: number }[];
+  unverified?: { id: string; message: string }[];
 }
 
 interface Share {

@@ -82,6 +82,11 @@ public final class InstanceSpec {
       return with("scheme", scheme);
     }
 
+    /** Sets the name that the gateway verifies its certificate for; the host by default. */
+    public Builder tlsName(String tlsName) {
+      return with("tlsName", tlsName);
+    }
+
     /** Sets how long the instance outlives its last heartbeat: whole seconds, 10 by default. */
     public Builder ttl(Duration ttl) {
       if (ttl.toSeconds() < 2) {

@@ -1,8 +1,10 @@
 package dev.rollcall.core;
 
 import dev.rollcall.core.admission.AdmissionConfiguration;
+import dev.rollcall.core.admission.Infrastructure;
 import dev.rollcall.core.bulletin.Bulletins;
 import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.cluster.ApiServer;
 import dev.rollcall.core.etcd.Etcd;
 import dev.rollcall.core.etcd.EtcdSettings;
 import dev.rollcall.core.history.Stamps;
@@ -25,6 +27,8 @@ import dev.rollcall.core.writer.RegistryWriter;
 import java.time.Clock;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.health.contributor.Health;
@@ -62,6 +66,17 @@ public class CoreConfiguration {
   @Bean
   SteadyClock steadyClock() {
     return SteadyClock.start();
+  }
+
+  @Bean
+  Infrastructure ownEtcd(Etcd etcd) {
+    return new Infrastructure("Rollcall's own etcd", etcd::urls);
+  }
+
+  @Bean
+  Infrastructure ownApiServer() {
+    Optional<ApiServer> server = ApiServer.ofThisPod();
+    return new Infrastructure(ApiServer.NAME, () -> server.map(ApiServer::urls).orElse(Set.of()));
   }
 
   @Bean

@@ -44,6 +44,7 @@ record RollcallProperties(
    * @param port The port that others use. Defaults to the web server's.
    * @param protocol http, grpc or tcp. Defaults to http.
    * @param scheme http or https. Defaults to the web server's.
+   * @param tlsName The name that the gateway verifies its certificate for. Defaults to the host.
    * @param ttl How long the instance outlives its last heartbeat.
    * @param weight Its share of traffic.
    * @param zone Its zone.
@@ -60,6 +61,7 @@ record RollcallProperties(
       @Nullable Integer port,
       @Nullable String protocol,
       @Nullable String scheme,
+      @Nullable String tlsName,
       @DefaultValue("10s") @DurationUnit(ChronoUnit.SECONDS) Duration ttl,
       @DefaultValue("1") int weight,
       @Nullable String zone,

@@ -48,6 +48,7 @@ final class SelfDescription {
             .metadata(self.metadata());
     given(self.id()).ifPresent(spec::id);
     given(self.protocol()).ifPresent(spec::protocol);
+    given(self.tlsName()).ifPresent(spec::tlsName);
     given(self.zone()).ifPresent(spec::zone);
     given(self.version()).ifPresent(spec::version);
     RollcallProperties.Check check = self.healthCheck();

@@ -54,6 +54,11 @@ final class Explanation {
     if (isTcp(instance)) {
       return name + " is routable: lookups and DNS list it. Gateways do not carry tcp.";
     }
+    if (unverified().isPresent()) {
+      return name
+          + " is in lookups, but gets no request through the gateway. "
+          + unverified().orElseThrow();
+    }
     boolean shutOut =
         !routes().isEmpty()
             && routes().stream()
@@ -99,6 +104,7 @@ final class Explanation {
       add(rows, "Maintenance", List.of(maintenance(instance)));
       add(rows, "Health check", List.of(health(instance)));
       if (!isTcp(instance)) {
+        add(rows, "Certificate", certificate(instance));
         add(rows, "Gateways", gateways(instance));
         add(rows, "Routes", routes().stream().map(route -> route(route, instance)).toList());
         add(
@@ -197,6 +203,30 @@ final class Explanation {
       case "FAILING" -> "Failing" + cause;
       default -> "Unknown.";
     };
+  }
+
+  private Optional<String> unverified() {
+    return Answers.objects(facts.getObject("traffic"), "unverified").stream()
+        .filter(each -> each.getString("id").equals(facts.getString("id")))
+        .map(each -> each.getString("message"))
+        .findFirst();
+  }
+
+  private List<String> certificate(JsonObject instance) {
+    JsonObject traffic = facts.getObject("traffic");
+    if (!"https".equals(instance.getString("scheme")) || !traffic.has("verifiesTls")) {
+      return List.of();
+    }
+    if (!traffic.getBoolean("verifiesTls")) {
+      return List.of("Not verified, since verifyTls is off.");
+    }
+    return List.of(
+        unverified().isPresent()
+            ? "It cannot be verified."
+            : "It gets a request only if that is valid for "
+                + instance.getString("tlsName", instance.getString("host"))
+                + " (its tlsName, or else its host), and from an authority of the system's or in"
+                + " GATEWAY_CA_FILE. No failure was reported in the last minute.");
   }
 
   private List<String> gateways(JsonObject instance) {

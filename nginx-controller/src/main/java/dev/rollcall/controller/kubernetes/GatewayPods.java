@@ -1,7 +1,9 @@
 package dev.rollcall.controller.kubernetes;
 
+import static java.time.Duration.ofMillis;
 import static java.util.stream.Collectors.toMap;
 
+import com.google.common.base.Suppliers;
 import com.google.common.net.InetAddresses;
 import dev.rollcall.controller.platform.Gateways;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -12,34 +14,45 @@ import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.net.URI;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The gateway pods whose nginx runs, including those that are starting or terminating. */
-final class GatewayPods implements Gateways, AutoCloseable {
+final class GatewayPods implements Gateways {
   private static final Logger log = LoggerFactory.getLogger(GatewayPods.class);
   private static final String CONTAINER = "nginx";
+
+  /**
+   * Shorter than any file takes to settle, so that a drain is confirmed only on a list from after
+   * it was published. A watch could have gone silent, and missed a new gateway.
+   */
+  private static final Duration MAX_AGE = ofMillis(300);
 
   private final KubernetesClient kubernetes;
   private final KubernetesSettings settings;
   private final Clock clock;
-  private final Informed<Pod> pods;
+  private final Supplier<List<Pod>> pods;
 
   GatewayPods(KubernetesClient kubernetes, KubernetesSettings settings, Clock clock) {
     this.kubernetes = kubernetes;
     this.settings = settings;
     this.clock = clock;
     this.pods =
-        new Informed<>(kubernetes.pods().withLabelSelector(settings.gatewaySelector()), () -> {});
+        Suppliers.memoizeWithExpiration(
+            () -> kubernetes.pods().withLabelSelector(settings.gatewaySelector()).list().getItems(),
+            MAX_AGE);
   }
 
   @Override
   public Map<String, Gateway> find() {
-    return pods.list().stream()
+    return pods.get().stream()
         .filter(GatewayPods::runs)
         .collect(
             toMap(
@@ -72,11 +85,6 @@ final class GatewayPods implements Gateways, AutoCloseable {
     } catch (KubernetesClientException e) {
       log.warn("Cannot refresh the file of the gateway {}: {}", name, e.getMessage());
     }
-  }
-
-  @Override
-  public void close() {
-    pods.close();
   }
 
   private static boolean runs(Pod pod) {

@@ -1,7 +1,5 @@
 package dev.rollcall.controller.kubernetes;
 
-import static java.time.Duration.ofSeconds;
-
 import com.google.common.base.Stopwatch;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.dsl.Informable;
@@ -14,25 +12,28 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A watched list of objects. It starts on first use, and again if it has failed for good. */
+/**
+ * A watched list of objects. It starts on first use, and is listed anew from time to time, since a
+ * watch that has gone silent or is refused looks like one with no news.
+ */
 public final class Informed<T extends HasMetadata> implements AutoCloseable {
   /** A list in pages needs little memory, and never comes from the API server's cache. */
   private static final long PAGE_SIZE = 250;
 
-  private static final Duration PATIENCE = ofSeconds(15);
-
-  private final Stopwatch sinceWatching = Stopwatch.createUnstarted();
+  private final Stopwatch age = Stopwatch.createUnstarted();
+  private final Duration maxAge;
   private final Informable<T> objects;
   private final UnaryOperator<T> trim;
   private final Runnable onChange;
   private @Nullable SharedIndexInformer<T> informer;
 
-  public Informed(Informable<T> objects, Runnable onChange) {
-    this(objects, object -> object, onChange);
+  public Informed(Informable<T> objects, Duration maxAge, Runnable onChange) {
+    this(objects, maxAge, object -> object, onChange);
   }
 
   /** Takes a function that gives the part of an object to hold in memory. */
-  Informed(Informable<T> objects, UnaryOperator<T> trim, Runnable onChange) {
+  Informed(Informable<T> objects, Duration maxAge, UnaryOperator<T> trim, Runnable onChange) {
+    this.maxAge = maxAge;
     this.objects = objects;
     this.trim = trim;
     this.onChange = onChange;
@@ -40,7 +41,7 @@ public final class Informed<T extends HasMetadata> implements AutoCloseable {
 
   /** Throws until the objects have all been listed. */
   public synchronized List<T> list() {
-    if (informer == null || !informer.isRunning() || hasLostItsWatch(informer)) {
+    if (informer == null || !informer.isRunning() || age.elapsed().compareTo(maxAge) > 0) {
       close();
       informer = start();
     }
@@ -55,16 +56,8 @@ public final class Informed<T extends HasMetadata> implements AutoCloseable {
     }
   }
 
-  /** An informer retries a refused watch for ever, and meanwhile gives what it last knew. */
-  private boolean hasLostItsWatch(SharedIndexInformer<T> running) {
-    if (running.isWatching()) {
-      sinceWatching.reset().start();
-    }
-    return sinceWatching.elapsed().compareTo(PATIENCE) > 0;
-  }
-
   private SharedIndexInformer<T> start() {
-    sinceWatching.reset().start();
+    age.reset().start();
     return objects
         .withLimit(PAGE_SIZE)
         .runnableInformer(0)

@@ -37,6 +37,8 @@ class KubernetesPlatform {
                 .withConnectionTimeout(TIMEOUT_MILLIS)
                 .withRequestTimeout(TIMEOUT_MILLIS)
                 .withRequestRetryBackoffLimit(0)
+                // HTTP/2 would stay on a connection that has gone silent.
+                .withHttp2Disable(true)
                 .build())
         .build();
   }
@@ -54,8 +56,13 @@ class KubernetesPlatform {
 
   @Bean
   Namespaces namespaces(
-      KubernetesClient kubernetes, Teams teams, OwnDeployment deployment, SteadyClock clock) {
-    return new Namespaces(kubernetes.getNamespace(), teams, deployment, clock);
+      KubernetesClient kubernetes,
+      KubernetesSettings settings,
+      Teams teams,
+      OwnDeployment deployment,
+      SteadyClock clock) {
+    return new Namespaces(
+        kubernetes.getNamespace(), teams, deployment, settings.relistInterval(), clock);
   }
 
   /** The namespace's uid differs between clusters, and outlasts a reinstall. */
@@ -86,10 +93,12 @@ class KubernetesPlatform {
       OwnDeployment deployment,
       Identity identity,
       Supervisor supervisor,
-      Catalog catalog) {
+      Catalog catalog,
+      SteadyClock clock) {
     return new Leadership(
         "Leader election",
-        new LeaseClaim(kubernetes, settings.deployment(), deployment, identity.name(), catalog),
+        new LeaseClaim(
+            kubernetes, settings.deployment(), deployment, identity.name(), catalog, clock),
         supervisor,
         catalog);
   }

@@ -14,6 +14,7 @@ import org.springframework.boot.convert.DurationUnit;
  * @param gatewaySelector the labels of the gateway's pods
  * @param gatewaysExpected false if there is no gateway on purpose
  * @param exportRetention how long an exported Service outlives its service
+ * @param relistInterval how long a watch is trusted
  */
 @ConfigurationProperties("rollcall.kubernetes")
 public record KubernetesSettings(
@@ -24,4 +25,5 @@ public record KubernetesSettings(
         String gatewaySelector,
     @DefaultValue("true") boolean gatewaysExpected,
     @DefaultValue("8001") int gatewayAdminPort,
-    @DefaultValue("5m") @DurationUnit(ChronoUnit.SECONDS) Duration exportRetention) {}
+    @DefaultValue("5m") @DurationUnit(ChronoUnit.SECONDS) Duration exportRetention,
+    @DefaultValue("60s") Duration relistInterval) {}

@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.loop.Claim;
+import dev.rollcall.core.time.SteadyClock;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfigBuilder;
@@ -30,6 +31,7 @@ final class LeaseClaim implements Claim {
   private final OwnDeployment deployment;
   private final String identity;
   private final Catalog catalog;
+  private final SteadyClock clock;
   private final AtomicReference<Election> election = new AtomicReference<>();
   private int checksWithoutEtcd;
 
@@ -38,7 +40,9 @@ final class LeaseClaim implements Claim {
       String lease,
       OwnDeployment deployment,
       String identity,
-      Catalog catalog) {
+      Catalog catalog,
+      SteadyClock clock) {
+    this.clock = clock;
     this.catalog = catalog;
     this.kubernetes = kubernetes;
     this.lease = lease;
@@ -88,7 +92,8 @@ final class LeaseClaim implements Claim {
         .withConfig(
             new LeaderElectionConfigBuilder()
                 .withName(lease)
-                .withLock(new LeaseLock(deployment.owned(lease), identity))
+                .withLock(
+                    new LocallyTimedLock(new LeaseLock(deployment.owned(lease), identity), clock))
                 .withLeaseDuration(ofSeconds(10))
                 .withRenewDeadline(ofSeconds(7))
                 .withRetryPeriod(ofSeconds(1))

@@ -31,9 +31,16 @@ public final class Namespaces {
   private final String own;
   private final Teams teams;
   private final OwnDeployment deployment;
+  private final Duration relistInterval;
   private final SteadyClock clock;
 
-  Namespaces(String own, Teams teams, OwnDeployment deployment, SteadyClock clock) {
+  Namespaces(
+      String own,
+      Teams teams,
+      OwnDeployment deployment,
+      Duration relistInterval,
+      SteadyClock clock) {
+    this.relistInterval = relistInterval;
     this.own = own;
     this.teams = teams;
     this.deployment = deployment;
@@ -75,7 +82,10 @@ public final class Namespaces {
                   byNamespace.put(
                       namespace,
                       new Informed<>(
-                          objects.apply(namespace), trim, () -> listeners.forEach(Runnable::run))));
+                          objects.apply(namespace),
+                          relistInterval,
+                          trim,
+                          () -> listeners.forEach(Runnable::run))));
     }
 
     public void onChange(Runnable listener) {

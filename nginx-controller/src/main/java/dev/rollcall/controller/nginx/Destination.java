@@ -1,6 +1,5 @@
 package dev.rollcall.controller.nginx;
 
-import dev.rollcall.core.catalog.Protocol;
 import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.routes.Policy;
 import java.util.List;
@@ -46,7 +45,7 @@ record Destination(
                         .map(upstream -> new Pinned(pins.get(i), upstream))
                         .stream())
             .toList(),
-        Handling.of(policy, service.map(Service::protocol).orElse(Protocol.HTTP)));
+        Handling.of(policy, service));
   }
 
   Stream<Upstream> upstreams() {

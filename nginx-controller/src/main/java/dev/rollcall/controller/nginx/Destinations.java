@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -26,9 +25,10 @@ import java.util.stream.Stream;
  * @param byService for callers that use a service's name; empty if they cannot
  */
 record Destinations(Map<String, Destination> byRoute, Map<String, Destination> byService) {
-  private static final Pattern HOST_NAME = Pattern.compile("(?=.*[a-zA-Z])[\\w.-]+");
 
-  static Destinations of(Services services, RouteTable table, boolean byName) {
+  static Destinations of(Services services, RouteTable table, GatewaySettings settings) {
+    boolean byName = settings.routesByName();
+    Policy plain = Policy.NONE.orVerifyTls(settings.verifyTls());
     Map<String, Destination> byRoute = new TreeMap<>();
     Map<String, Destination> byService = new TreeMap<>();
     for (Route route : table.routes()) {
@@ -38,12 +38,15 @@ record Destinations(Map<String, Destination> byRoute, Map<String, Destination> b
       }
       Destination destination =
           Destination.of(
-              route.name().replace('/', '_'), byRoute.size(), table.policyOf(route), service);
+              route.name().replace('/', '_'),
+              byRoute.size(),
+              table.policyOf(route).orElse(plain),
+              service);
       byRoute.put(route.name(), destination);
       if (route.holdsDefaults()) {
         byService.put(route.service(), destination);
       } else if (byName) {
-        byService.computeIfAbsent(route.service(), name -> plain(service));
+        byService.computeIfAbsent(route.service(), name -> Destination.of("", 0, plain, service));
       }
     }
     if (byName) {
@@ -51,7 +54,8 @@ record Destinations(Map<String, Destination> byRoute, Map<String, Destination> b
           .filter(service -> ServiceNames.isRoutable(service.name()) && !service.isTcpOnly())
           .forEach(
               service ->
-                  byService.computeIfAbsent(service.name(), name -> plain(Optional.of(service))));
+                  byService.computeIfAbsent(
+                      service.name(), name -> Destination.of("", 0, plain, Optional.of(service))));
     }
     return new Destinations(byRoute, byService);
   }
@@ -84,10 +88,6 @@ record Destinations(Map<String, Destination> byRoute, Map<String, Destination> b
                   (name, destination) ->
                       out.line("/" + name + " " + destination.handling().name() + ";"));
         });
-  }
-
-  private static Destination plain(Optional<Service> service) {
-    return Destination.of("", 0, Policy.NONE, service);
   }
 
   private Stream<Destination> all() {
@@ -126,14 +126,14 @@ record Destinations(Map<String, Destination> byRoute, Map<String, Destination> b
                         each ->
                             each.endpoint().scheme() == Scheme.HTTPS
                                 || destination.handling().rewriteRedirects())
-                    .filter(each -> HOST_NAME.matcher(each.endpoint().host()).matches())
+                    .filter(each -> each.endpoint().name().isPresent())
                     .forEach(
                         each ->
                             names.putIfAbsent(
                                 each.key().service()
                                     + " "
                                     + each.endpoint().authority().toLowerCase(Locale.ROOT),
-                                each.endpoint().host().replaceFirst("[.]$", "")
+                                each.endpoint().name().orElseThrow()
                                     + ":"
                                     + each.endpoint().port())));
     if (!names.isEmpty()) {

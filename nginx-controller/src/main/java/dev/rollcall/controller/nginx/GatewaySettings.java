@@ -11,12 +11,14 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param automaticRoutes whether every service is reachable by its name, or only through declared
  *     routes
  * @param exportServices whether each service gets a Kubernetes Service that leads to the gateway
+ * @param verifyTls whether https instances are verified, unless their service's defaults say
  */
 @ConfigurationProperties("rollcall.gateway")
 public record GatewaySettings(
     @DefaultValue("localhost") String domain,
     @DefaultValue("true") boolean automaticRoutes,
-    boolean exportServices) {
+    boolean exportServices,
+    @DefaultValue("true") boolean verifyTls) {
   public GatewaySettings {
     domain = domain.strip().toLowerCase(Locale.ROOT);
     if (!domain.matches("[a-z0-9]([a-z0-9.-]*[a-z0-9])?")) {

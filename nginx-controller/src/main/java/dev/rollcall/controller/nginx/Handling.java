@@ -3,6 +3,8 @@ package dev.rollcall.controller.nginx;
 import static java.time.Duration.ofSeconds;
 
 import dev.rollcall.core.catalog.Protocol;
+import dev.rollcall.core.catalog.Scheme;
+import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.routes.Policy;
 import java.time.Duration;
 import java.util.Optional;
@@ -14,17 +16,21 @@ record Handling(
     boolean grpc,
     Optional<Duration> timeout,
     Optional<Long> maxBodyBytes,
-    boolean rewriteRedirects) {
-  static final Handling PLAIN = new Handling(false, Optional.empty(), Optional.empty(), false);
+    boolean rewriteRedirects,
+    boolean verifiesTls) {
+  static final Handling PLAIN =
+      new Handling(false, Optional.empty(), Optional.empty(), false, false);
 
   private static final Duration RETRY_WINDOW = ofSeconds(10);
 
-  static Handling of(Policy policy, Protocol protocol) {
+  static Handling of(Policy policy, Optional<Service> service) {
     return new Handling(
-        protocol == Protocol.GRPC,
+        service.filter(found -> found.protocol() == Protocol.GRPC).isPresent(),
         policy.timeout(),
         policy.maxBodyBytes(),
-        policy.rewriteRedirects().orElse(false));
+        policy.rewriteRedirects().orElse(false),
+        policy.verifiesTls()
+            && service.filter(found -> found.scheme() == Scheme.HTTPS).isPresent());
   }
 
   /** The same for equal handling, and safe in an nginx file. */
@@ -32,7 +38,8 @@ record Handling(
     return (grpc ? "grpc" : "http")
         + timeout.map(time -> "-" + time.toMillis() + "ms").orElse("")
         + maxBodyBytes.map(bytes -> "-" + bytes + "b").orElse("")
-        + (rewriteRedirects ? "-redirects" : "");
+        + (rewriteRedirects ? "-redirects" : "")
+        + (verifiesTls ? "-verified" : "");
   }
 
   /**
@@ -54,6 +61,10 @@ record Handling(
                             + "_next_upstream_timeout "
                             + Math.min(millis, RETRY_WINDOW.toMillis())
                             + "ms;"));
+    if (verifiesTls) {
+      // A pattern may match nothing, and a gateway of release 0.2.0 lacks the file.
+      out.line("include verify-tls*.conf;");
+    }
     if (grpc) {
       writeGrpc(out, target, uri);
       return;

@@ -3,6 +3,7 @@ package dev.rollcall.controller.nginx;
 import dev.rollcall.core.routes.Route;
 import java.util.Collection;
 import java.util.EnumSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -16,20 +17,27 @@ final class Locations {
   private static final String REST = "(?:/|(?=[?]|$))(?<rollcall_rest>.*)";
 
   private final ConfigText out;
+  private final Optional<TrafficLog> traffic;
+  private final Set<Handling> reachedByName = new LinkedHashSet<>();
   private final Set<Refusal> refusals = EnumSet.noneOf(Refusal.class);
   private boolean grpc;
 
-  private Locations(ConfigText out) {
+  private Locations(ConfigText out, Optional<TrafficLog> traffic) {
+    this.traffic = traffic;
     this.out = out;
   }
 
   /** Writes a server with the given locations, and those that they lead to. */
-  static void server(ConfigText out, String head, Consumer<Locations> content) {
+  static void server(
+      ConfigText out, Optional<TrafficLog> traffic, String head, Consumer<Locations> content) {
     out.block(
         "server",
         () -> {
-          Locations locations = new Locations(out.lines(head));
-          content.accept(locations);
+          Locations locations = new Locations(out.lines(head), traffic);
+          // Nested, a route gives way to an operator's location. Beside it, nginx would refuse
+          // both.
+          out.block("location /", () -> content.accept(locations));
+          locations.reachedByName.forEach(locations::writeHandling);
           locations.refusals.forEach(refusal -> refusal.writeLocations(out));
           if (locations.grpc) {
             Refusal.writeUnreachable(out);
@@ -110,15 +118,18 @@ final class Locations {
           refuseIf("$rollcall_target = " + Destination.NONE, Refusal.NO_INSTANCE);
           out.line("rewrite ^ $rollcall_handling last;");
         });
-    for (Handling handling : handlings) {
-      out.block(
-          "location = " + handling.name(),
-          () -> handle(handling, "$rollcall_target", "$rollcall_uri"));
-    }
+    reachedByName.addAll(handlings);
+  }
+
+  private void writeHandling(Handling handling) {
+    out.block(
+        "location = " + handling.name(),
+        () -> handle(handling, "$rollcall_target", "$rollcall_uri"));
   }
 
   private void handle(Handling handling, String target, String uri) {
     grpc |= handling.grpc();
+    traffic.filter(log -> handling.verifiesTls()).ifPresent(log -> log.writeErrorLog(out));
     handling.write(out, target, uri);
   }
 

@@ -26,7 +26,7 @@ public final class NginxRenderer {
 
   /** Takes no traffic log if requests are not counted. */
   public String render(Services services, RouteTable table, Optional<TrafficLog> traffic) {
-    Destinations destinations = Destinations.of(services, table, settings.routesByName());
+    Destinations destinations = Destinations.of(services, table, settings);
     List<Handling> handlings = destinations.handlingsByName();
     ConfigText out = new ConfigText();
     traffic.ifPresent(log -> log.write(out));
@@ -40,6 +40,7 @@ public final class NginxRenderer {
     for (String host : hosts.names()) {
       Locations.server(
           out,
+          traffic,
           host.equals(VirtualHosts.ANY)
               ? "include listen-default.conf;"
               : "include listen.conf;\nserver_name " + host + ";",
@@ -48,7 +49,7 @@ public final class NginxRenderer {
     }
     if (settings.exportServices()) {
       Locations.server(
-          out, "include listen-export.conf;", locations -> locations.exported(handlings));
+          out, traffic, "include listen-export.conf;", locations -> locations.exported(handlings));
     }
     return out.toString();
   }

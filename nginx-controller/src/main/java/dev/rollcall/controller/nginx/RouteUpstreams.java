@@ -31,7 +31,7 @@ final class RouteUpstreams {
       return Upstream.of(
           "service." + service.name(),
           balance,
-          weigh(service.behindGateway(), OptionalInt.empty(), false));
+          weigh(policy.targets(service), OptionalInt.empty(), false));
     }
     List<Instance> targets = policy.targets(service);
     List<Upstream.Server> servers = new ArrayList<>();

@@ -9,13 +9,13 @@ import java.util.Set;
  * field that has no value.
  *
  * @param target an IP literal and a port; a name that did not resolve would stop every reload
+ * @param tag comes before each line. It is a secret, by which the controller knows a gateway.
  * @param weight one line is sent for this many requests that are no errors; at most 10,000
  * @param errorWeight the same for errors
  * @param busyServices those that the log shows to get many requests
  */
-public record TrafficLog(String target, int weight, int errorWeight, Set<String> busyServices) {
-  /** Comes before each line. */
-  public static final String TAG = "rollcall";
+public record TrafficLog(
+    String target, String tag, int weight, int errorWeight, Set<String> busyServices) {
 
   void write(ConfigText out) {
     out.lines(
@@ -33,7 +33,13 @@ public record TrafficLog(String target, int weight, int errorWeight, Set<String>
         log_format rollcall_traffic "$rollcall_weight $status $request_time $rollcall_counted $rollcall_grpc_status $upstream_addr";
         access_log syslog:server=%s,nohostname,tag=%s rollcall_traffic if=$rollcall_weight;
         """
-            .formatted(sample(weight), sample(errorWeight), target, TAG));
+            .formatted(sample(weight), sample(errorWeight), target, tag));
+  }
+
+  /** Only the error log says why a certificate was refused. This one replaces the inherited one. */
+  void writeErrorLog(ConfigText out) {
+    out.line("error_log stderr warn;")
+        .line("error_log syslog:server=%s,nohostname,tag=%s error;".formatted(target, tag));
   }
 
   private static String sample(int weight) {

@@ -98,7 +98,8 @@ final class RoutingPoster implements Looping, PublicationListener {
             stamp.time().toEpochMilli(),
             settings.automaticRoutes() ? settings.domain() : null,
             settings.exportServices(),
-            Routing.summarize(table));
+            Routing.summarize(table),
+            Routing.Verification.of(settings.verifyTls(), table));
     bulletins
         .read(Routing.TOPIC, name)
         .map(Routing::routes)

@@ -17,18 +17,16 @@ import java.util.regex.Pattern;
 record Line(int weight, int code, double seconds, String service, String peer) {
   private static final Pattern FORMAT =
       Pattern.compile(
-          TrafficLog.TAG
-              + ": ([1-9]\\d{0,4}) (\\d{3}) (\\d{1,9}[.]\\d{3}) (\\S+) (-|\\d\\d?) (?:.*"
-              + " )?(\\S+)$");
+          "([1-9]\\d{0,4}) (\\d{3}) (\\d{1,9}[.]\\d{3}) (\\S+) (-|\\d\\d?) (?:.* )?(\\S+)");
 
   /** By gRPC status. {@link TrafficLog} samples those of 500 and more as errors. */
   private static final List<Integer> GRPC_CODES =
       List.of(200, 499, 500, 400, 504, 404, 409, 403, 429, 400, 409, 400, 501, 500, 503, 500, 401);
 
-  /** Empty for anything else, since anyone can send a datagram. */
-  static Optional<Line> parse(String datagram) {
-    Matcher line = FORMAT.matcher(datagram);
-    return line.find()
+  /** Empty for any other message. */
+  static Optional<Line> parse(String message) {
+    Matcher line = FORMAT.matcher(message);
+    return line.matches()
         ? Optional.of(
             new Line(
                 Integer.parseInt(line.group(1)),
@@ -37,6 +35,11 @@ record Line(int weight, int code, double seconds, String service, String peer) {
                 line.group(4),
                 line.group(6)))
         : Optional.empty();
+  }
+
+  /** Whether the instance is known to have answered. nginx logs 499 if the caller left first. */
+  boolean wasAnswered() {
+    return code < 499;
   }
 
   boolean isError() {

@@ -1,5 +1,7 @@
 package dev.rollcall.controller.traffic;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.rollcall.controller.platform.Installation;
 import dev.rollcall.core.bulletin.Bulletins;
 import dev.rollcall.core.bulletin.RequestCounts;
@@ -9,6 +11,7 @@ import dev.rollcall.core.loop.Looping;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.springframework.stereotype.Component;
 
 /**
@@ -17,6 +20,8 @@ import org.springframework.stereotype.Component;
 @Component
 final class RequestPoster implements Looping {
   private final RecentRequests recent = new RecentRequests();
+  private final Cache<String, String> tlsFailures =
+      CacheBuilder.newBuilder().expireAfterWrite(RequestCounts.WINDOW).maximumSize(1000).build();
   private final Bulletins bulletins;
   private final Installation installation;
   private final Leadership leadership;
@@ -37,13 +42,20 @@ final class RequestPoster implements Looping {
 
   void count(Labeller.Labels labels, Line line) {
     recent.count(labels, line);
+    if (line.wasAnswered()) {
+      tlsFailures.invalidate(line.peer());
+    }
+  }
+
+  void note(TlsFailure failure) {
+    tlsFailures.put(failure.peer(), failure.cause());
   }
 
   private Duration round() {
     recent
         .endSlice()
         .filter(counts -> leadership.isLeader())
-        .map(counts -> new RequestCounts(clock.millis(), counts))
+        .map(counts -> new RequestCounts(clock.millis(), counts, Map.copyOf(tlsFailures.asMap())))
         // A retry would end a slice early, and the next post makes up for this one.
         .ifPresent(
             bulletin ->

@@ -24,6 +24,9 @@ import java.nio.channels.DatagramChannel;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -54,7 +57,12 @@ public final class TrafficListener implements Looping, AutoCloseable {
   private final Sampler sampler;
   private final Sampler errorSampler;
   private final BusyServices busy = new BusyServices();
-  private final ByteBuffer buffer = ByteBuffer.allocateDirect(1024);
+  private final ByteBuffer buffer = ByteBuffer.allocateDirect(4096);
+
+  /** Anyone can send a datagram, from any address, but only gateways read the file. */
+  private final String tag = UUID.randomUUID().toString().replace("-", "");
+
+  private final Pattern fromGateway = Pattern.compile("<\\d+>.{15} " + tag + ": ");
   private volatile Runnable listener = () -> {};
   private @Nullable DatagramChannel channel;
   private @Nullable String target;
@@ -79,7 +87,9 @@ public final class TrafficListener implements Looping, AutoCloseable {
   /** What the gateways' file should say; empty if requests are not counted. */
   public Optional<TrafficLog> log() {
     return Optional.ofNullable(target)
-        .map(found -> new TrafficLog(found, sampler.weight(), errorSampler.weight(), busy.names()));
+        .map(
+            found ->
+                new TrafficLog(found, tag, sampler.weight(), errorSampler.weight(), busy.names()));
   }
 
   /** Sets what to call when that changes. */
@@ -143,7 +153,7 @@ public final class TrafficListener implements Looping, AutoCloseable {
     int received = 0;
     try {
       for (; received < LINES_PER_ROUND && source.receive(buffer.clear()) != null; received++) {
-        Line.parse(ISO_8859_1.decode(buffer.flip()).toString()).ifPresent(this::count);
+        read(ISO_8859_1.decode(buffer.flip()).toString());
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -157,6 +167,15 @@ public final class TrafficListener implements Looping, AutoCloseable {
       listener.run();
     }
     return received > 0 ? BUSY_PAUSE : IDLE_PAUSE;
+  }
+
+  private void read(String datagram) {
+    Matcher header = fromGateway.matcher(datagram);
+    if (header.lookingAt()) {
+      String message = datagram.substring(header.end());
+      Line.parse(message)
+          .ifPresentOrElse(this::count, () -> TlsFailure.parse(message).ifPresent(poster::note));
+    }
   }
 
   private void count(Line line) {

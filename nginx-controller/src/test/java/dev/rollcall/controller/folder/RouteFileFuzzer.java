@@ -19,7 +19,7 @@ import java.util.Optional;
 public final class RouteFileFuzzer {
 
   private static final NginxRenderer RENDERER =
-      new NginxRenderer(new GatewaySettings("localhost", true, true), Teams.NONE);
+      new NginxRenderer(new GatewaySettings("localhost", true, true, true), Teams.NONE);
   private static final Services SERVICES =
       Services.of(List.of(Instances.at("pay", "a", "10.0.0.1", 80)));
 

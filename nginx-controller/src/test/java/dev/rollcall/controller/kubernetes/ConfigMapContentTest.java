@@ -37,7 +37,7 @@ class ConfigMapContentTest {
                             1 + random.nextInt(65_535)))
                 .toList());
     String body =
-        new NginxRenderer(new GatewaySettings("localhost", true, false), Teams.NONE)
+        new NginxRenderer(new GatewaySettings("localhost", true, false, true), Teams.NONE)
             .render(services, RouteTable.EMPTY, Optional.empty());
     ConfigFile file = new ConfigFile(7, "epoch", ConfigMapContent.fit(body));
 

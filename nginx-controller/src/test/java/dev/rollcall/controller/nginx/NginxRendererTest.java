@@ -22,7 +22,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 class NginxRendererTest {
   private static String render(List<Instance> instances) {
-    return new NginxRenderer(new GatewaySettings("localhost", true, false), Teams.NONE)
+    return new NginxRenderer(new GatewaySettings("localhost", true, false, true), Teams.NONE)
         .render(Services.of(instances), RouteTable.EMPTY, Optional.empty());
   }
 
@@ -52,11 +52,11 @@ class NginxRendererTest {
                 Instances.at("hidden", "a", "10.0.0.2", 80)));
 
     String file =
-        new NginxRenderer(new GatewaySettings("localhost", false, false), Teams.NONE)
+        new NginxRenderer(new GatewaySettings("localhost", false, false, true), Teams.NONE)
             .render(services, new RouteTable(List.of(route), Map.of()), Optional.empty());
 
     assertThat(file)
-        .contains("proxy_pass http://service.open;", "location / {\n    rewrite ^ no-route")
+        .contains("proxy_pass http://service.open;", "location / {\n      rewrite ^ no-route")
         .doesNotContain("hidden", "$rollcall_target");
   }
 
@@ -67,10 +67,10 @@ class NginxRendererTest {
             List.of(
                 Instances.at("blog", "a", "10.0.0.1", 80),
                 Instances.at("shop", "a", "10.0.0.2", 80)));
-    TrafficLog traffic = new TrafficLog("127.0.0.1:9", 1, 1, Set.of("shop"));
+    TrafficLog traffic = new TrafficLog("127.0.0.1:9", "tag", 1, 1, Set.of("shop"));
 
     String file =
-        new NginxRenderer(new GatewaySettings("localhost", true, false), Teams.NONE)
+        new NginxRenderer(new GatewaySettings("localhost", true, false, true), Teams.NONE)
             .render(services, RouteTable.EMPTY, Optional.of(traffic));
 
     assertThat(file)

@@ -58,11 +58,12 @@ class RenderedFilePropertiesTest {
     Statistics.collect(routes.size() >= 3);
     Statistics.coverage(coverage -> coverage.check(true).percentage(share -> share > 30));
     String file =
-        new NginxRenderer(new GatewaySettings("apps.example.com", automatic, export), Teams.NONE)
+        new NginxRenderer(
+                new GatewaySettings("apps.example.com", automatic, export, true), Teams.NONE)
             .render(
                 Services.of(instances),
                 RouteTable.of(routes),
-                Optional.of(new TrafficLog("[::1]:9", 1, 10_000, Set.of())));
+                Optional.of(new TrafficLog("[::1]:9", "tag", 1, 10_000, Set.of())));
     for (String feature :
         List.of("$rollcall_pin_", "grpc_pass", "$rollcall_peer_name", "proxy_redirect")) {
       Statistics.label(feature)

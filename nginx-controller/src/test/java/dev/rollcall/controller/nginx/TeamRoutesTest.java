@@ -25,7 +25,8 @@ class TeamRoutesTest {
       new Team("a", List.of("web", "web-*"), List.of("A.test."), List.of("api/a/**"));
   private static final Team B = new Team("b", List.of("shop"), List.of("*.b.test"), List.of());
   private static final Teams TEAMS = new Teams(List.of(A, B));
-  private static final GatewaySettings SETTINGS = new GatewaySettings("localhost", true, false);
+  private static final GatewaySettings SETTINGS =
+      new GatewaySettings("localhost", true, false, true);
 
   @ParameterizedTest
   @CsvSource(

@@ -18,8 +18,7 @@ class LineTest {
           10 200 0.250 pay 99 10.0.0.1:80             | 500 | 10.0.0.1:80
           """)
   void theLastTryAndTheGrpcStatusCount(String text, int code, String peer) {
-    assertThat(Line.parse("<190>Jan  1 00:00:00 rollcall: " + text))
-        .contains(new Line(10, code, 0.25, "pay", peer));
+    assertThat(Line.parse(text)).contains(new Line(10, code, 0.25, "pay", peer));
   }
 
   @ParameterizedTest
@@ -32,6 +31,6 @@ class LineTest {
         "1 200 NaN pay - -"
       })
   void anythingElseIsIgnored(String text) {
-    assertThat(Line.parse("rollcall: " + text)).isEmpty();
+    assertThat(Line.parse(text)).isEmpty();
   }
 }

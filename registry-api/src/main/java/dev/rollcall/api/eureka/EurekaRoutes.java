@@ -173,7 +173,7 @@ final class EurekaRoutes implements RouteGroup {
             Mono.error(
                 () -> new InvalidInputException("app", "must be the application in the path")))
         // Eureka's callers find an instance by these names, and not by its application.
-        .doOnNext(submission -> submission.vips().forEach(vip -> Rights.requireAlias(request, vip)))
+        .doOnNext(submission -> submission.vips().forEach(vip -> Rights.requireVip(request, vip)))
         .flatMap(
             submission ->
                 submission

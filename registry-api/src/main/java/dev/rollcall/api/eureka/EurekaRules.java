@@ -67,11 +67,14 @@ final class EurekaRules {
     Traits old = instance.traits();
     Map<String, String> metadata = new HashMap<>(old.metadata());
     metadata.putAll(entries);
-    Traits traits =
+    Registration registration = instance.registration();
+    return instance.withRegistration(
         Extras.isEureka(instance)
-            ? Submission.traits(metadata)
-            : new Traits(old.weight(), old.zone(), old.version(), metadata);
-    return instance.withRegistration(instance.registration().withTraits(traits));
+            ? registration
+                .withTraits(Submission.traits(metadata))
+                .withEndpoint(instance.endpoint().withTlsName(Submission.tlsName(metadata)))
+            : registration.withTraits(
+                new Traits(old.weight(), old.zone(), old.version(), metadata)));
   }
 
   private static Instance touch(Instance instance, OptionalLong dirtyAt) {

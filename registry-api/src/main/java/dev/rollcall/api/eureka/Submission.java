@@ -104,7 +104,8 @@ public final class Submission {
         Integer.parseInt(extras.getOrDefault(Extras.field(secure ? "securePort" : "port"), "0"));
     boolean open = secure || Boolean.parseBoolean(extras.get(Extras.enabled("port")));
     return new Registration(
-        new Endpoint(secure ? Scheme.HTTPS : Scheme.HTTP, hostName, address, open ? port : 0),
+        new Endpoint(secure ? Scheme.HTTPS : Scheme.HTTP, hostName, address, open ? port : 0)
+            .withTlsName(tlsName(metadata)),
         lifetime,
         fields.text("status").map(Submission::status).orElse(Status.UP),
         traits(metadata),
@@ -121,6 +122,10 @@ public final class Submission {
         label(metadata, "zone").orElse(null),
         label(metadata, "version").orElse(null),
         metadata);
+  }
+
+  static @Nullable String tlsName(Map<String, String> metadata) {
+    return label(metadata, "tlsName").filter(Endpoint::isDnsName).orElse(null);
   }
 
   private static boolean givesNoAddress(Throwable failure) {

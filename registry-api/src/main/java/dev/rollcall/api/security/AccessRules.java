@@ -72,6 +72,9 @@ final class AccessRules implements ReactiveAuthorizationManager<ServerWebExchang
             known -> {
               Rights rights = (Rights) requireNonNull(known.getPrincipal());
               exchange.getAttributes().put(Rights.class.getName(), rights);
+              exchange
+                  .getAttributes()
+                  .put(SignIn.class.getName(), requireNonNull(known.getCredentials()));
               needed
                   .map(rights::require)
                   .ifPresent(actor -> exchange.getAttributes().put(ACTOR, actor));

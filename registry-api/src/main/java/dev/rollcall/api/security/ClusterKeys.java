@@ -6,6 +6,7 @@ import static java.time.Duration.ofSeconds;
 import com.google.common.collect.Comparators;
 import com.nimbusds.jose.jwk.JWK;
 import com.nimbusds.jose.jwk.JWKSet;
+import dev.rollcall.core.cluster.ClusterApi;
 import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Looping;
 import dev.rollcall.core.time.SteadyClock;

@@ -45,11 +45,17 @@ public sealed interface Rights {
     return actor(scope);
   }
 
-  /** Refuses a team's request if it gives an instance a further name that is not the team's. */
-  static void requireAlias(ServerRequest request, String name) {
-    if (request.attribute(Rights.class.getName()).orElse(null) instanceof OfTeam rights) {
-      rights.require(Tokens.WRITE + ServiceNames.normalize(name));
-    }
+  /** Refuses a request that claims a VIP address, unless it may write the service of that name. */
+  static void requireVip(ServerRequest request, String vip) {
+    request
+        .attribute(Rights.class.getName())
+        .map(Rights.class::cast)
+        .flatMap(rights -> rights.objectionTo(Tokens.WRITE + ServiceNames.normalize(vip)))
+        .ifPresent(
+            why -> {
+              throw new ResponseStatusException(
+                  HttpStatus.FORBIDDEN, "Cannot claim the VIP address " + vip + ". " + why);
+            });
   }
 
   /** Those of a token from the registry's list. */

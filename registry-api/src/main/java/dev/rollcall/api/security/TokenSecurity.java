@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.rollcall.api.http.Router;
+import dev.rollcall.core.admission.Infrastructure;
+import dev.rollcall.core.cluster.ApiServer;
 import dev.rollcall.core.history.Stamps;
 import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.teams.Teams;
@@ -77,6 +79,12 @@ class TokenSecurity {
   }
 
   @Bean
+  @ConditionalOnProperty("rollcall.security.cluster-url")
+  Infrastructure signInServer(SecuritySettings settings) {
+    return new Infrastructure(ApiServer.NAME, () -> List.of(requireNonNull(settings.clusterUrl())));
+  }
+
+  @Bean
   @Order(0)
   WebFilter refusalLog(Router router, SteadyClock clock) {
     AccessRules rules = new AccessRules(router);
@@ -108,11 +116,13 @@ class TokenSecurity {
     ReactiveAuthenticationManager manager =
         offered -> {
           String password = String.valueOf(offered.getCredentials());
-          return rightsOf(
-                  password.isEmpty() ? offered.getName() : password, tokens.current(), accounts)
+          SignIn signIn =
+              new SignIn(password.isEmpty() ? offered.getName() : password, tokens, accounts);
+          return signIn
+              .rights()
               .map(
                   rights ->
-                      UsernamePasswordAuthenticationToken.authenticated(rights, null, List.of()));
+                      UsernamePasswordAuthenticationToken.authenticated(rights, signIn, List.of()));
         };
     AuthenticationWebFilter filter = new AuthenticationWebFilter(manager);
     filter.setServerAuthenticationConverter(TokenSecurity::offeredToken);
@@ -134,18 +144,6 @@ class TokenSecurity {
           ? chain.filter(exchange)
           : chain.filter(exchange).contextWrite(Stamps.actingAs(actor));
     };
-  }
-
-  private static Mono<Rights> rightsOf(
-      String token, Tokens listed, Optional<ServiceAccounts> accounts) {
-    Set<String> scopes = listed.scopes(token);
-    if (!scopes.isEmpty()) {
-      return Mono.just(new Rights.OfScopes(scopes));
-    }
-    return accounts
-        .map(cluster -> cluster.rightsOf(token))
-        .orElse(Mono.empty())
-        .switchIfEmpty(Mono.error(() -> AccessRules.unauthorized("The token is not valid")));
   }
 
   private static Mono<Authentication> offeredToken(ServerWebExchange exchange) {

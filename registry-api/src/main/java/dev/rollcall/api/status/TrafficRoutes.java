@@ -10,6 +10,7 @@ import dev.rollcall.core.bulletin.Bulletins;
 import dev.rollcall.core.bulletin.RequestCounts;
 import dev.rollcall.core.bulletin.RouteSummary;
 import dev.rollcall.core.bulletin.Routing;
+import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.ServiceNames;
 import java.time.Clock;
 import java.time.Duration;
@@ -35,12 +36,18 @@ final class TrafficRoutes implements RouteGroup {
   }
 
   private record Traffic(
-      String service, List<RouteSummary> routes, Collection<VersionCount> versions) {}
+      String service,
+      List<RouteSummary> routes,
+      Collection<VersionCount> versions,
+      boolean verifiesTls,
+      List<Unverified> unverified) {}
 
+  private final Catalog catalog;
   private final Mono<List<Routing>> routings;
   private final Mono<List<RequestCounts>> counts;
 
-  TrafficRoutes(Bulletins bulletins, Clock clock) {
+  TrafficRoutes(Catalog catalog, Bulletins bulletins, Clock clock) {
+    this.catalog = catalog;
     this.routings = Routing.inForce(bulletins, clock).cache(REUSE);
     this.counts =
         bulletins
@@ -57,12 +64,24 @@ final class TrafficRoutes implements RouteGroup {
 
   private Mono<ServerResponse> traffic(ServerRequest request) {
     String service = ServiceNames.normalize(request.pathVariable("service"));
-    return Mono.zip(
-            routings,
-            counts,
-            (ways, served) ->
-                new Traffic(service, waysTo(service, ways), versions(service, served)))
+    return Mono.zip(routings, counts, (ways, served) -> describe(service, ways, served))
         .flatMap(traffic -> Answer.json(HttpStatus.OK, traffic));
+  }
+
+  private Traffic describe(String service, List<Routing> ways, List<RequestCounts> served) {
+    boolean verifies = ways.stream().anyMatch(routing -> routing.verifiesTls(service));
+    return new Traffic(
+        service,
+        waysTo(service, ways),
+        versions(service, served),
+        verifies,
+        catalog
+            .snapshot()
+            .services()
+            .named(service)
+            .filter(found -> verifies)
+            .map(found -> Unverified.among(found, served))
+            .orElse(List.of()));
   }
 
   private static List<RouteSummary> waysTo(String service, List<Routing> routings) {

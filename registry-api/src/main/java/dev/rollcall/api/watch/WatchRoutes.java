@@ -4,6 +4,7 @@ import dev.rollcall.api.http.Route;
 import dev.rollcall.api.http.RouteGroup;
 import dev.rollcall.api.lookup.Filter;
 import dev.rollcall.api.lookup.InstanceLists;
+import dev.rollcall.api.security.SignIn;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Looping;
@@ -100,11 +101,11 @@ final class WatchRoutes implements Looping, RouteGroup {
     return ServerResponse.ok()
         .contentType(MediaType.TEXT_EVENT_STREAM)
         .header(HttpHeaders.CACHE_CONTROL, "no-store")
-        .body((response, context) -> send(stream, response));
+        .body((response, context) -> send(stream, response, SignIn.endOf(request)));
   }
 
   /** Completing Spring's response only hands over its headers. The watcher writes the body. */
-  private Mono<Void> send(WatchStream stream, ServerHttpResponse response) {
+  private Mono<Void> send(WatchStream stream, ServerHttpResponse response, Mono<Void> signedOut) {
     HttpServerResponse exchange = ServerHttpResponseDecorator.getNativeResponse(response);
     return response
         .setComplete()
@@ -113,14 +114,14 @@ final class WatchRoutes implements Looping, RouteGroup {
             Mono.<Channel>create(
                 found ->
                     exchange.withConnection(connection -> found.success(connection.channel()))))
-        .flatMap(channel -> feed(new Watcher(stream, backlog, channel, clock)));
+        .flatMap(channel -> feed(new Watcher(stream, backlog, channel, clock), signedOut));
   }
 
-  private Mono<Void> feed(Watcher watcher) {
+  private Mono<Void> feed(Watcher watcher, Mono<Void> signedOut) {
     Disposable feeding =
         catalog
             .snapshots()
-            .takeUntilOther(closing.asMono())
+            .takeUntilOther(closing.asMono().or(signedOut))
             .doOnComplete(watcher::end)
             .subscribe(watcher::see);
     watchers.incrementAndGet();

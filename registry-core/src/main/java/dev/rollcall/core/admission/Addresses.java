@@ -1,5 +1,6 @@
 package dev.rollcall.core.admission;
 
+import static java.time.Duration.ofSeconds;
 import static java.util.Comparator.comparing;
 
 import com.google.common.net.InetAddresses;
@@ -25,9 +26,18 @@ final class Addresses {
   private static final Scheduler LOOKUPS =
       Schedulers.newBoundedElastic(32, Integer.MAX_VALUE, "name-lookup", 60, true);
 
+  private static final Duration TIMEOUT = ofSeconds(2);
+
   private final AddressPolicy policy;
   private final Dns dns;
   private final Duration timeout;
+
+  Addresses(AdmissionSettings settings) {
+    this(
+        new AddressPolicy(settings.allowedNetworks(), settings.allowLoopback()),
+        InetAddress::getAllByName,
+        TIMEOUT);
+  }
 
   Addresses(AddressPolicy policy, Dns dns, Duration timeout) {
     this.policy = policy;
@@ -41,9 +51,13 @@ final class Addresses {
 
   /** The allowed addresses, of which there is at least one. */
   Mono<List<String>> allOf(String host) {
+    return find(host).map(this::allowed);
+  }
+
+  /** Whether they are allowed or not. */
+  Mono<List<InetAddress>> find(String host) {
     return Mono.defer(
-            () -> Hosts.literal(host).map(List::of).map(Mono::just).orElseGet(() -> resolve(host)))
-        .map(this::allowed);
+        () -> Hosts.literal(host).map(List::of).map(Mono::just).orElseGet(() -> resolve(host)));
   }
 
   private Mono<List<InetAddress>> resolve(String host) {

@@ -1,8 +1,7 @@
 package dev.rollcall.core.admission;
 
-import static java.time.Duration.ofSeconds;
-
 import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.InvalidInputException;
@@ -10,30 +9,30 @@ import dev.rollcall.core.catalog.Limits;
 import dev.rollcall.core.catalog.Owner;
 import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.store.StoreException;
-import java.net.InetAddress;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /** Resolves and checks addresses, and holds the catalog to its size. */
 public final class Admission {
-  private static final Duration RESOLVE_TIMEOUT = ofSeconds(2);
 
   private final Catalog catalog;
   private final Registry registry;
   private final Addresses addresses;
+  private final Supplier<ReservedPorts> reserved;
   private final int maxInstances;
 
-  Admission(Catalog catalog, Registry registry, AdmissionSettings settings) {
+  Admission(
+      Catalog catalog,
+      Registry registry,
+      AdmissionSettings settings,
+      Supplier<ReservedPorts> reserved) {
+    this.reserved = reserved;
     this.catalog = catalog;
     this.registry = registry;
-    this.addresses =
-        new Addresses(
-            new AddressPolicy(settings.allowedNetworks(), settings.allowLoopback()),
-            InetAddress::getAllByName,
-            RESOLVE_TIMEOUT);
+    this.addresses = new Addresses(settings);
     this.maxInstances = settings.maxInstances();
   }
 
@@ -43,6 +42,20 @@ public final class Admission {
    */
   public Mono<String> address(String host) {
     return addresses.of(host);
+  }
+
+  /** Throws an {@link InvalidInputException} if the gateway would lead to infrastructure there. */
+  void requireUnreserved(Endpoint endpoint) {
+    reserved
+        .get()
+        .serverAt(endpoint)
+        .ifPresent(
+            server -> {
+              throw new InvalidInputException(
+                  "port",
+                  "%d at %s is %s, which the gateway must not expose; register the instance's own"
+                      .formatted(endpoint.port(), endpoint.host(), server));
+            });
   }
 
   /** Gives another address for an endpoint if its host name no longer leads to the one it has. */
@@ -70,8 +83,8 @@ public final class Admission {
   }
 
   /**
-   * As {@link Registry#register}, but refuses a new instance when the catalog is full, and leaves a
-   * declared one to its installation.
+   * As {@link Registry#register}, but refuses a reserved port, and a new instance when the catalog
+   * is full. It leaves a declared one to its installation.
    */
   public Mono<Registry.Registered> register(
       InstanceKey key, Function<Optional<Instance>, Instance> merge) {
@@ -91,6 +104,7 @@ public final class Admission {
                 null);
           }
           Instance next = merge.apply(existing);
+          requireUnreserved(next.endpoint());
           Owner owner = existing.flatMap(Instance::owner).orElse(null);
           if (owner != null && !next.isDeclaredBy(owner.installation())) {
             throw new OwnedException(key, owner);

@@ -2,6 +2,7 @@ package dev.rollcall.core.admission;
 
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Registry;
+import java.util.List;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -18,7 +19,17 @@ public class AdmissionConfiguration {
   }
 
   @Bean
-  Admission admission(Catalog catalog, Registry registry, AdmissionSettings settings) {
-    return new Admission(catalog, registry, settings);
+  Reservations reservations(
+      List<Infrastructure> servers,
+      AdmissionSettings settings,
+      Catalog catalog,
+      Registry registry) {
+    return new Reservations(servers, new Addresses(settings), catalog, registry);
+  }
+
+  @Bean
+  Admission admission(
+      Catalog catalog, Registry registry, AdmissionSettings settings, Reservations reservations) {
+    return new Admission(catalog, registry, settings, reservations::ports);
   }
 }

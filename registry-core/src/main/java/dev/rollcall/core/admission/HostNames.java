@@ -66,7 +66,10 @@ public final class HostNames {
   private Mono<Void> follow(Place place, List<Instance> instances) {
     return admission
         .newAddress(place.host(), place.address())
-        .flatMapMany(address -> Flux.fromIterable(instances).concatMap(each -> move(each, address)))
+        .flatMapMany(
+            address ->
+                Flux.fromIterable(instances)
+                    .concatMapDelayError(each -> Mono.defer(() -> move(each, address))))
         .doOnError(failure -> log.debug("{} keeps its address", place.host(), failure))
         .onErrorComplete()
         .then();
@@ -74,6 +77,7 @@ public final class HostNames {
 
   /** An instance that has registered anew during the lookup may know better. */
   private Mono<Instance> move(Instance seen, String address) {
+    admission.requireUnreserved(seen.registration().withAddress(address).endpoint());
     return registry.update(
         seen.key(),
         now ->

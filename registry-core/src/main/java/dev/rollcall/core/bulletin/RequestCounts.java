@@ -5,9 +5,18 @@ import static java.time.Duration.ofMinutes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** The requests that gateways served in the minute before it was posted. */
-public record RequestCounts(long postedMillis, List<Count> counts) {
+/**
+ * The requests that gateways served in the minute before it was posted.
+ *
+ * @param tlsFailures nginx's reason for refusing a certificate, by the instance's address and port;
+ *     null from release 0.2.0
+ */
+public record RequestCounts(
+    long postedMillis, List<Count> counts, @Nullable Map<String, String> tlsFailures) {
   public static final Bulletins.Topic<RequestCounts> TOPIC =
       new Bulletins.Topic<>("requests", RequestCounts.class);
   public static final Duration WINDOW = ofMinutes(1);
@@ -19,6 +28,10 @@ public record RequestCounts(long postedMillis, List<Count> counts) {
    * @param errors those with a status of 500 or more
    */
   public record Count(String service, String version, long requests, long errors) {}
+
+  public Optional<String> tlsFailureAt(String authority) {
+    return Optional.ofNullable(tlsFailures).map(failures -> failures.get(authority));
+  }
 
   /** None is posted while there are no requests, so an old one means that there were none. */
   public boolean isRecent(Instant now) {

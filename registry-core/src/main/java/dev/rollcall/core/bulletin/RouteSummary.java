@@ -38,6 +38,7 @@ public record RouteSummary(
     policy.timeout().ifPresent(timeout -> rules.add("timeout " + timeout.toMillis() + " ms"));
     policy.maxBodyBytes().ifPresent(bytes -> rules.add("bodies up to " + bytes + " bytes"));
     policy.rewriteRedirects().filter(on -> on).ifPresent(on -> rules.add("rewrites redirects"));
+    policy.verifyTls().ifPresent(on -> rules.add(on ? "verifies TLS" : "does not verify TLS"));
     if (route.stripPrefix()) {
       rules.add("strips the prefix");
     }

@@ -1,17 +1,20 @@
 package dev.rollcall.core.bulletin;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import com.google.common.collect.Maps;
 import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.history.Event;
 import dev.rollcall.core.history.Stamp;
 import dev.rollcall.core.routes.Policy;
+import dev.rollcall.core.routes.Route;
 import dev.rollcall.core.routes.RouteTable;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,12 +25,27 @@ import reactor.core.publisher.Mono;
  *
  * @param automaticDomain null if there are no automatic routes
  * @param exported whether each service has a Kubernetes Service that leads to the gateway
+ * @param verification null from release 0.2.0, which verifies no instance
  */
 public record Routing(
     long postedMillis,
     @Nullable String automaticDomain,
     boolean exported,
-    List<RouteSummary> routes) {
+    List<RouteSummary> routes,
+    @Nullable Verification verification) {
+
+  /** Whose https instances the gateways verify. */
+  public record Verification(boolean usual, Map<String, Boolean> byService) {
+
+    public static Verification of(boolean usual, RouteTable table) {
+      return new Verification(
+          usual,
+          table.routes().stream()
+              .filter(route -> route.policy().verifyTls().isPresent())
+              .collect(toMap(Route::service, route -> route.policy().verifiesTls())));
+    }
+  }
+
   public static final Bulletins.Topic<Routing> TOPIC =
       new Bulletins.Topic<>("routing", Routing.class);
 
@@ -50,6 +68,11 @@ public record Routing(
         .readAll(TOPIC)
         .filter(each -> clock.millis() - each.postedMillis() < LIFE.toMillis())
         .collectList();
+  }
+
+  public boolean verifiesTls(String service) {
+    return verification != null
+        && verification.byService().getOrDefault(service, verification.usual());
   }
 
   /** Counts the service's routes whose split gives a share to none of its routable instances. */

@@ -38,15 +38,11 @@ public record Registration(
   }
 
   public Registration withAddress(@Nullable String next) {
-    return new Registration(
-        new Endpoint(
-            endpoint.protocol(), endpoint.scheme(), endpoint.host(), next, endpoint.port()),
-        lifetime,
-        status,
-        traits,
-        healthCheck,
-        extras,
-        owner);
+    return withEndpoint(endpoint.withAddress(next));
+  }
+
+  public Registration withEndpoint(Endpoint next) {
+    return new Registration(next, lifetime, status, traits, healthCheck, extras, owner);
   }
 
   public Registration withLifetime(Lifetime next) {

@@ -1,6 +1,7 @@
 package dev.rollcall.core.etcd;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.rollcall.core.store.KeyValue;
 import dev.rollcall.core.store.Store;
@@ -22,6 +23,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -39,6 +41,7 @@ public final class Etcd implements Store, AutoCloseable {
           2, new ThreadFactoryBuilder().setNameFormat("etcd-%d").setDaemon(true).build());
   private int next;
   private volatile Member member;
+  private List<URI> advertised = List.of();
 
   public Etcd(EtcdSettings settings) {
     this.settings = settings;
@@ -50,6 +53,32 @@ public final class Etcd implements Store, AutoCloseable {
   public static void shortenDnsCache() {
     Security.setProperty("networkaddress.cache.ttl", "1");
     Security.setProperty("networkaddress.cache.negative.ttl", "0");
+  }
+
+  /** The endpoints, and the client and peer URLs that the members last advertised. Blocks. */
+  public List<URI> urls() {
+    call(client -> client.getClusterClient().listMember())
+        .flatMapIterable(answer -> answer.getMembers())
+        .flatMapIterable(each -> Iterables.concat(each.getClientURIs(), each.getPeerURIs()))
+        .collectList()
+        .onErrorComplete()
+        .blockOptional()
+        .ifPresent(found -> advertised = found);
+    return Stream.concat(settings.endpoints().stream(), advertised.stream()).distinct().toList();
+  }
+
+  /** Gives the member with that host this peer URL. Empty if there is no such member. */
+  Mono<URI> movePeer(URI url) {
+    return call(client -> client.getClusterClient().listMember())
+        .flatMapIterable(answer -> answer.getMembers())
+        .filter(
+            each ->
+                each.getPeerURIs().stream().anyMatch(old -> url.getHost().equals(old.getHost())))
+        .next()
+        .flatMap(
+            found ->
+                call(client -> client.getClusterClient().updateMember(found.getId(), List.of(url))))
+        .map(answer -> url);
   }
 
   @Override

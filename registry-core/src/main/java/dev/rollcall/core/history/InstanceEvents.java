@@ -147,16 +147,18 @@ public final class InstanceEvents {
   private static Map<String, String> fields(Instance instance) {
     Endpoint endpoint = instance.endpoint();
     Traits traits = instance.traits();
-    return ImmutableMap.of(
-        "status", instance.registration().status().name(),
-        "host", endpoint.host(),
-        "address", requireNonNullElse(endpoint.address(), "none"),
-        "port", String.valueOf(endpoint.port()),
-        "protocol", endpoint.protocol().lowerCase(),
-        "scheme", endpoint.scheme().lowerCase(),
-        "weight", String.valueOf(traits.weight()),
-        "zone", requireNonNullElse(traits.zone(), "none"),
-        "version", requireNonNullElse(traits.version(), "none"),
-        "TTL", instance.lifetime().ttlSeconds() + " s");
+    return ImmutableMap.<String, String>builder()
+        .put("status", instance.registration().status().name())
+        .put("host", endpoint.host())
+        .put("address", requireNonNullElse(endpoint.address(), "none"))
+        .put("port", String.valueOf(endpoint.port()))
+        .put("protocol", endpoint.protocol().lowerCase())
+        .put("scheme", endpoint.scheme().lowerCase())
+        .put("TLS name", requireNonNullElse(endpoint.tlsName(), "none"))
+        .put("weight", String.valueOf(traits.weight()))
+        .put("zone", requireNonNullElse(traits.zone(), "none"))
+        .put("version", requireNonNullElse(traits.version(), "none"))
+        .put("TTL", instance.lifetime().ttlSeconds() + " s")
+        .buildOrThrow();
   }
 }

@@ -25,6 +25,7 @@ public final class RegistrationFields {
           "port",
           "protocol",
           "scheme",
+          "tlsName",
           "ttlSeconds",
           "status",
           "weight",
@@ -46,7 +47,8 @@ public final class RegistrationFields {
             fields.choice("scheme", List.of(Scheme.HTTP, Scheme.HTTPS)).orElse(Scheme.HTTP),
             host,
             null,
-            port),
+            port,
+            fields.text("tlsName").orElse(null)),
         Lifetime.ofTtl(fields.integer("ttlSeconds").orElse(Lifetime.DEFAULT_TTL_SECONDS)),
         fields.choice("status", STATUSES).orElse(Status.UP),
         new Traits(

@@ -25,7 +25,7 @@ import reactor.netty.tcp.TcpClient;
 
 /** Contacts instances, on a new connection each time and without following redirects. */
 public final class Prober {
-  // Certificates are not verified, here or in the gateway: an instance is known only by address.
+  // A probe carries nothing to protect, and the authorities are known only to the gateway.
   private final SslProvider tls =
       SslProvider.builder()
           .sslContext(

@@ -16,10 +16,12 @@ public record Policy(
     Optional<String> preferZone,
     Optional<List<Share>> split,
     Optional<List<Pin>> pins,
-    Optional<Boolean> rewriteRedirects) {
+    Optional<Boolean> rewriteRedirects,
+    Optional<Boolean> verifyTls) {
 
   public static final Policy NONE =
       new Policy(
+          Optional.empty(),
           Optional.empty(),
           Optional.empty(),
           Optional.empty(),
@@ -64,7 +66,25 @@ public record Policy(
         preferZone.or(defaults::preferZone),
         split.or(defaults::split),
         pins.or(defaults::pins),
-        rewriteRedirects.or(defaults::rewriteRedirects));
+        rewriteRedirects.or(defaults::rewriteRedirects),
+        verifyTls.or(defaults::verifyTls));
+  }
+
+  /** This policy, with the installation's choice if it does not say whether to verify TLS. */
+  public Policy orVerifyTls(boolean usual) {
+    return new Policy(
+        timeout,
+        maxBodyBytes,
+        balance,
+        preferZone,
+        split,
+        pins,
+        rewriteRedirects,
+        verifyTls.or(() -> Optional.of(usual)));
+  }
+
+  public boolean verifiesTls() {
+    return verifyTls.orElse(true);
   }
 
   /** This policy as it treats a request that a pin matches. */
@@ -76,7 +96,8 @@ public record Policy(
         preferZone,
         Optional.of(List.of(new Share(pin.version(), 100))),
         Optional.empty(),
-        rewriteRedirects);
+        rewriteRedirects,
+        verifyTls);
   }
 
   /** Empty to use every instance. */
@@ -87,6 +108,7 @@ public record Policy(
   /** The instances that a request with no pin can be sent to. */
   public List<Instance> targets(Service service) {
     return service.behindGateway().stream()
+        .filter(each -> !(verifiesTls() && each.endpoint().lacksTlsName()))
         .filter(
             each ->
                 shares().isEmpty()

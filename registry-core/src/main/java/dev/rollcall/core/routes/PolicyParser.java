@@ -16,7 +16,14 @@ import java.util.regex.Pattern;
 final class PolicyParser {
   static final List<String> FIELDS =
       List.of(
-          "timeout", "maxBodySize", "balance", "preferZone", "split", "pins", "rewriteRedirects");
+          "timeout",
+          "maxBodySize",
+          "balance",
+          "preferZone",
+          "split",
+          "pins",
+          "rewriteRedirects",
+          "verifyTls");
 
   private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,12}) *(?:([kmg])i?)?b?");
   private static final long MAX_BODY_BYTES = 1L << 40;
@@ -35,7 +42,8 @@ final class PolicyParser {
         spec.text("preferZone"),
         spec.node("split").map(given -> split(spec.objects("split"))),
         spec.node("pins").map(given -> pins(spec.objects("pins"))),
-        spec.flag("rewriteRedirects"));
+        spec.flag("rewriteRedirects"),
+        spec.flag("verifyTls"));
   }
 
   /** As in nginx, every unit is a power of 1024. */

@@ -39,6 +39,10 @@ public final class RouteParser {
           "stripPrefix",
           "needs paths; a route with neither hosts nor paths holds its service's defaults");
     }
+    if (!(hosts.isEmpty() && paths.isEmpty()) && fields.flag("verifyTls").isPresent()) {
+      throw new InvalidInputException(
+          "verifyTls", "belongs in the service's defaults: a route with neither hosts nor paths");
+    }
     return new Route(
         name,
         ServiceNames.requireRoutable(

@@ -12,6 +12,9 @@ public final class Admissions {
 
   public static Admission to(MemoryCatalog catalog) {
     return new Admission(
-        catalog, catalog, new AdmissionSettings(List.of(), false, 100, ofSeconds(10)));
+        catalog,
+        catalog,
+        new AdmissionSettings(List.of(), false, 100, ofSeconds(10)),
+        () -> ReservedPorts.NONE);
   }
 }

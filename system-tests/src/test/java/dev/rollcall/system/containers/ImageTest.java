@@ -33,6 +33,8 @@ class ImageTest {
                 "--rm",
                 "--network=none",
                 "-e",
+                "ROLLCALL_SECURITY_OPEN=true",
+                "-e",
                 "JAVA_TOOL_OPTIONS=-XX:AOTMode=on -Xlog:aot -Dspring.context.exit=onRefresh"
                     + " -XX:MaxRAM="
                     + memory,

@@ -351,6 +351,9 @@ class DashboardTest {
       browser.awaitText("#services", "a-first");
       browser.button("a", "Take out").click();
       browser.awaitText(card("a"), "needs a token with the scope write.a-first");
+
+      Project.write(tokens.resolve("read"), UUID.randomUUID().toString());
+      browser.awaitText("#sign-in", "The token is not valid");
     }
   }
 

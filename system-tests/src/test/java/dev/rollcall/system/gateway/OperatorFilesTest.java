@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Certificates;
 import dev.rollcall.system.rig.Gateway;
+import dev.rollcall.system.rig.Load;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Shell;
 import dev.rollcall.system.rig.Stack;
@@ -52,8 +53,21 @@ class OperatorFilesTest {
     try (Gateway gateway = withExtras()) {
       gateway.get("/guarded/").expect(401);
       assertThat(
-              gateway.get("/guarded/", "Authorization", "a", "X-User", "forged").expect(200).body())
-          .contains("\"x-user\":\"user-1\"", "\"x-forwarded-prefix\":\"/guarded\"");
+              gateway
+                  .get(
+                      "/guarded/",
+                      "Authorization",
+                      "a",
+                      "X-User",
+                      "forged",
+                      "X_User",
+                      "forged",
+                      "X_Forwarded_Host",
+                      "forged")
+                  .expect(200)
+                  .body())
+          .contains("\"x-user\":\"user-1\"", "\"x-forwarded-prefix\":\"/guarded\"")
+          .doesNotContain("forged");
       assertThat(
               gateway
                   .send(
@@ -75,63 +89,87 @@ class OperatorFilesTest {
   }
 
   @Test
-  void aBadExtraFileIsReportedAndHoldsUpNoRoute() {
-    Project.write(folder.resolve("http/bad at start.conf"), "nonsense;");
-    Project.write(folder.resolve("server/clash.conf"), "location = /clashing { return 418; }");
-    Project.write(folder.resolve("server/mark.conf"), "proxy_set_header X-Mark first;\r\n");
+  void aRefusedFileWithNoGoodVersionClosesTheGatewayUntilItIsMended() {
+    Path guard = Project.write(folder.resolve("server/access check.conf"), "auth_requets a;");
+    stack.api.register("closed", one);
     try (Gateway gateway = withExtras()) {
       assertThat(gateway.process().log())
-          .contains("bad at start.conf is left out: unknown directive \"nonsense\" in line 1");
-      gateway.fresh("/clashing").expect(418);
+          .contains(
+              "access check.conf is left out", "unknown directive \"auth_requets\" in line 1");
+      assertClosed(gateway);
 
-      Project.write(folder.resolve("server/mark.conf"), "proxy_set_header X-Mark");
-      stack.api.register("unhindered", one);
+      Project.write(guard, "deny all;");
+      eventually(() -> gateway.fresh("/closed/").expect(403));
+      Load.once(gateway.adminUrl() + "/status").expect(200);
+
+      Project.write(folder.resolve("server/renamed.conf"), "deny al;");
+      assertThat(guard.toFile().delete()).isTrue();
+      eventually(() -> assertClosed(gateway));
+      assertThat(one.requests()).isZero();
+    }
+  }
+
+  @Test
+  void aFilesLastGoodVersionStaysAndHoldsUpNoRoute() {
+    Project.write(folder.resolve("http/a-needs.conf"), "limit_conn callers 100;");
+    Project.write(
+        folder.resolve("http/b-gives.conf"), "limit_conn_zone $remote_addr zone=callers:1m;");
+    Path mark =
+        Project.write(
+            folder.resolve("server/mark.conf"), "proxy_set_header X-Forwarded-Proto first;\r\n");
+    try (Gateway gateway = withExtras()) {
+      Project.write(mark, "proxy_set_header X-Forwarded-Proto");
       eventually(
           () ->
               assertThat(gateway.process().log())
                   .contains("mark.conf is left out, and its last good version stays"));
+      stack.api.register("unhindered", one);
       eventually(
-          () -> assertThat(gateway.fresh("/unhindered/").body()).contains("\"x-mark\":\"first\""));
+          () ->
+              assertThat(gateway.fresh("/unhindered/").body())
+                  .contains("\"x-forwarded-proto\":\"first\"", "x-forwarded-for"));
+      assertThat(gateway.status().path("leftOut").asInt()).isOne();
 
-      stack.declare("clashing", "{service: unhindered, paths: [/clashing]}");
-      eventually(() -> gateway.fresh("/clashing").expect(200));
-      assertThat(gateway.status().path("leftOut").asInt()).isEqualTo(3);
-
-      Project.write(folder.resolve("server/mark.conf"), "proxy_set_header X-Mark second;");
+      Project.write(mark, "proxy_set_header X-Mark second;");
       eventually(
           () -> assertThat(gateway.fresh("/unhindered/").body()).contains("\"x-mark\":\"second\""));
     }
   }
 
   @Test
-  void aBadFilePushesOutNoGoodOneAndAHeaderCanBeSetAnew() {
-    Project.write(folder.resolve("http/a-needs.conf"), "limit_conn callers 100;");
+  void aRouteThatClashesWithAFileGivesWayThereAlone() {
     Project.write(
-        folder.resolve("http/b-gives.conf"), "limit_conn_zone $remote_addr zone=callers:1m;");
-    Project.write(
-        folder.resolve("server/mark.conf"),
-        "proxy_read_timeout 9s; proxy_set_header X-Forwarded-Proto https;");
-    stack.api.register("incumbent", one);
-    try (Gateway gateway = withExtras()) {
-      Project.write(folder.resolve("server/a-new.conf"), "proxy_read_timeout 8s;");
+        folder.resolve("server/clash.conf"),
+        "location = /clashing { return 418; } location /clashing/ { return 418; }");
+    stack.api.register("yielding", one);
+    try (Gateway running = withExtras()) {
+      stack.declare("clashing", "{service: yielding, paths: [/clashing, /beside]}");
+      eventually(() -> running.fresh("/beside").expect(200));
 
-      eventually(() -> assertThat(gateway.status().path("leftOut").asInt()).isOne());
-      assertThat(gateway.process().log()).contains("a-new.conf is left out");
-      assertThat(gateway.fresh("/incumbent/").body())
-          .contains("\"x-forwarded-proto\":\"https\"", "x-forwarded-for");
+      try (Gateway started = withExtras()) {
+        for (Gateway gateway : List.of(running, started)) {
+          gateway.fresh("/clashing").expect(418);
+          gateway.fresh("/clashing/below").expect(418);
+          gateway.fresh("/beside/below").expect(200);
+          assertThat(gateway.status().path("leftOut").asInt()).isZero();
+        }
+      }
     }
   }
 
   @Test
-  void aFileThatPassesNginxsTestButNotItsStartOrReloadHoldsUpNoRoute() {
+  void aFileThatPassesNginxsTestButNotItsStartOrReloadCountsAsRefused() {
     Path limit =
         Project.write(
             folder.resolve("http/limit.conf"), "limit_req_zone $host zone=z:1m rate=9r/s;");
-    Project.write(
-        folder.resolve("http/port.conf"), "server { listen 127.0.0.1:" + one.port() + "; }");
+    Path port =
+        Project.write(
+            folder.resolve("http/port.conf"), "server { listen 127.0.0.1:" + one.port() + "; }");
     try (Gateway gateway = withExtras()) {
-      assertThat(gateway.process().log())
-          .contains("port.conf is left out: nginx does not start with it");
+      assertThat(gateway.process().log()).contains("port.conf is left out", "is its port taken?");
+      assertClosed(gateway);
+      assertThat(port.toFile().delete()).isTrue();
+      eventually(() -> gateway.fresh("/").expect(404));
 
       Project.write(limit, "limit_req_zone $remote_addr zone=z:1m rate=9r/s;");
       eventually(
@@ -139,7 +177,6 @@ class OperatorFilesTest {
               assertThat(gateway.process().log())
                   .contains("limit.conf is left out, and its last good version stays: limit_req"));
       stack.api.register("unblocked", one);
-
       eventually(() -> gateway.fresh("/unblocked/").expect(200));
     }
   }
@@ -203,6 +240,11 @@ class OperatorFilesTest {
       Certificates.install(Certificates.make("late"), folder);
       eventually(() -> assertThat(certificateFor("any.test")).isEqualTo("late"));
     }
+  }
+
+  private static void assertClosed(Gateway gateway) {
+    assertThat(gateway.fresh("/closed/").expect(503).body()).contains("extra file");
+    Load.once(gateway.adminUrl() + "/status").expect(503);
   }
 
   private Gateway withExtras() {

@@ -6,15 +6,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Backend;
-import dev.rollcall.system.rig.Certificates;
 import dev.rollcall.system.rig.Gateway;
 import dev.rollcall.system.rig.Http;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Stack;
 import dev.rollcall.system.rig.Wire;
-import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.net.http.HttpClient;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
@@ -22,18 +19,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
-import javax.net.ssl.ExtendedSSLSession;
-import javax.net.ssl.SNIHostName;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import reactor.netty.http.Http11SslContextSpec;
 import reactor.netty.http.HttpProtocol;
 import reactor.netty.http.server.HttpServer;
-import reactor.netty.tcp.SslProvider;
+import tools.jackson.databind.JsonNode;
 
 /** What passes between a caller and an instance. */
 class ProxyingTest {
@@ -159,44 +153,31 @@ class ProxyingTest {
   }
 
   @Test
-  void eachHttpsInstanceIsSentTheNameThatItRegistered() {
-    Path pair = Certificates.make("instance");
-    Set<String> names = ConcurrentHashMap.newKeySet();
-    SslProvider.GenericSslContextSpec<?> tls =
-        Http11SslContextSpec.forServer(
-            pair.resolve("tls.crt").toFile(), pair.resolve("tls.key").toFile());
-    HttpServer secure =
-        HttpServer.create()
-            .host(LOOPBACK)
-            .secure(spec -> spec.sslContext(tls))
-            .doOnConnection(
-                connection -> {
-                  var session =
-                      (ExtendedSSLSession)
-                          connection
-                              .channel()
-                              .pipeline()
-                              .get(SslHandler.class)
-                              .engine()
-                              .getSession();
-                  names.add(
-                      ((InetSocketAddress) connection.channel().localAddress()).getPort()
-                          + " "
-                          + session.getRequestedServerNames().stream()
-                              .map(name -> ((SNIHostName) name).getAsciiName())
-                              .toList());
-                });
-    try (Backend named = new Backend("named", secure);
-        Backend bare = new Backend("bare", secure)) {
-      api.register("sni", named, "'scheme': 'https', 'host': 'pay.test'");
-      api.register("sni", bare, "'scheme': 'https'");
-      // Each request that tries this one first must send the next one's name.
-      api.register("sni", "dead", Project.freePort(), "'scheme': 'https', 'host': 'localhost'");
-      api.settle();
+  void aHeaderThatTheGatewaySetsIsNotPassedOnUnderAnotherSpellingAndNeitherIsOneWithADot() {
+    api.register("spelt", one);
+    api.settle();
+    List<String> dropped =
+        List.of(
+            "x_forwarded_for",
+            "x-forwarded_host",
+            "x_forwarded-proto",
+            "x_forwarded_port",
+            "x_forwarded_prefix",
+            "x_request_id",
+            "transfer_encoding",
+            "app.tenant");
 
-      assertThat(gateway.servedBy("/sni/")).containsOnly("named", "bare");
-      assertThat(names).containsOnly(named.port() + " [pay.test]", bare.port() + " []");
-    }
+    JsonNode seen =
+        Wire.json(
+            new Wire(LOOPBACK, gateway.url())
+                .get(
+                    "/spelt/",
+                    Stream.concat(dropped.stream(), Stream.of("app_tenant"))
+                        .map(name -> name.toUpperCase(Locale.ROOT) + ": forged")
+                        .toArray(String[]::new)));
+
+    assertThat(seen.propertyNames()).contains("app_tenant").doesNotContainAnyElementsOf(dropped);
+    assertThat(seen.path("x-forwarded-for").asString()).isEqualTo(LOOPBACK);
   }
 
   @Test

@@ -93,6 +93,7 @@ class TrustTest {
     "GATEWAY_TRUSTED_PROXIES, 10.0.0.0/33",
     "GATEWAY_TRUSTED_PROXIES, a;b",
     "GATEWAY_PROXY_PROTOCOL, v2",
+    "GATEWAY_EXTRA_DIR, /no/such/folder",
     "GATEWAY_SHUTDOWN_TIMEOUT, soon",
     "GATEWAY_OLD_WORKER_MEMORY, 512"
   })
@@ -100,6 +101,29 @@ class TrustTest {
     try (Gateway gateway = new Gateway(stack.upstreams, Map.of(name, value))) {
       assertThat(gateway.process().awaitExit()).isOne();
       assertThat(gateway.process().log()).contains(name + " must be", value);
+    }
+  }
+
+  @Test
+  void behindATrustedProxyACallersOwnSpellingIsNotBelieved() {
+    try (Gateway gateway = start(Map.of("GATEWAY_TRUSTED_PROXIES", TRUSTED))) {
+      String answer =
+          new Wire(BALANCER, gateway.url())
+              .get(
+                  "/behind/",
+                  "Host: own.test",
+                  "X_Forwarded_For: forged",
+                  "X_Forwarded_Host: forged",
+                  "X_Forwarded_Proto: forged",
+                  "X_Forwarded_Port: forged",
+                  "X-Forwarded-For: 198.51.100.1",
+                  "X-Forwarded-Host: shop.test",
+                  "X-Forwarded-Proto: https",
+                  "X-Forwarded-Port: 443");
+
+      assertThat(Wire.json(answer).toString())
+          .contains("\"x-forwarded-host\":\"own.test\"")
+          .doesNotContain("forged");
     }
   }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Backend;
+import dev.rollcall.system.rig.CommandLine;
 import dev.rollcall.system.rig.Http;
 import dev.rollcall.system.rig.Stack;
 import org.junit.jupiter.api.AutoClose;

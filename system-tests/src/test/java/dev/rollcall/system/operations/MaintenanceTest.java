@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Backend;
+import dev.rollcall.system.rig.CommandLine;
 import dev.rollcall.system.rig.Http;
 import dev.rollcall.system.rig.Load;
 import dev.rollcall.system.rig.Lookups;

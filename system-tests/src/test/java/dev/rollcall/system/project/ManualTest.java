@@ -17,7 +17,8 @@ class ManualTest {
           "rollcall.loops.bound",
           "rollcall.eureka.bridge.interval",
           "rollcall.eureka.bridge.ttl",
-          "rollcall.kubernetes.export-retention");
+          "rollcall.kubernetes.export-retention",
+          "rollcall.kubernetes.relist-interval");
 
   @Test
   void everySettingIsDocumentedOnceAndNoOther() {

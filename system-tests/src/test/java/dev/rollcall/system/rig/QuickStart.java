@@ -57,6 +57,7 @@ final class QuickStart {
                         "--rollcall.folder.upstreams=" + folder.resolve("training"),
                         "--eureka.client.service-url.defaultZone=" + nowhere,
                         "--spring.application.name=training",
+                        "--server.address=127.0.0.1",
                         "--server.port=0"))
                 .toList());
       }

@@ -14,6 +14,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -71,6 +72,25 @@ class RunScriptTest {
     }
   }
 
+  @Test
+  void getsReadyWithTokensAndTheDemoSendsOne() {
+    Path tokens =
+        Project.write(
+            Project.folder("tokens").resolve("tokens"),
+            String.join(
+                "\r\n",
+                "# admin=none",
+                "read=reader-0123456789",
+                "Write.pay, Policy-Service = writer-0123456789"));
+    try (Child run = run(Map.of("ROLLCALL_SECURITY_TOKENS", tokens.toString()))) {
+      eventually(() -> assertThat(run.log()).contains("\nRollcall is ready"));
+
+      api.get("/v1/services").expect(401);
+      assertThat(demoInstance()).startsWith("policy-");
+      run.stop();
+    }
+  }
+
   private String demoInstance() {
     return Load.once("http://127.0.0.1:" + gatewayPort + "/policy-service/")
         .json()
@@ -79,20 +99,18 @@ class RunScriptTest {
   }
 
   private Child run(String... options) {
+    return run(Map.of(), options);
+  }
+
+  private Child run(Map<String, String> settings, String... options) {
     List<String> command =
         new ArrayList<>(List.of(Project.ROOT.resolve("scripts/run").toString(), "--no-build"));
     command.addAll(List.of(options));
-    return new Child(
-        "run",
-        Map.of(
-            "JAVA_TOOL_OPTIONS",
-            String.join(" ", Child.QUICK_JVM),
-            "ROLLCALL_API_PORT",
-            "" + apiPort,
-            "ROLLCALL_GATEWAY_PORT",
-            "" + gatewayPort,
-            "ROLLCALL_STATE_DIR",
-            state.toString()),
-        command);
+    Map<String, String> environment = new HashMap<>(settings);
+    environment.put("JAVA_TOOL_OPTIONS", String.join(" ", Child.QUICK_JVM));
+    environment.put("ROLLCALL_API_PORT", "" + apiPort);
+    environment.put("ROLLCALL_GATEWAY_PORT", "" + gatewayPort);
+    environment.put("ROLLCALL_STATE_DIR", state.toString());
+    return new Child("run", environment, command);
   }
 }

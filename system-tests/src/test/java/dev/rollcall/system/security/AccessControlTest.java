@@ -1,7 +1,10 @@
 package dev.rollcall.system.security;
 
 import static dev.rollcall.system.rig.Waits.eventually;
+import static dev.rollcall.system.rig.Waits.figure;
+import static dev.rollcall.system.rig.Waits.throughout;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.client.InstanceSpec;
@@ -9,14 +12,17 @@ import dev.rollcall.client.Rollcall;
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Etcd;
 import dev.rollcall.system.rig.Eureka;
+import dev.rollcall.system.rig.Http;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Server;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
@@ -168,6 +174,89 @@ class AccessControlTest {
 
     Project.write(FILE, TOKENS);
     eventually(() -> as(next).get("/v1/services").expect(401));
+  }
+
+  @Test
+  void aTokenClaimsOnlyItsOwnServicesVipAddresses() {
+    Eureka eureka = new Eureka(registry.url(), "Authorization", "Bearer " + PAY);
+
+    for (String field : List.of("vipAddress", "secureVipAddress")) {
+      eureka.register(Eureka.instance("pay", "vip", 80).put(field, "pay,Other")).expect(403);
+    }
+    eureka.register(Eureka.instance("pay", "vip", 80).put("vipAddress", "PAY, bill")).expect(204);
+    eureka.delete("/apps/pay/vip").expect(200);
+
+    assertThat(registry.process().log()).contains("the VIP address Other", "write.other");
+  }
+
+  @Test
+  void aWatchEndsWithItsTokenAndNoOther() {
+    String passing = "passing-" + UUID.randomUUID();
+    Project.write(FILE, TOKENS + "read=" + passing);
+    eventually(() -> as(passing).get("/v1/services").expect(200));
+    CompletableFuture<?> ending = as(passing).stream("/v1/watch").then().toFuture();
+    CompletableFuture<?> staying = as(READ).stream("/v1/watch").then().toFuture();
+
+    Project.write(FILE, TOKENS);
+
+    figure("token removed to watch ended", eventually(() -> assertThat(ending).isDone()));
+    throughout(ofSeconds(2), () -> assertThat(staying).isNotDone());
+    staying.cancel(true);
+  }
+
+  @Test
+  void noTokenCanRegisterRollcallsOwnEtcd() {
+    List<String> urls =
+        Http.JSON
+            .readTree(etcd.ctl("member", "list", "-w", "json"))
+            .at("/members/0")
+            .valueStream()
+            .flatMap(JsonNode::valueStream)
+            .map(JsonNode::asString)
+            .toList();
+
+    assertThat(urls).as("its client and peer URLs").hasSize(2);
+    // The registry learns the peer URL from etcd, a moment after it has reached it.
+    eventually(() -> registerStore("127.0.0.1", URI.create(urls.get(0)).getPort()).expect(400));
+    as(ADMIN).delete(Api.path("store", "a"));
+    for (String url : urls) {
+      int port = URI.create(url).getPort();
+      for (String host : List.of("127.0.0.1", "localhost", "127.0.0.2")) {
+        assertThat(registerStore(host, port).expect(400).body()).contains("Rollcall's own etcd");
+      }
+      new Eureka(registry.url(), "Authorization", "Bearer " + PAY)
+          .register(Eureka.instance("pay", "store", port))
+          .expect(400);
+    }
+  }
+
+  @Test
+  void anInstanceThatWasRegisteredAtEtcdsPortEarlierLosesItsAddress() {
+    as(OTHER).register("other", "earlier", 81);
+    etcd.edit("other", "earlier", record -> record.put("port", URI.create(etcd.url()).getPort()));
+
+    eventually(
+        () ->
+            assertThat(
+                    as(READ)
+                        .get(Api.path("other", "earlier"))
+                        .json()
+                        .at("/reasons/0/code")
+                        .asString())
+                .isEqualTo("ADDRESS"));
+    as(OTHER).delete(Api.path("other", "earlier"));
+  }
+
+  @Test
+  void aStrangerGetsHealthAndMetricsWhichNameNoInstance() {
+    for (String path : List.of("/", "/actuator/health", "/actuator/prometheus")) {
+      assertThat(registry.api().get(path).expect(200).body()).doesNotContain("secret-id");
+    }
+  }
+
+  private static Http.Reply registerStore(String host, int port) {
+    return as(ADMIN)
+        .put(Api.path("store", "a"), "{\"host\": \"%s\", \"port\": %d}".formatted(host, port));
   }
 
   private static Api as(String token) {

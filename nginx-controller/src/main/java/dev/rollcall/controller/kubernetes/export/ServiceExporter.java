@@ -62,7 +62,7 @@ final class ServiceExporter implements Looping, AutoCloseable {
     this.catalog = catalog;
 
     this.clock = clock;
-    this.services = new Informed<>(kubernetes.services(), () -> {});
+    this.services = new Informed<>(kubernetes.services(), settings.relistInterval(), () -> {});
   }
 
   @Override

@@ -28,7 +28,8 @@ record ReadPod(Pod pod, Optional<Declared> declared, Optional<String> fault) {
   private static final String PREFIX = "rollcall.dev/";
   private static final String METADATA = "metadata.";
   private static final List<String> ANNOTATIONS =
-      List.of("port", "protocol", "scheme", "weight", "version", "zone", METADATA + "KEY");
+      List.of(
+          "port", "protocol", "scheme", "tlsName", "weight", "version", "zone", METADATA + "KEY");
 
   /** Takes no team for a pod in Rollcall's own namespace. */
   static ReadPod of(Pod pod, Optional<Team> team) {

@@ -110,7 +110,9 @@ final class RouteStatuses implements Looping, PublicationListener {
         service.map(found -> found.instances().size()).orElse(0),
         service
             .filter(found -> conflict.isEmpty())
-            .map(found -> table.policyOf(route).targets(found).size())
+            .map(
+                found ->
+                    table.policyOf(route).orVerifyTls(settings.verifyTls()).targets(found).size())
             .orElse(0));
   }
 }

@@ -36,7 +36,9 @@ public record ServiceRouteSpec(
             "Requests that go to one version. The first match wins, before the split.")
         @Nullable List<Pin> pins,
     @JsonPropertyDescription("Whether to put a stripped prefix back on an instance's redirects.")
-        @Nullable Boolean rewriteRedirects) {
+        @Nullable Boolean rewriteRedirects,
+    @JsonPropertyDescription("Whether to verify https instances. Only for a service's defaults.")
+        @Nullable Boolean verifyTls) {
 
   /** One version's share. */
   public record Share(@Required IntOrString version, @Required @Min(0) @Max(100) int percent) {}

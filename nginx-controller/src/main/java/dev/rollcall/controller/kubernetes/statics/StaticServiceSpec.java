@@ -25,6 +25,8 @@ public record StaticServiceSpec(
       @Required IntOrString port,
       @JsonPropertyDescription("http, grpc or tcp.") @Nullable String protocol,
       @JsonPropertyDescription("http, or https for TLS.") @Nullable String scheme,
+      @JsonPropertyDescription("The name in its certificate, if that is not the host.")
+          @Nullable String tlsName,
       @Nullable String status,
       @Nullable IntOrString weight,
       @Nullable IntOrString zone,

@@ -1,8 +1,9 @@
-package dev.rollcall.api.security;
+package dev.rollcall.core.cluster;
 
 import static java.time.Duration.ofSeconds;
 
 import java.io.IOException;
+import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -14,10 +15,13 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreDetails;
-import org.springframework.http.HttpStatus;
 
-/** Calls a Kubernetes API server as the registry's own ServiceAccount. */
-final class ClusterApi {
+/** Calls a Kubernetes API server as the pod's own ServiceAccount. */
+public final class ClusterApi {
+
+  /** Where a pod finds its ServiceAccount's token, ca.crt and namespace. */
+  public static final Path ACCOUNT = Path.of("/var/run/secrets/kubernetes.io/serviceaccount");
+
   private static final Duration TIMEOUT = ofSeconds(3);
 
   private final URI cluster;
@@ -25,16 +29,16 @@ final class ClusterApi {
   private @Nullable HttpClient http;
 
   /** Takes the folder with that account's token and ca.crt. */
-  ClusterApi(URI cluster, Path account) {
+  public ClusterApi(URI cluster, Path account) {
     this.cluster = cluster;
     this.account = account;
   }
 
-  String get(String path) throws IOException, InterruptedException {
+  public String get(String path) throws IOException, InterruptedException {
     return send(HttpRequest.newBuilder(cluster.resolve(path)));
   }
 
-  void mergePatch(String path, String json) throws IOException, InterruptedException {
+  public void mergePatch(String path, String json) throws IOException, InterruptedException {
     send(
         HttpRequest.newBuilder(cluster.resolve(path))
             .header("Content-Type", "application/merge-patch+json")
@@ -46,6 +50,8 @@ final class ClusterApi {
       var trusted = PemSslStoreDetails.forCertificate(Files.readString(account.resolve("ca.crt")));
       http =
           HttpClient.newBuilder()
+              // HTTP/2 would stay on a connection that has gone silent.
+              .version(HttpClient.Version.HTTP_1_1)
               .connectTimeout(TIMEOUT)
               .sslContext(SslBundle.of(new PemSslStoreBundle(null, trusted)).createSslContext())
               .build();
@@ -55,7 +61,7 @@ final class ClusterApi {
         http.send(
             request.timeout(TIMEOUT).header("Authorization", "Bearer " + token).build(),
             HttpResponse.BodyHandlers.ofString());
-    if (answer.statusCode() != HttpStatus.OK.value()) {
+    if (answer.statusCode() != HttpURLConnection.HTTP_OK) {
       throw new IOException("status " + answer.statusCode() + " from " + answer.uri());
     }
     return answer.body();

@@ -1,16 +1,14 @@
-package dev.rollcall.system.operations;
+package dev.rollcall.system.rig;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.system.rig.Shell;
-import dev.rollcall.system.rig.Stack;
 import java.util.List;
 import java.util.Map;
 
 /** scripts/rollcall, pointed at a stack. */
-record CommandLine(Stack stack, String token) {
+public record CommandLine(Stack stack, String token) {
   /** Runs a line of words between spaces, and gives all that it printed. */
-  String expect(int status, String line) {
+  public String expect(int status, String line) {
     Shell.Result result =
         Shell.attempt(
             Map.of("ROLLCALL_URL", stack.api.url(), "ROLLCALL_TOKEN", token),
