@@ -18,9 +18,15 @@ container:
   name: registry
   ports:
     - {name: http, containerPort: 8761}
+    {{- if $dns.enabled }}
+    # Patches by kubectl and Helm 3 tell ports apart by number alone. So TCP has a number of its own, and
+    # UDP's 8600 is not listed: the patch from release 0.2.0, which listed it twice, would remove it.
+    - {name: dns-tcp, containerPort: 8601, protocol: TCP}
+    {{- end }}
   env:
     {{- if $dns.enabled }}
     - {name: ROLLCALL_DNS_PORT, value: "8600"}
+    - {name: ROLLCALL_DNS_TCP_PORT, value: "8601"}
     - {name: ROLLCALL_DNS_ZONE, value: {{ $dns.zone | default "rollcall.internal" | quote }}}
     - {name: ROLLCALL_DNS_TTL, value: {{ $dns.ttl | default 0 | quote }}}
     {{- end }}

@@ -44,6 +44,7 @@ final class HttpRegistration implements Registration {
   private final Lock draining = new ReentrantLock();
   private volatile Status status;
   private volatile boolean registered;
+  private volatile boolean outOfReach;
   private volatile boolean stopped;
 
   /** The status that the registry is known to hold. */
@@ -84,6 +85,11 @@ final class HttpRegistration implements Registration {
   @Override
   public boolean isRegistered() {
     return registered && !stopped;
+  }
+
+  @Override
+  public boolean isRegistryOutOfReach() {
+    return outOfReach;
   }
 
   @Override
@@ -205,11 +211,23 @@ final class HttpRegistration implements Registration {
   private boolean heartbeat() throws InterruptedException {
     // A quarter of the TTL leaves time to try another URL before the lease ends.
     Duration timeout = Collections.min(List.of(Transport.TIMEOUT, spec.ttl().dividedBy(4)));
-    HttpResponse<String> response = transport.send("PUT", path + "/heartbeat", null, timeout);
+    HttpResponse<String> response = put(path + "/heartbeat", null, timeout);
     if (response.statusCode() != 204 && response.statusCode() != 404) {
       throw Transport.refusal(response);
     }
     return response.statusCode() == 204;
+  }
+
+  private HttpResponse<String> put(String target, @Nullable Object body, Duration timeout)
+      throws InterruptedException {
+    try {
+      HttpResponse<String> response = transport.send("PUT", target, body, timeout);
+      outOfReach = false;
+      return response;
+    } catch (RollcallException e) {
+      outOfReach = true;
+      throw e;
+    }
   }
 
   private void registerUnlessStopped() throws InterruptedException {
@@ -226,7 +244,7 @@ final class HttpRegistration implements Registration {
   private void register() throws InterruptedException {
     Status sent = status;
     stored = null;
-    HttpResponse<String> response = transport.send("PUT", path, spec.body(sent), Transport.TIMEOUT);
+    HttpResponse<String> response = put(path, spec.body(sent), Transport.TIMEOUT);
     if (response.statusCode() / 100 != 2) {
       throw Transport.refusal(response);
     }

@@ -10,6 +10,11 @@ public interface Registration extends AutoCloseable {
   /** Whether the registry accepted the latest registration or heartbeat. */
   boolean isRegistered();
 
+  /** Whether the latest try found no working registry, as against one that refused it. */
+  default boolean isRegistryOutOfReach() {
+    return false;
+  }
+
   /** Reports a new status, in the background. */
   void setStatus(Status status);
 

@@ -50,10 +50,14 @@ public final class RollcallAutoConfiguration {
   }
 
   @Bean
-  @ConditionalOnProperty(name = "rollcall.instance.ready-after-registration", havingValue = "true")
+  @ConditionalOnProperty(
+      name = "rollcall.instance.ready-after-registration",
+      havingValue = "true",
+      matchIfMissing = true)
   ApplicationListener<ApplicationReadyEvent> rollcallReadyAfterRegistration(
-      ObjectProvider<SelfRegistration> self) {
+      ObjectProvider<SelfRegistration> self, RollcallProperties properties) {
+    boolean throughOutages = properties.instance().readyAfterRegistration();
     // Spring Boot reports readiness only once this event's listeners have returned.
-    return event -> self.ifAvailable(SelfRegistration::awaitFirstRegistration);
+    return event -> self.ifAvailable(own -> own.awaitFirstRegistration(throughOutages));
   }
 }

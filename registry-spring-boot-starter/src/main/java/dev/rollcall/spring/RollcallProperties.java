@@ -36,7 +36,8 @@ record RollcallProperties(
    *
    * @param register Whether to register. Turn it off to only look up other services.
    * @param readyAfterRegistration Whether to stay unready until the registry has accepted this
-   *     application once.
+   *     application once. Unset, it stays unready while the registry refuses it, but not while the
+   *     registry is out of reach.
    * @param service The service's name. Defaults to spring.application.name.
    * @param id The instance's id. Defaults to host:port.
    * @param host Where others reach this application. Defaults to server.address, or else to the

@@ -80,8 +80,12 @@ public final class SelfRegistration
     return running;
   }
 
-  /** Registers as STARTING, and waits until the registry accepts that or the application stops. */
-  void awaitFirstRegistration() {
+  /**
+   * Registers as STARTING, and waits until the registry accepts that or the application stops.
+   *
+   * @param throughOutages whether to go on waiting if the registry is out of reach
+   */
+  void awaitFirstRegistration(boolean throughOutages) {
     Registration own = registerAsStarting();
     if (own != null) {
       log.info("Staying unready until the registry accepts " + own.id());
@@ -89,6 +93,7 @@ public final class SelfRegistration
     while (own != null
         && running
         && !own.isRegistered()
+        && (throughOutages || !own.isRegistryOutOfReach())
         && !Thread.currentThread().isInterrupted()) {
       LockSupport.parkNanos(POLL_INTERVAL.toNanos());
     }

@@ -49,7 +49,7 @@ final class DnsServer implements AutoCloseable {
     if (port == 0) {
       return;
     }
-    Throwable failure = listen(new InetSocketAddress(server.getAddress(), port));
+    Throwable failure = listen(port, requireNonNullElse(settings.tcpPort(), port));
     if (failure == null) {
       log.info("Answering DNS for {} on port {}", settings.zone(), port);
       return;
@@ -71,7 +71,7 @@ final class DnsServer implements AutoCloseable {
   }
 
   /** Gives the failure, if there is one. */
-  private @Nullable Throwable listen(InetSocketAddress address) {
+  private @Nullable Throwable listen(int udpPort, int tcpPort) {
     Responder responder = new Responder(new Zone(settings), catalog);
     thread =
         new MultiThreadIoEventLoopGroup(
@@ -82,13 +82,13 @@ final class DnsServer implements AutoCloseable {
             .channel(NioDatagramChannel.class)
             .option(ChannelOption.SO_RCVBUF, 1 << 20)
             .handler(new Datagrams(responder))
-            .bind(address);
+            .bind(new InetSocketAddress(server.getAddress(), udpPort));
     ChannelFuture tcp =
         new ServerBootstrap()
             .group(thread)
             .channel(NioServerSocketChannel.class)
             .childHandler(new TcpConnections(responder))
-            .bind(address);
+            .bind(new InetSocketAddress(server.getAddress(), tcpPort));
     return udp.awaitUninterruptibly().isSuccess()
         ? tcp.awaitUninterruptibly().cause()
         : udp.cause();

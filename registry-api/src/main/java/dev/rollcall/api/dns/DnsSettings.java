@@ -16,16 +16,19 @@ import org.springframework.boot.convert.DurationUnit;
  * How the registry answers DNS.
  *
  * @param port for UDP and TCP; none or 0 for no DNS
+ * @param tcpPort another one for TCP
  * @param optional whether to go on without DNS if the port is taken
  */
 @ConfigurationProperties("rollcall.dns")
 record DnsSettings(
     @Nullable Integer port,
+    @Nullable Integer tcpPort,
     boolean optional,
     @DefaultValue("rollcall.internal") String zone,
     @DefaultValue("0") @DurationUnit(ChronoUnit.SECONDS) Duration ttl) {
   DnsSettings {
     Limits.requireBetween("rollcall.dns.port", requireNonNullElse(port, 0), 0, 65_535);
+    Limits.requireBetween("rollcall.dns.tcp-port", requireNonNullElse(tcpPort, 1), 1, 65_535);
     Limits.requireBetween(
         "rollcall.dns.ttl, in seconds,", Ints.saturatedCast(ttl.toSeconds()), 0, 86_400);
     zone = zone.strip().toLowerCase(Locale.ROOT).replaceAll("^[.]|[.]$", "");

@@ -27,7 +27,8 @@ import org.xbill.DNS.Type;
 class ResponderTest {
   private final MemoryCatalog catalog = new MemoryCatalog();
   private final Responder responder =
-      new Responder(new Zone(new DnsSettings(53, false, " Fleet.Test. ", ofSeconds(7))), catalog);
+      new Responder(
+          new Zone(new DnsSettings(53, null, false, " Fleet.Test. ", ofSeconds(7))), catalog);
 
   @ParameterizedTest
   @CsvSource({

@@ -1,9 +1,13 @@
 package dev.rollcall.system.containers;
 
+import static dev.rollcall.system.rig.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.system.rig.Child;
+import dev.rollcall.system.rig.Http;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Shell;
+import dev.rollcall.system.rig.Stack;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +23,7 @@ import tools.jackson.databind.JsonNode;
 class ChartTest {
   private static final String EVERYTHING =
       """
-      {demo: {enabled: true}, dns: {enabled: true}, networkPolicy: {enabled: true}, etcd: {members: 3},
+      {demo: {enabled: true}, dns: {enabled: true}, etcd: {members: 3},
        monitoring: {serviceMonitor: true, alertRules: true, grafanaDashboard: true},
        registry: {ingress: {enabled: true, hosts: [" Rollcall.test"]}}, gateway: {autoscaling: {enabled: true}}}
       """;
@@ -102,7 +106,10 @@ class ChartTest {
     JsonNode spec =
         Chart.objects(
                 Chart.render(
-                    "platform", part + ": {service: " + given + "}", "--set", "dns.enabled=true"))
+                    "platform",
+                    part + ": {service: " + given + "}",
+                    "--set",
+                    "dns.enabled=true,gateway.automaticRoutes=false"))
             .get("Service/rollcall-" + part)
             .path("spec");
 
@@ -133,9 +140,11 @@ class ChartTest {
 
   @Test
   void withASecretOfTheUsersOwnTheChartMayTouchNone() {
-    assertThat(Chart.render("platform", "auth: {existingSecret: mine}"))
+    assertThat(
+            Chart.render(
+                "platform", "{auth: {existingSecret: mine}, etcd: {existingSecret: certificate}}"))
         .contains("secretName: mine")
-        .doesNotContain("kind: Secret", "TokenFiller", "[secrets]");
+        .doesNotContain("kind: Secret", "Filler", "[secrets]");
   }
 
   @Test
@@ -153,6 +162,7 @@ class ChartTest {
           registry: {image: {digest: abc}}                            | digest
           registry: {ingress: {enabled: true}}                        | must name a host
           gateway: {autoscaling: {enabled: true, minReplicas: 11}}    | more than maxReplicas
+          gateway: {service: {type: LoadBalancer}}                    | Set gateway.automaticRoutes
           """)
   void aMistakeInTheValuesIsNamed(String values, String cause) {
     assertThat(Chart.refusal(values)).contains(cause);
@@ -191,5 +201,62 @@ class ChartTest {
                 .toString())
         .contains(
             "{\"name\":\"MINE\",\"value\":\"one\"}", "\"rollcall.dev/image-id\":\"sha256:built\"");
+  }
+
+  @Test
+  void byDefaultPoliciesGuardEtcdAndTheAdminPortAndOnlyTheValueOpensTheRegistry() {
+    String manifests = Chart.render("platform", "{}");
+
+    assertThat(Chart.objects(manifests))
+        .containsKeys("NetworkPolicy/rollcall-etcd", "NetworkPolicy/rollcall-gateway");
+    assertThat(manifests).doesNotContain("ROLLCALL_SECURITY_OPEN");
+    assertThat(Chart.render("platform", "auth: {enabled: false}"))
+        .containsPattern("ROLLCALL_SECURITY_OPEN\\s+value: \"true\"");
+  }
+
+  /** As the Operator does, this gives the target a label named service. */
+  @Test
+  void prometheusKeepsRollcallsServiceLabelWithTheServiceMonitorsSettings() {
+    JsonNode endpoint =
+        Chart.objects(Chart.render("platform", EVERYTHING))
+            .get("ServiceMonitor/rollcall-controller")
+            .at("/spec/endpoints/0");
+    Stack stack = Stack.shared();
+    stack.api.register("monitored", "a", Project.freePort());
+    stack.api.settle();
+    stack.gateway.fresh("/monitored/").expect(502);
+    Path config =
+        Project.write(
+            Project.folder("prometheus").resolve("prometheus.yaml"),
+            """
+            scrape_configs:
+              - {job_name: controller, scrape_interval: 1s, metrics_path: %s, honor_labels: %s,
+                 static_configs: [{targets: ["127.0.0.1:%d"], labels: {service: rollcall-controller}}]}
+            """
+                .formatted(
+                    endpoint.path("path").asString(),
+                    endpoint.path("honorLabels").asBoolean(false),
+                    stack.controller.port()));
+    String address = "127.0.0.1:" + Project.freePort();
+
+    try (Child prometheus =
+        new Child(
+            "prometheus",
+            Map.of(),
+            List.of(
+                Project.program("prometheus"),
+                "--config.file=" + config,
+                "--web.listen-address=" + address,
+                "--storage.tsdb.path=data"))) {
+      eventually(
+          () ->
+              assertThat(
+                      new Http("http://" + address)
+                          .get("/api/v1/query?query=rollcall_gateway_requests_total")
+                          .json()
+                          .findValuesAsString("service"))
+                  .as(prometheus.log())
+                  .contains("monitored"));
+    }
   }
 }

@@ -2,21 +2,23 @@ package dev.rollcall.system.containers;
 
 import static dev.rollcall.system.rig.Resources.route;
 import static dev.rollcall.system.rig.Waits.eventually;
-import static java.util.stream.Collectors.toSet;
+import static dev.rollcall.system.rig.Waits.figure;
+import static dev.rollcall.system.rig.Waits.timed;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.ObjectArrays;
 import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Load;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Released;
 import dev.rollcall.system.rig.Shell;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** From the last release's chart and images to today's, and back. */
@@ -24,65 +26,108 @@ import tools.jackson.databind.JsonNode;
 @Tag("long")
 class ChartUpgradeTest {
   private static final String TOKENS = "secret/" + Release.NAME + "-tokens";
+  private static final String CERTIFICATE = Release.NAME + "-etcd-tls";
 
   /** Custom resource definitions outlive a test, and the last release must install its own. */
-  @BeforeAll
-  static void removeDefinitions() {
+  @BeforeEach
+  void removeDefinitions() {
     Cluster cluster = new Cluster("definitions");
     cluster.kubectl("delete", "--ignore-not-found", "-f", "helm/rollcall/crds");
     cluster.delete();
   }
 
-  @Test
-  void theUpgradeAndTheRollbackFailNoRequestAndKeepTokensRoutesAndInstances() {
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void theUpgradeARotationAndTheRollbackLoseNoRequestInstanceOrToken(int members) {
     String node = Cluster.assumeOnTheNode();
     try (Backend vm = new Backend("vm", node);
-        Release release = new Release(Released.root().resolve("helm/rollcall"))) {
+        Release release =
+            new Release(
+                Released.root().resolve("helm/rollcall"),
+                "--set",
+                "etcd.members=" + members + ",controller.replicas=" + Scale.of(1, 2), "--set", "demo.replicas=2,gateway.extra.server.mark=location = /mark { return 418; }");
+        Stranger stranger = new Stranger(release.cluster)) {
       Cluster cluster = release.cluster;
-      release.api.register("on-a-vm", vm, "'host': '" + node + "', 'ttlSeconds': 600");
+      release.api.register("on-a-vm", vm, "'host': '" + node + "', 'ttlSeconds': 900");
       cluster.apply(route("own", "{service: on-a-vm, paths: [/own]}"));
       cluster.kubectl("wait", "--for=condition=Programmed", "serviceroute/own", "--timeout=90s");
       cluster.kubectl(
           "patch", TOKENS, "-p", "{\"stringData\": {\"write.pay\": \"added-by-the-operator\"}}");
       JsonNode tokens = cluster.get(TOKENS).path("data");
-      eventually(() -> assertThat(release.servingDemoPods()).hasSize(3));
+      eventually(() -> assertThat(release.servingDemoPods()).hasSize(2));
 
       try (Load demo = new Load(release.gateway + "/policy-service/");
           Load routed = new Load(release.gateway + "/own")) {
-        List<Runnable> steps =
-            List.of(
-                () -> {
-                  cluster.kubectl("apply", "-f", "helm/rollcall/crds");
-                  cluster.helm(
-                      "upgrade",
-                      "prod",
-                      "helm/rollcall",
-                      "--reset-then-reuse-values",
-                      "--wait",
-                      "--timeout=4m");
-                },
-                () -> cluster.helm("rollback", "prod", "--wait", "--timeout=4m"));
-        for (Runnable step : steps) {
-          Set<String> old =
-              Stream.of("registry", "controller", "demo")
-                  .flatMap(part -> cluster.pods(part).keySet().stream())
-                  .collect(toSet());
+        BiConsumer<String, Runnable> step =
+            (name, action) -> {
+              figure(
+                  name + ", " + members + " members",
+                  timed(
+                      () -> {
+                        action.run();
+                        release.awaitRollouts();
+                      }));
+              demo.assertNoFailure();
+              routed.assertNoFailure();
+              Load.once(release.gateway + "/mark").expect(418);
+              assertThat(cluster.get(TOKENS).path("data")).as(name).isEqualTo(tokens);
+              assertThat(release.api.ids("policy-service")).as(name).hasSize(2);
+              assertThat(release.api.story("service=policy-service"))
+                  .as(name)
+                  .contains("registered write.policy-service")
+                  .doesNotContain("expired");
+              assertThat(release.api.ids("on-a-vm")).as(name).containsExactly("vm");
+            };
 
-          step.run();
+        cluster.kubectl("apply", "-f", "helm/rollcall/crds");
+        assertThat(upgrade(cluster).output()).contains("Upgrade with --set etcd.tls=false");
+        step.accept(
+            "first step", () -> assertSucceeds(upgrade(cluster, "--set", "etcd.tls=false")));
+        release.api.heartbeat("on-a-vm", "vm").expect(204);
+        assertThat(stranger.waysIntoEtcd()).anyMatch(way -> way.contains(" put "));
 
-          eventually(() -> assertThat(cluster.kubectl("get", "pods")).doesNotContain(old));
-          eventually(release.api::settle);
-          demo.assertNoFailure();
-          routed.assertNoFailure();
-          assertThat(cluster.get(TOKENS).path("data")).isEqualTo(tokens);
-          if (step.equals(steps.get(1))) {
-            assertThat(restoreEtcdLeases(cluster)).matches("Gave [1-9].*\\s");
-          }
-          assertThat(release.api.heartbeat("on-a-vm", "vm").status()).isEqualTo(204);
-          assertThat(release.api.ids("policy-service")).hasSize(3);
+        step.accept(
+            "second step", () -> assertSucceeds(upgrade(cluster, "--set", "etcd.tls=true")));
+        assertThat(stranger.waysIntoEtcd()).isEmpty();
+
+        stranger.steal(CERTIFICATE);
+assertThat(stranger.waysIntoEtcd()).isNotEmpty();
+        step.accept(
+            "rotation", () -> release.follow("docs/security.md", "Rotating etcd's certificate"));
+        assertThat(stranger.waysIntoEtcd()).isEmpty();
+
+        if (members > 1) {
+          assertThat(
+                  cluster.kubectl(
+                      "exec", Release.NAME + "-etcd-0", "--", "etcdctl", "member", "list"))
+              .doesNotContain("http://");
+          step.accept("TLS off", () -> assertSucceeds(upgrade(cluster, "--set", "etcd.tls=false")));
         }
+        step.accept(
+            "rollback", () -> cluster.helm("rollback", "prod", "1", "--wait", "--timeout=4m"));
+        assertThat(restoreEtcdLeases(cluster)).matches("Gave [1-9].*\\s");
+        release.api.heartbeat("on-a-vm", "vm").expect(204);
       }
     }
+  }
+
+  private static Shell.Result upgrade(Cluster cluster, String... values) {
+    return cluster.tryHelm(
+        ObjectArrays.concat(
+            new String[] {
+              "upgrade",
+              "prod",
+              "helm/rollcall",
+              "--reset-then-reuse-values",
+              "--wait",
+              "--timeout=4m"
+            },
+            values,
+            String.class));
+  }
+
+  private static void assertSucceeds(Shell.Result result) {
+    assertThat(result.exitCode()).as(result.output()).isZero();
   }
 
   private static String restoreEtcdLeases(Cluster cluster) {

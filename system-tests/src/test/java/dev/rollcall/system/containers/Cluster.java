@@ -59,6 +59,10 @@ final class Cluster {
     return Shell.run(Map.of(), command("helm", arguments));
   }
 
+  Shell.Result tryHelm(String... arguments) {
+    return Shell.attempt(Map.of(), command("helm", arguments));
+  }
+
   Shell.Result tryKubectl(String... arguments) {
     return Shell.attempt(Map.of(), command("kubectl", arguments));
   }

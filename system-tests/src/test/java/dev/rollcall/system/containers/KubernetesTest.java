@@ -12,10 +12,12 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Maps;
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Certificates;
 import dev.rollcall.system.rig.Child;
+import dev.rollcall.system.rig.Http;
 import dev.rollcall.system.rig.Load;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Scale;
@@ -46,9 +48,9 @@ import tools.jackson.databind.JsonNode;
 class KubernetesTest {
   private static final String NAME = Release.NAME;
   private static final String VALUES =
-      "dns.enabled=true,etcd.members=3,networkPolicy.enabled=true,controller.exportServices=true,controller.env[0].name=ROLLCALL_KUBERNETES_EXPORT_RETENTION,controller.env[0].value=3s,gateway.accessLog=/dev/stdout"
+      "dns.enabled=true,etcd.members=3,controller.exportServices=true,controller.env[0].name=ROLLCALL_KUBERNETES_EXPORT_RETENTION,controller.env[0].value=3s,gateway.accessLog=/dev/stdout"
           + " json,gateway.trustedProxies={10.0.0.0/8},gateway.tls.hosts.shop\\.test=shop-tls,gateway.extra.server.mark=location"
-          + " = /mark { return 418; },gateway.extra.http.bad=nonsense;";
+          + " = /mark { return 418; }";
 
   @AutoClose private static Release release;
   private static Cluster cluster;
@@ -128,9 +130,7 @@ class KubernetesTest {
     eventually(
         () ->
             assertThat(cluster.kubectl("logs", gateway.getKey()))
-                .contains(
-                    "bad.conf is left out: unknown directive",
-                    "\"service\":\"counted\",\"version\":\"\",\"instance\":\"a\""));
+                .contains("\"service\":\"counted\",\"version\":\"\",\"instance\":\"a\""));
     assertThat(cluster.kubectl("logs", gateway.getKey()))
         .as("the scripts call only programs that the image has")
         .doesNotContain(": not found");
@@ -157,6 +157,23 @@ class KubernetesTest {
   @Test
   void aPodConnectsByANameThatCoreDnsForwards() {
     String node = Cluster.assumeOnTheNode();
+    for (String transport : List.of("+notcp", "+tcp")) {
+      eventually(
+          () ->
+              assertThat(
+                      Shell.run(
+                              Project.program("dig"),
+                              "@"
+                                  + cluster
+                                      .get("service/" + NAME + "-dns")
+                                      .at("/spec/clusterIP")
+                                      .asString(),
+                              transport,
+                              "+short",
+                              "policy-service.service.rollcall.internal")
+                          .lines())
+                  .hasSize(3));
+    }
     String block =
         Project.find("(?s)(rollcall.internal:53 \\{.*?})", "docs/dns.md").findFirst().orElseThrow();
     Path corefile =
@@ -421,6 +438,117 @@ class KubernetesTest {
                             && !name.equals("serviceaccount/default"))
                 .hasSize(3)
                 .allMatch(name -> name.startsWith("persistentvolumeclaim/")));
+  }
+
+  @Test
+  void aPodWithoutTheCertificateCannotReachEtcd() {
+    Cluster.assumeOnTheNode();
+    try (Stranger stranger = new Stranger(cluster)) {
+      assertThat(stranger.waysIntoEtcd()).isEmpty();
+    }
+  }
+
+  @Test
+  void neitherEtcdNorTheApiServerCanBeRegisteredByAnyOfItsAddresses() {
+    String member = cluster.pods("etcd").get(NAME + "-etcd-1");
+    JsonNode apiServer =
+        Http.JSON.readTree(cluster.kubectl("get", "--raw", "/api")).findValue("serverAddress");
+    Map<String, String> places =
+        Map.of(
+            NAME + "-etcd:2379",
+            "etcd",
+            member + ":2379",
+            "etcd",
+            member + ":2380",
+            "etcd",
+            "kubernetes.default.svc:443",
+            "API server",
+            apiServer.asString(),
+            "API server");
+
+    places.forEach(
+        (place, server) ->
+            eventually(
+                () ->
+                    assertThat(
+                            release
+                                .api
+                                .put(
+                                    Api.path("pay", "a"),
+                                    "{\"host\": \"" + place.replace(":", "\", \"port\": ") + "}")
+                                .expect(400)
+                                .body())
+                        .contains(server)));
+    release.api.delete(Api.path("pay", "a"));
+  }
+
+  @Test
+  void aMisspeltAccessCheckStallsTheRolloutAndTheOldGatewaysGoOn() {
+    Set<String> old = cluster.pods("gateway").keySet();
+    try (Load load = new Load(release.gateway + "/policy-service/")) {
+      Shell.Result upgrade =
+          cluster.tryHelm(
+              "upgrade",
+              "prod",
+              "helm/rollcall",
+              "--reuse-values",
+              "--wait",
+              "--timeout=15s",
+              "--set",
+              "gateway.extra.server.mark=auth_requets check;");
+
+      assertThat(upgrade.exitCode()).isNotZero();
+      Map<String, String> added =
+          Maps.filterKeys(cluster.pods("gateway"), pod -> !old.contains(pod));
+      assertThat(added).hasSize(1);
+      added.forEach(
+          (pod, address) -> {
+            eventually(
+                () -> assertThat(cluster.kubectl("logs", pod)).contains("no caller is served"));
+            if (System.getenv("ROLLCALL_TEST_HOST_ADDRESS") != null) {
+              eventually(
+                  () -> Load.once("http://" + address + ":8000/policy-service/").expect(503));
+            }
+          });
+      release.registerDemoPodAs("meanwhile");
+      release.api.settle();
+      Load.once(release.gateway + "/mark").expect(418);
+      load.assertNoFailure();
+    } finally {
+      release.helm("upgrade", "--set", VALUES);
+    }
+    release.awaitRollouts();
+    assertThat(cluster.pods("gateway").keySet()).isEqualTo(old);
+  }
+
+  @Test
+  void aMemberThatHasLostItsVolumeIsRepairedAsTheManualSays() {
+    String member = NAME + "-etcd-2";
+    String epoch =
+        cluster.kubectl("exec", member, "-c", "etcd", "--", "etcdctl", "get", "/rollcall/v1/epoch");
+    try (Load load = new Load(release.gateway + "/policy-service/")) {
+      cluster.kubectl("delete", "pvc", "data-" + member, "--wait=false");
+      cluster.kubectl("delete", "pod", member, "--grace-period=1");
+      eventually(
+          () -> assertThat(cluster.kubectl("logs", member)).contains("already been bootstrapped"));
+
+      release.follow("docs/operations.md", "A member that has lost its volume");
+
+      release.awaitRollouts();
+      load.assertNoFailure();
+    }
+    assertThat(
+            cluster.kubectl(
+                "exec",
+                member,
+                "-c",
+                "etcd",
+                "--",
+                "etcdctl",
+                "get",
+                "--consistency=s",
+                "/rollcall/v1/epoch"))
+        .isEqualTo(epoch);
   }
 
   private static String routesInFile() {

@@ -28,6 +28,11 @@ class PlainManifestsTest {
                           "-qO-",
                           "http://rollcall-gateway/policy-service/"))
                   .contains("\"instance\":\"policy-service-"));
+      if (System.getenv("ROLLCALL_TEST_HOST_ADDRESS") != null) {
+        try (Stranger stranger = new Stranger(cluster)) {
+          assertThat(stranger.waysIntoEtcd()).isEmpty();
+        }
+      }
       assertThat(cluster.kubectl("get", "configmap", "rollcall-upstreams", "-o", "yaml"))
           .contains("    upstream service.policy-service {\n");
       assertThat(

@@ -1,14 +1,18 @@
 package dev.rollcall.system.containers;
 
+import static dev.rollcall.system.rig.Waits.eventually;
 import static dev.rollcall.system.rig.Waits.figure;
 import static dev.rollcall.system.rig.Waits.timed;
 import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Load;
 import dev.rollcall.system.rig.Project;
+import dev.rollcall.system.rig.Shell;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
@@ -92,6 +96,31 @@ final class Release implements AutoCloseable {
         .collect(toSet());
   }
 
+  /** Runs the first block of commands under a heading of the manual. */
+  void follow(String page, String heading) {
+    String commands =
+        Project.find("(?s)# " + heading + "\n.*?```sh\n(.*?)```", page).findFirst().orElseThrow();
+    Shell.run(
+        "sh",
+        "-ec",
+        commands
+            .replace("rollcall-", NAME + "-")
+            .replace("kubectl", String.join(" ", cluster.kubectlLine())));
+  }
+
+  /**
+   * Waits until every pod is of its workload's newest template and ready, and a change is
+   * confirmed.
+   */
+  void awaitRollouts() {
+    cluster.kubectl("rollout", "status", "deployments,statefulsets", "--timeout=4m");
+    eventually(
+        () ->
+            assertThat(cluster.kubectl("get", "pods", "--field-selector=status.phase!=Succeeded"))
+                .doesNotContain("Terminating", "0/1"));
+    eventually(api::settle);
+  }
+
   String leader() {
     return cluster.get("lease/" + NAME + "-controller").at("/spec/holderIdentity").asString();
   }
@@ -104,13 +133,16 @@ final class Release implements AutoCloseable {
    * A container's first process ignores a stop signal from inside, so it must come from the node.
    */
   static long processOf(String pod) {
+    return processWith("ROLLCALL_CONTROLLER_NAME=" + pod);
+  }
+
+  /** The newest program in any pod that has this in its environment. */
+  static long processWith(String variable) {
     return ProcessHandle.allProcesses()
-        .filter(process -> process.info().command().orElse("").endsWith("/java"))
+        .filter(process -> process.info().command().orElse("").matches(".*/(java|etcd)"))
+        .sorted(Comparator.<ProcessHandle>reverseOrder())
         .map(ProcessHandle::pid)
-        .filter(
-            pid ->
-                Project.read(Path.of("/proc/" + pid + "/environ"))
-                    .contains("ROLLCALL_CONTROLLER_NAME=" + pod + "\0"))
+        .filter(pid -> Project.read(Path.of("/proc/" + pid + "/environ")).contains(variable + "\0"))
         .findFirst()
         .orElseThrow();
   }

@@ -3,7 +3,9 @@ package dev.rollcall.system.containers;
 import static dev.rollcall.system.rig.Resources.route;
 import static dev.rollcall.system.rig.Resources.staticService;
 import static dev.rollcall.system.rig.Waits.eventually;
+import static dev.rollcall.system.rig.Waits.figure;
 import static dev.rollcall.system.rig.Waits.throughout;
+import static dev.rollcall.system.rig.Waits.timed;
 import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -66,7 +68,8 @@ class TeamsTest {
           %s: {services: [web, "web-*"], paths: [/api/web]}
           %s: {services: [shop], hosts: [shop.test, idle.test]}
         registry: {replicas: 1}
-        controller: {replicas: 1, env: [{name: KUBERNETES_MASTER, value: "%s"}]}
+        controller: {replicas: 1, env: [{name: KUBERNETES_MASTER, value: "%s"},
+          {name: ROLLCALL_KUBERNETES_RELIST_INTERVAL, value: 15s}]}
         """
             .formatted(teamA.namespace, teamB.namespace, apiServer.url().replace("http", "https"));
     release =
@@ -269,6 +272,27 @@ class TeamsTest {
     assertThat(api.kept("web")).isEmpty();
     assertThat(teamA.kubectl("get", "pods", "-l", "app=web", "-o", "jsonpath={..conditions}"))
         .isEqualTo(conditions);
+  }
+
+  @Test
+  @Order(5)
+  void connectionsToTheApiServerThatGoSilentAreReplaced() {
+    new FakePods(teamA).add("unseen", "web-unseen", node);
+    eventually(() -> assertThat(api.ids("web-unseen")).hasSize(1));
+
+    apiServer.silenceOpenConnections();
+    teamA.kubectl("delete", "pod", "unseen");
+
+    figure(
+        "silent connections to a confirmed change",
+        timed(
+            () -> {
+              api.register("after-silence", vm, "'host': '" + node + "'");
+              api.settle();
+            }));
+    figure(
+        "and then to a deleted pod's removal",
+        eventually(() -> assertThat(api.ids("web-unseen")).isEmpty()));
   }
 
   @Test

@@ -2,7 +2,9 @@ package dev.rollcall.system.project;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
 import dev.rollcall.system.rig.Project;
+import dev.rollcall.system.rig.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,5 +62,21 @@ class ManualTest {
           .isNotEmpty()
           .allSatisfy(target -> assertThat(target).exists());
     }
+  }
+
+  @Test
+  void eachLineOfWhatCallersCanDoNamesTestsThatExist() {
+    List<String> rows =
+        Project.find("(?s)\\| Caller \\|.*?---\\|\n(.*?)\n\n", "docs/security.md")
+            .flatMap(String::lines)
+            .toList();
+    String tests = Shell.run("grep", "-rhoE", "void \\w+", "system-tests/src/test/java");
+
+    assertThat(rows)
+        .isNotEmpty()
+        .allSatisfy(
+            row ->
+                assertThat(Splitter.on(' ').split(row.replaceFirst(".*<!-- (.*) -->.*", "$1")))
+                    .allSatisfy(name -> assertThat(tests).contains("void " + name + "\n")));
   }
 }

@@ -28,6 +28,7 @@ public final class Relay implements AutoCloseable {
   private final InetAddress own;
   private final InetSocketAddress target;
   private final Set<Closeable> open = ConcurrentHashMap.newKeySet();
+  private final Set<Closeable> silenced = ConcurrentHashMap.newKeySet();
   private volatile boolean swallowing;
   private boolean listening;
 
@@ -55,6 +56,11 @@ public final class Relay implements AutoCloseable {
   /** Connections stay open, but nothing more comes back on them. */
   public void swallowAnswers() {
     swallowing = true;
+  }
+
+  /** Nothing more passes on the connections that are open, as if a firewall had forgotten them. */
+  public void silenceOpenConnections() {
+    silenced.addAll(open);
   }
 
   public synchronized void mend() {
@@ -110,13 +116,16 @@ public final class Relay implements AutoCloseable {
     byte[] buffer = new byte[16_384];
     try {
       for (int count = 0; count >= 0; count = from.getInputStream().read(buffer)) {
-        to.getOutputStream().write(buffer, 0, discard.getAsBoolean() ? 0 : count);
+        to.getOutputStream()
+            .write(buffer, 0, discard.getAsBoolean() || silenced.contains(from) ? 0 : count);
       }
     } catch (IOException ended) {
       // Either side's end is the other's too.
     }
     end(from);
-    end(to);
+    if (!silenced.contains(to)) {
+      end(to);
+    }
   }
 
   private void end(Closeable socket) {

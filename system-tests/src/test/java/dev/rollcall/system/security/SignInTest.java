@@ -151,8 +151,7 @@ class SignInTest {
             "--rollcall.url=" + registry.url(),
             "--rollcall.token-file=" + tokenFile,
             "--rollcall.instance.service=web",
-            "--logging.level.org.springframework.boot.availability=debug",
-            "--rollcall.instance.ready-after-registration=true")) {
+            "--logging.level.org.springframework.boot.availability=debug")) {
       eventually(
           () ->
               assertThat(application.process().log())
@@ -165,6 +164,25 @@ class SignInTest {
 
       eventually(() -> assertThat(application.process().log()).contains("ACCEPTING_TRAFFIC"));
       eventually(() -> assertThat(as(token("team-a")).ids("web")).hasSize(1));
+    }
+  }
+
+  @Test
+  void theStarterWaitsForARegistryThatIsDownOnlyIfAskedTo() {
+    String nowhere = "--rollcall.url=http://127.0.0.1:" + Project.freePort();
+    String logged = "--logging.level.org.springframework.boot.availability=debug";
+    try (Server usual = Server.start("examples/policy-service", nowhere, logged);
+        Server strict =
+            Server.start(
+                "examples/policy-service",
+                nowhere,
+                logged,
+                "--rollcall.instance.ready-after-registration=true")) {
+      eventually(() -> assertThat(usual.process().log()).contains("ACCEPTING_TRAFFIC"));
+      eventually(() -> assertThat(strict.process().log()).contains("Cannot keep"));
+      throughout(
+          ofSeconds(1),
+          () -> assertThat(strict.process().log()).doesNotContain("ACCEPTING_TRAFFIC"));
     }
   }
 
