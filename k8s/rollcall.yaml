@@ -775,6 +775,90 @@ data:
         fi
       done
     }
+  headers.awk: |
+    # Completes the headers that are set for instances. It reads a list of the operator's parts, and adds lines
+    # to the files named by the variables http and server, which nginx includes at those two levels.
+  
+    # Splits a file into statements as nginx does, and acts on those outside any block.
+    function scan(command, level, nesting,    line, token, word, count, text, depth, open) {
+      while ((command | getline line) > 0) {
+        line = open line
+        open = ""
+        while (sub(/^[ \t\r\n]+/, "", line) >= 0 && line != "" && line !~ /^#/) {
+          if (!match(line, /^("([^"\\]|\\.)*"|'([^'\\]|\\.)*'|[;{}]|([$][{]|[^ \t\r\n;{}"'])([$][{]|[^ \t\r\n;{])*)/)) {
+            open = line "\n"
+            break
+          }
+          token = substr(line, 1, RLENGTH)
+          line = substr(line, RLENGTH + 1)
+          if (token !~ /^[;{}]$/) {
+            text = text token " "
+            gsub(/^["']|["']$/, "", token)
+            word[++count] = token
+            continue
+          }
+          if (token == ";" && !depth) note(level, word[1], word[2], text ";", nesting)
+          depth += (token == "{") - (token == "}")
+          count = 0
+          text = ""
+        }
+      }
+      close(command)
+    }
+  
+    function note(level, directive, argument, statement, nesting) {
+      if (directive == "include" && nesting < 8) {
+        # The shell expands a pattern, and nothing else.
+        gsub(/[^A-Za-z0-9*?]/, "\\\\&", argument)
+        scan("awk 1 " argument " 2>/dev/null </dev/null", level, nesting + 1)
+      } else if (directive ~ /^(proxy|grpc)_set_header$/) {
+        add(level, directive, tolower(argument), statement)
+      }
+    }
+  
+    function add(level, directive, name, statement) {
+      levels[++total] = level
+      directives[total] = directive
+      names[total] = name
+      statements[total] = statement
+      sets[level, directive, name]
+      overrides[level, directive]
+    }
+  
+    # Many servers read "_" in a name as "-", so a caller could pass a header off as the gateway's.
+    function drop_spellings(level, directive, start, rest,    at) {
+      if (match(rest, /[-_]/)) {
+        at = RSTART
+        drop_spellings(level, directive, start substr(rest, 1, at - 1) "-", substr(rest, at + 1))
+        drop_spellings(level, directive, start substr(rest, 1, at - 1) "_", substr(rest, at + 1))
+      } else if (!((level, directive, start rest) in sets)) {
+        sets[level, directive, start rest]
+        print directive, start rest, "\"\";" >>level
+      }
+    }
+  
+    BEGIN {
+      scan("cat headers.conf", http)
+      # nginx sets these itself.
+      for (i = split("content-length transfer-encoding", own, " "); i; i--) {
+        add(http, "proxy_set_header", own[i], "")
+        add(http, "grpc_set_header", own[i], "")
+      }
+    }
+  
+    $1 == "http" { scan("cat " $2, http) }
+    $1 == "server" { scan("cat " $2, server) }
+  
+    END {
+      # A server that sets one header loses all those of the http block, so the others are repeated there.
+      for (i = total; i; i--) repeated[i] = levels[i] == http && (server, directives[i]) in overrides && !((server, directives[i], names[i]) in sets)
+      for (i = 1; i <= total; i++) {
+        if (!repeated[i]) continue
+        print statements[i] >>server
+        add(server, directives[i], names[i], "")
+      }
+      for (i = 1; i <= total; i++) if (names[i] ~ /^[-a-z0-9_]+$/) drop_spellings(levels[i], directives[i], "", names[i])
+    }
   headers.conf: |
     # The headers that instances get. forwarding.conf defines the variables.
     proxy_set_header Host $rollcall_host;
@@ -803,8 +887,11 @@ data:
     # Turns a list of the operator's parts into the files that nginx includes. gateway.sh sources this.
   
     write_includes() {
-      cat >parts
+      # A closed gateway loads no extra file, since one could have a server of its own.
+      if [ -s missing ]; then grep -Ev '^(http|server) ' || true; else cat; fi >parts
       write_operator_lines <parts
+      # shellcheck disable=SC2154 # gateway.sh sets it.
+      awk -v http=next-operator-http -v server=next-operator-server -f "$here/headers.awk" parts
       write_verification "$(awk '$1 == "ca" { print $2 }' parts)"
       write_closure
       for included in operator-http operator-server verify-tls closed; do mv "next-$included" "$included.conf"; done
@@ -814,55 +901,12 @@ data:
       awk '
         function host(    name) { name = tolower($0); sub(/.*\//, "", name); sub(/^_[.]/, "*.", name); return name }
   
-        # Notes the headers that a file sets for instances outside any block, by the file that includes it.
-        function note_headers(file, level,    line, word, count, i, depth) {
-          while ((getline line <file) > 0) {
-            sub(/(^|[ \t;])#.*/, "", line); gsub(/["\047\r]/, "", line); gsub(/[{};]/, " & ", line)
-            count = split(tolower(line), word, " ")
-            for (i = 1; i <= count; i++) {
-              depth += (word[i] == "{") - (word[i] == "}")
-              if (depth) continue
-              if (word[i] ~ /_set_header$|^include$/) overrides[level] = 1
-              if (word[i] ~ /^(proxy|grpc)_set_header$/) sets[level, word[i], word[i + 1]]
-            }
-          }
-          close(file)
-        }
-  
-        # Many servers read "_" in a name as "-", so a caller could pass a header off as that of the gateway.
-        function drop_spellings(level, directive, start, rest,    at) {
-          if (match(rest, /[-_]/)) {
-            at = RSTART
-            drop_spellings(level, directive, start substr(rest, 1, at - 1) "-", substr(rest, at + 1))
-            drop_spellings(level, directive, start substr(rest, 1, at - 1) "_", substr(rest, at + 1))
-          } else if (!((level, directive, start rest) in sets) && !dropped[level, directive, start rest]++) {
-            print directive, start rest, "\"\";" >level
-          }
-        }
-  
-        BEGIN {
-          http = "next-operator-http"; server = "next-operator-server"; printf "" >http; printf "" >server
-          note_headers("headers.conf", http)
-          # nginx sets these itself.
-          for (i = split("content-length transfer-encoding", own, " "); i; i--) {
-            sets[http, "proxy_set_header", own[i]]; sets[http, "grpc_set_header", own[i]]
-          }
-        }
-        $1 == "http" { print "include " $2 ";" >http; note_headers($2, http) }
-        $1 == "server" { print "include " $2 ";" >server; note_headers($2, server) }
+        BEGIN { http = "next-operator-http"; server = "next-operator-server"; printf "" >http; printf "" >server }
+        $1 == "http" { print "include " $2 ";" >http }
+        $1 == "server" { print "include " $2 ";" >server }
         $1 == "tls" { if (!first) first = $2 }
         $1 == "tls" && substr($0, length($1 $2) + 3) != ENVIRON["GATEWAY_TLS_DIR"] { hosts = hosts " " host() " " $2 ";" }
         END {
-          # A server that sets one header loses all those of the http block, so those of headers.conf are
-          # repeated there, but for the ones that it sets.
-          while (overrides[server] && (getline <"headers.conf") > 0) if (!((server, $1, tolower($2)) in sets)) print >server
-          for (key in sets) keys[++total] = key
-          for (i = 1; i <= total; i++) {
-            split(keys[i], set, SUBSEP)
-            if (set[1] == http && overrides[server]) { sets[server, set[2], set[3]]; keys[++total] = server SUBSEP set[2] SUBSEP set[3] }
-          }
-          for (i = 1; i <= total; i++) { split(keys[i], set, SUBSEP); drop_spellings(set[1], set[2], "", set[3]) }
-  
           if (hosts) print "map $ssl_server_name $rollcall_pair { hostnames; default " first ";" hosts " }" >http
           pair = hosts ? "$rollcall_pair" : first
           print (pair ? "ssl_certificate " pair "; ssl_certificate_key " pair ";" : "ssl_reject_handshake on;") >http
@@ -1156,7 +1200,7 @@ data:
   
     fingerprint() {
       set -- ${GATEWAY_CA_FILE:+"$GATEWAY_CA_FILE"}
-      [ -z "$GATEWAY_TLS_DIR" ] || set -- "$GATEWAY_TLS_DIR"/tls.* "$GATEWAY_TLS_DIR"/*/tls.*
+      [ -z "$GATEWAY_TLS_DIR" ] || set -- "$@" "$GATEWAY_TLS_DIR"/tls.* "$GATEWAY_TLS_DIR"/*/tls.*
       [ -z "$GATEWAY_EXTRA_DIR" ] || set -- "$@" "$GATEWAY_EXTRA_DIR"/*/*.conf
       [ $# = 0 ] || sha256sum "$@" 2>/dev/null || true
     }
@@ -1245,10 +1289,10 @@ data:
       if [ ! -s candidates ] || { [ ! -s unloadable ] && certificates_are_sound && accepted_with <candidates 2>/dev/null; }; then
         cp candidates chosen
         : >faults
-      elif accepted_with <in-force 2>/dev/null; then
+      elif accepted_with <in-force 2>/dev/null || sort in-force candidates | uniq -d | in_order | accepted_with 2>/dev/null; then
         choose_one_by_one >faults
       else
-        # The fault is not in a change to the parts, so those in force stay until it has passed.
+        # The parts that have not changed fail too, so the cause lies elsewhere. They stay until it has passed.
         offered=unknown
         return 1
       fi
@@ -1845,7 +1889,7 @@ spec:
   template:
     metadata:
       labels: {"app.kubernetes.io/component":"gateway","app.kubernetes.io/instance":"rollcall","app.kubernetes.io/name":"rollcall"}
-      annotations: {"rollcall.dev/base-checksum":"bfaba2b5aa1eb05e98e4a709dd202fb56c6bf633d5bfe8adf8b0c71888771642"}
+      annotations: {"rollcall.dev/base-checksum":"4e0184b2ed853f8352796da3a72bfe6e64298a7abf579f93f0de547beb851909"}
     spec:
       automountServiceAccountToken: false
       containers:

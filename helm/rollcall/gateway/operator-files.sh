@@ -38,7 +38,7 @@ content_of() { # kind, name
 
 fingerprint() {
   set -- ${GATEWAY_CA_FILE:+"$GATEWAY_CA_FILE"}
-  [ -z "$GATEWAY_TLS_DIR" ] || set -- "$GATEWAY_TLS_DIR"/tls.* "$GATEWAY_TLS_DIR"/*/tls.*
+  [ -z "$GATEWAY_TLS_DIR" ] || set -- "$@" "$GATEWAY_TLS_DIR"/tls.* "$GATEWAY_TLS_DIR"/*/tls.*
   [ -z "$GATEWAY_EXTRA_DIR" ] || set -- "$@" "$GATEWAY_EXTRA_DIR"/*/*.conf
   [ $# = 0 ] || sha256sum "$@" 2>/dev/null || true
 }
@@ -127,10 +127,10 @@ take_operator_files() {
   if [ ! -s candidates ] || { [ ! -s unloadable ] && certificates_are_sound && accepted_with <candidates 2>/dev/null; }; then
     cp candidates chosen
     : >faults
-  elif accepted_with <in-force 2>/dev/null; then
+  elif accepted_with <in-force 2>/dev/null || sort in-force candidates | uniq -d | in_order | accepted_with 2>/dev/null; then
     choose_one_by_one >faults
   else
-    # The fault is not in a change to the parts, so those in force stay until it has passed.
+    # The parts that have not changed fail too, so the cause lies elsewhere. They stay until it has passed.
     offered=unknown
     return 1
   fi

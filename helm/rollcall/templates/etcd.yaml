@@ -35,7 +35,8 @@ container:
     - --data-dir=/data/etcd
     - --listen-client-urls={{ $scheme }}://0.0.0.0:2379
     - --listen-peer-urls={{ $scheme }}://0.0.0.0:2380
-    - --advertise-client-urls={{ $scheme }}://$(POD_NAME).{{ $name }}-peers:2379
+    # No instance may register at an endpoint or at a URL that is advertised, so one of them is the Service.
+    - --advertise-client-urls={{ $scheme }}://$(POD_NAME).{{ $name }}-peers:2379{{ if gt $members 1 }},{{ $scheme }}://{{ $name }}:2379{{ end }}
     - --initial-advertise-peer-urls={{ $scheme }}://$(POD_NAME).{{ $name }}-peers:2380
     - --initial-cluster={{ range $n, $host := $hosts }}{{ if $n }},{{ end }}{{ $name }}-{{ $n }}={{ $scheme }}://{{ $host }}:2380{{ end }}
     - --auto-compaction-retention=5m

@@ -16,5 +16,7 @@ management:
 logging.level:
   # jetcd logs each failed try; the mirror logs each outage once.
   io.etcd.jetcd: "off"
+  # It warns, with a stack trace, whenever a watch is closed.
+  io.fabric8.kubernetes.client.jdkhttp.JdkWebSocketImpl: error
   # It warns that ServiceRoute is v1alpha1, which no operator can mend.
   io.fabric8.kubernetes.client.dsl.internal.VersionUsageUtils: "off"

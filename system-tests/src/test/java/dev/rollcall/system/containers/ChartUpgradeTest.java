@@ -11,6 +11,7 @@ import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Load;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Released;
+import dev.rollcall.system.rig.Scale;
 import dev.rollcall.system.rig.Shell;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -45,7 +46,9 @@ class ChartUpgradeTest {
             new Release(
                 Released.root().resolve("helm/rollcall"),
                 "--set",
-                "etcd.members=" + members + ",controller.replicas=" + Scale.of(1, 2), "--set", "demo.replicas=2,gateway.extra.server.mark=location = /mark { return 418; }");
+                "etcd.members=" + members + ",controller.replicas=" + Scale.of(1, 2),
+                "--set",
+                "demo.replicas=2,gateway.extra.server.mark=location = /mark { return 418; }");
         Stranger stranger = new Stranger(release.cluster)) {
       Cluster cluster = release.cluster;
       release.api.register("on-a-vm", vm, "'host': '" + node + "', 'ttlSeconds': 900");
@@ -91,7 +94,7 @@ class ChartUpgradeTest {
         assertThat(stranger.waysIntoEtcd()).isEmpty();
 
         stranger.steal(CERTIFICATE);
-assertThat(stranger.waysIntoEtcd()).isNotEmpty();
+        assertThat(stranger.waysIntoEtcd()).isNotEmpty();
         step.accept(
             "rotation", () -> release.follow("docs/security.md", "Rotating etcd's certificate"));
         assertThat(stranger.waysIntoEtcd()).isEmpty();

@@ -493,7 +493,7 @@ class KubernetesTest {
               "helm/rollcall",
               "--reuse-values",
               "--wait",
-              "--timeout=15s",
+              "--timeout=10s",
               "--set",
               "gateway.extra.server.mark=auth_requets check;");
 
@@ -515,7 +515,7 @@ class KubernetesTest {
       Load.once(release.gateway + "/mark").expect(418);
       load.assertNoFailure();
     } finally {
-      release.helm("upgrade", "--set", VALUES);
+      cluster.helm("rollback", "prod", "--wait");
     }
     release.awaitRollouts();
     assertThat(cluster.pods("gateway").keySet()).isEqualTo(old);
@@ -552,9 +552,7 @@ class KubernetesTest {
   }
 
   private static String routesInFile() {
-    return release
-        .file()
-        .replaceAll("rollcall_generation \\{ default \\d+|syslog:server=[^,]+", "");
+    return release.file().replaceAll("rollcall_generation \\{ default \\d+|syslog:server=\\S+", "");
   }
 
   private static String numbered(String prefix, int count) {

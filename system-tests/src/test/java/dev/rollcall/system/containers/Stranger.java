@@ -11,6 +11,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /** A pod in another namespace with none of Rollcall's credentials, and the node beside it. */
 final class Stranger implements AutoCloseable {
@@ -44,16 +47,18 @@ final class Stranger implements AutoCloseable {
   List<String> waysIntoEtcd() {
     Map<String, String> members = target.pods("etcd");
     assertThat(members).isNotEmpty();
-    Stream<List<String>> commands = members.entrySet().stream()
-        .flatMap(member -> ports(member.getKey()).map(port -> member.getValue() + ":" + port))
-        .flatMap(place -> Stream.of("http://" + place, "https://" + place))
-        .flatMap(this::attempts);
+    Stream<List<String>> commands =
+        members.entrySet().stream()
+            .flatMap(member -> ports(member.getKey()).map(port -> member.getValue() + ":" + port))
+            .flatMap(place -> Stream.of("http://" + place, "https://" + place))
+            .flatMap(this::attempts);
     return Flux.fromStream(commands)
         .flatMap(
             command ->
                 Mono.just(String.join(" ", command))
                     .filter(text -> Shell.attempt(Map.of(), command).exitCode() == 0)
-                    .subscribeOn(Schedulers.boundedElastic()), 8)
+                    .subscribeOn(Schedulers.boundedElastic()),
+            8)
         .collectList()
         .block();
   }

@@ -309,7 +309,10 @@ class TeamsTest {
                     "many-" + number,
                     "web-" + number % 100,
                     "10.98." + number / 250 + "." + (1 + number % 250)));
-    eventually(() -> assertThat(api.ids("web-99")).hasSize(count / 100));
+    eventually(
+        () ->
+            IntStream.range(0, 100)
+                .forEach(service -> assertThat(api.ids("web-" + service)).hasSize(count / 100)));
     teamA.kubectl("delete", "crd", "staticservices.rollcall.dev");
     try {
       eventually(

@@ -2,6 +2,7 @@ package dev.rollcall.system.gateway;
 
 import static dev.rollcall.system.rig.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Certificates;
@@ -91,12 +92,15 @@ class OperatorFilesTest {
   @Test
   void aRefusedFileWithNoGoodVersionClosesTheGatewayUntilItIsMended() {
     Path guard = Project.write(folder.resolve("server/access check.conf"), "auth_requets a;");
+    Project.write(
+        folder.resolve("http/own.conf"), "server { listen " + tlsAddress + "; return 200; }");
     stack.api.register("closed", one);
     try (Gateway gateway = withExtras()) {
       assertThat(gateway.process().log())
           .contains(
               "access check.conf is left out", "unknown directive \"auth_requets\" in line 1");
       assertClosed(gateway);
+      assertThatThrownBy(() -> Load.once("http://" + tlsAddress)).hasMessageContaining("refused");
 
       Project.write(guard, "deny all;");
       eventually(() -> gateway.fresh("/closed/").expect(403));
@@ -239,6 +243,57 @@ class OperatorFilesTest {
 
       Certificates.install(Certificates.make("late"), folder);
       eventually(() -> assertThat(certificateFor("any.test")).isEqualTo("late"));
+    }
+  }
+
+  @Test
+  void headersHoldHoweverTheFilesAreWritten() {
+    Path included =
+        Project.write(folder.resolve("more/a b.inc"), "proxy_set_header X-Included gateway;");
+    Project.write(folder.resolve("http/tenant.conf"), "proxy_set_header X-Tenant 'gateway; #1';");
+    Project.write(
+        folder.resolve("server/odd.conf"),
+        """
+        location = /note { return 200 "order #1 {
+          proxy_set_header X-Plain x;"; }  # proxy_set_header X-Plain x;
+        set $where ${host};
+        proxy_set_header
+          "X-Wrapped" gateway;
+        include "%s";
+        """
+            .formatted(included.resolveSibling("a *.inc")));
+    stack.api.register("headed", one);
+    try (Gateway gateway = withExtras()) {
+      String[] headers =
+          Stream.concat(
+                  Stream.of("X_Plain", "kept"),
+                  Stream.of("X_Included", "X-Tenant", "X_Tenant", "X_Wrapped", "X-Forwarded-Host")
+                      .flatMap(name -> Stream.of(name, "forged")))
+              .toArray(String[]::new);
+
+      assertThat(gateway.fresh("/headed/", headers).expect(200).body())
+          .contains("\"x-tenant\":\"gateway; #1\"", "x-included", "x-wrapped", "kept")
+          .doesNotContain("forged");
+    }
+  }
+
+  @Test
+  void aFileThatFailsLaterStaysAndCanBeMendedBesideAnotherFault() {
+    Path included = Project.write(folder.resolve("more/guard.inc"), "deny all;");
+    Path guard = Project.write(folder.resolve("server/guard.conf"), "include " + included + ";");
+    Path other = Project.write(folder.resolve("http/other.conf"), "");
+    stack.api.register("earlier", one);
+    try (Gateway gateway = withExtras()) {
+      Project.write(other, "nonsense;");
+      eventually(() -> assertThat(gateway.status().path("leftOut").asInt()).isOne());
+      assertThat(included.toFile().delete()).isTrue();
+      stack.api.register("later", one);
+      eventually(() -> assertThat(gateway.process().log()).contains("guard.inc\" failed"));
+      gateway.fresh("/earlier/").expect(403);
+
+      Project.write(guard, "allow all;");
+
+      eventually(() -> gateway.fresh("/later/").expect(200));
     }
   }
 

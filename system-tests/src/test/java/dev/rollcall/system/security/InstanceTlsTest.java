@@ -36,7 +36,15 @@ class InstanceTlsTest {
 
   @AutoClose
   private static final Stack stack =
-      new Stack(List.of(new Etcd()), Map.of("GATEWAY_CA_FILE", AUTHORITIES.toString()));
+      new Stack(
+          List.of(new Etcd()),
+          Map.of(
+              "GATEWAY_CA_FILE",
+              AUTHORITIES.toString(),
+              "GATEWAY_TLS_DIR",
+              PAY.toString(),
+              "GATEWAY_TLS_LISTEN",
+              "127.0.0.1:" + Project.freePort()));
 
   private final Api api = stack.api;
   private final Gateway gateway = stack.gateway;
