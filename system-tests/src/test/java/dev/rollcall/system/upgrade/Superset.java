@@ -35,7 +35,10 @@ final class Superset {
     if (earlier.isArray() && later.isArray()) {
       return earlier.valueStream().flatMap(item -> compareWithClosest(path, item, later));
     }
-    return lostUnless(earlier.equals(later), path);
+    // A schema's type may be one name or a list of them.
+    return later.isArray() && path.endsWith("/type")
+        ? compareWithClosest(path, earlier, later)
+        : lostUnless(earlier.equals(later), path);
   }
 
   private static Stream<String> compareField(

@@ -18,6 +18,8 @@ class SupersetTest {
           {properties: {a: {}}}             | {properties: {}}                  | /properties/a
           {properties: {summary: {}}}       | {properties: {}}                  | /properties/summary
           {description: a, type: string}    | {type: integer}                   | /type
+          {type: string}                    | {type: [integer, string]}         |
+          {type: string}                    | {type: [integer, boolean]}        | /type/string
           {enum: [a, b]}                    | {enum: [c, b, a]}                 |
           {enum: [a, b]}                    | {enum: [a]}                       | /enum/b
           {required: [a, b]}                | {required: [b]}                   |
