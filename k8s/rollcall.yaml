@@ -80,6 +80,12 @@ spec:
                   - version
                   type: object
                 type: array
+              pools:
+                description: The pools of gateways that serve it. Only default if
+                  left out.
+                items:
+                  type: string
+                type: array
               preferZone:
                 description: The zone to use while it has instances.
                 type: string
@@ -525,7 +531,7 @@ data:
     # Answered once, so that constant changes cannot keep a gateway from ever starting. After ten tries
     # there is no working controller, so nothing is being confirmed and the mounted file will do.
     if [ -n "${GATEWAY_CONTROLLER_URL:-}" ] && [ ! -s "$required" ]; then
-      timeout 2 wget -Y off -qO "$required" "$GATEWAY_CONTROLLER_URL/generation" || {
+      timeout 2 wget -Y off -qO "$required" "$GATEWAY_CONTROLLER_URL/generation?pool=${GATEWAY_POOL:-default}" || {
         echo >>"$required.tries"
         [ "$(wc -l <"$required.tries")" -ge 10 ]
       }
@@ -663,9 +669,7 @@ data:
   
     reload() {
       retry_at_tick=0
-      read_workers "$master"
-      kill -HUP "$master" || true
-      hand_over "$master" "$workers"
+      hand_over "$master" || retry_at_tick=$((ticks + 100))
     }
   
     # For the next 30 s, the change takes the blame for a reload that fails with no other cause.
@@ -702,7 +706,8 @@ data:
   
     # Succeeds once nginx has written its process id, from which time it handles signals.
     start_nginx() {
-      rm -f nginx.pid emergencies
+      rm -f nginx.pid emergencies relay/*
+      note_handover
       become_nginx &
       master=$!
       until [ -s nginx.pid ]; do
@@ -720,6 +725,7 @@ data:
     cp -f "$here"/*.conf "$GATEWAY_WORK_DIR/"
     cd "$GATEWAY_WORK_DIR"
     rm -f required-generation*
+    forget_handovers
     forget_published_file
     forget_operator_files
     forget_old_workers
@@ -746,38 +752,84 @@ data:
       sleep 0.05 || true
     done
     trap '' TERM INT QUIT HUP
+    # Retired workers need current ones to relay to, for as long as they have connections.
+    if kill -0 "$master" 2>/dev/null && has_retired_workers; then
+      close_listeners
+      reload
+      while [ "$retry_at_tick" = 0 ] && kill -0 "$master" 2>/dev/null && has_retired_workers; do
+        tick || true
+        sleep 0.05 || true
+      done
+    fi
     kill -QUIT "$master" 2>/dev/null || true
     wait "$master"
   handover.sh: |
     # shellcheck shell=sh
-    # At a reload, nginx leaves new connections to its old workers for 100 ms after the new ones have
-    # started. This spares a change that wait, where Linux lists a process's children. gateway.sh sources it.
+    # Retires the old workers after a reload. A retired worker relays each new request to the current ones
+    # (relay.conf), so no request is routed by an old file. gateway.sh sources this.
+  
+    forget_handovers() {
+      rm -rf relay retired
+      # Whoever reaches the relay's sockets gets past the operator's access checks.
+      (umask 077 && mkdir relay retired)
+      all_relay=true
+    }
   
     read_workers() { # the master's process id
       workers=
-      { read -r workers <"/proc/$1/task/$1/children"; } 2>/dev/null || true
+      if [ -e "/proc/$1/task/$1/children" ]; then
+        read -r workers <"/proc/$1/task/$1/children" || true
+      else
+        workers=$(ps -A -o pid,ppid | awk -v master="$1" '$2 == master { printf "%s ", $1 }')
+      fi
     }
   
-    # Waits up to a second for a new worker, and then tells the old ones to finish their requests and end.
-    hand_over() { # the master's process id, its workers from before the reload
-      tries=0
-      while [ -n "$2" ] && [ ! -s emergencies ] && [ $((tries += 1)) -le 60 ]; do
+    # Succeeds if a retired worker still runs.
+    has_retired_workers() {
+      ended='' running=false
+      for mark in retired/*; do
+        if kill -0 "${mark#*/}" 2>/dev/null; then running=true; else ended="$ended $mark"; fi
+      done
+      # shellcheck disable=SC2086 # There are several.
+      rm -f $ended
+      "$running"
+    }
+  
+    # Tells the admin port that no file before rollcall.conf routes a new request. The workers of a file
+    # from release 0.2.0 do not relay, so after one of those the controller has to go by the clock.
+    # shellcheck disable=SC2154 # published-file.sh sets them.
+    note_handover() {
+      if "$all_relay"; then printf %s "$generation"; else printf null; fi >next-count && mv next-count handed-over
+      all_relay=$relays
+    }
+  
+    # Reloads nginx, and waits until it has new workers or has refused. Fails if neither happens in a minute.
+    hand_over() { # the master's process id
+      has_retired_workers || true
+      read_workers "$1"
+      before=$workers tries=0
+      kill -HUP "$1" || return
+      until [ -s emergencies ]; do
         sleep 0.015 || true
+        [ $((tries += 1)) -le 4000 ] && kill -0 "$1" 2>/dev/null || return
         read_workers "$1"
         outgoing='' replaced=false
         for worker in $workers; do
-          case " $2 " in *" $worker "*) outgoing="$outgoing $worker" ;; *) replaced=true ;; esac
+          case " $before " in *" $worker "*) outgoing="$outgoing $worker" ;; *) replaced=true ;; esac
         done
-        if "$replaced"; then
-          # shellcheck disable=SC2086 # There are several.
-          kill -QUIT $outgoing 2>/dev/null || true
-          return
-        fi
+        "$replaced" || continue
+        # nginx itself would leave new connections to the old workers for another 100 ms.
+        # shellcheck disable=SC2086 # There are several.
+        kill -QUIT $outgoing 2>/dev/null || true
+        for worker in $outgoing; do true >"retired/$worker" || return; done
+        note_handover
+        return
       done
     }
   headers.awk: |
     # Completes the headers that are set for instances. It reads a list of the operator's parts, and adds lines
     # to the files named by the variables http and server, which nginx includes at those two levels.
+    # It also copies the servers' timeouts, limits and TLS towards instances to the file named by relayed.
   
     # Splits a file into statements as nginx does, and acts on those outside any block.
     function scan(command, level, nesting,    line, token, word, count, text, depth, open) {
@@ -813,6 +865,8 @@ data:
         scan("awk 1 " argument " 2>/dev/null </dev/null", level, nesting + 1)
       } else if (directive ~ /^(proxy|grpc)_set_header$/) {
         add(level, directive, tolower(argument), statement)
+      } else if (level == server && directive ~ /^(proxy|grpc|client|large_client|send)_/ && directive !~ /_(set|cache|store|intercept|cookie|redirect)/) {
+        print statement >>relayed
       }
     }
   
@@ -838,6 +892,7 @@ data:
     }
   
     BEGIN {
+      printf "" >relayed
       scan("cat headers.conf", http)
       # nginx sets these itself.
       for (i = split("content-length transfer-encoding", own, " "); i; i--) {
@@ -873,6 +928,9 @@ data:
     proxy_set_header X-Forwarded-Prefix $rollcall_prefix;
     # Instances would trust this from the gateway, so a caller may not send it.
     proxy_set_header Forwarded "";
+    # Empty, except on the way from a retired worker to a current one.
+    proxy_set_header Rollcall-Caller $rollcall_relayed_caller;
+    proxy_set_header Rollcall-Host $rollcall_relayed_host;
   
     grpc_set_header Host $rollcall_host;
     grpc_set_header X-Request-Id $rollcall_request_id;
@@ -882,6 +940,14 @@ data:
     grpc_set_header X-Forwarded-Port $rollcall_forwarded_port;
     grpc_set_header X-Forwarded-Prefix $rollcall_prefix;
     grpc_set_header Forwarded "";
+    grpc_set_header Rollcall-Caller $rollcall_relayed_caller;
+    grpc_set_header Rollcall-Host $rollcall_relayed_host;
+  if-retired.conf: |
+    # The controller's file includes this before it routes a request. handover.sh marks the retired workers.
+    open_file_cache off;
+    if (-f retired/$pid) {
+      rewrite ^ $rollcall_relay last;
+    }
   includes.sh: |
     # shellcheck shell=sh
     # Turns a list of the operator's parts into the files that nginx includes. gateway.sh sources this.
@@ -891,10 +957,10 @@ data:
       if [ -s missing ]; then grep -Ev '^(http|server) ' || true; else cat; fi >parts
       write_operator_lines <parts
       # shellcheck disable=SC2154 # gateway.sh sets it.
-      awk -v http=next-operator-http -v server=next-operator-server -f "$here/headers.awk" parts
+      awk -v http=next-operator-http -v server=next-operator-server -v relayed=next-operator-relayed -f "$here/headers.awk" parts
       write_verification "$(awk '$1 == "ca" { print $2 }' parts)"
       write_closure
-      for included in operator-http operator-server verify-tls closed; do mv "next-$included" "$included.conf"; done
+      for included in operator-http operator-server operator-relayed verify-tls closed; do mv "next-$included" "$included.conf"; done
     }
   
     write_operator_lines() {
@@ -1004,6 +1070,10 @@ data:
       map "" $rollcall_service { default ""; }
       map "" $rollcall_uri { default ""; }
       map "" $rollcall_peer_name { default ""; }
+      map "" $rollcall_next { default ""; }
+      # relay.conf sets these.
+      map "" $rollcall_relayed_caller { default ""; }
+      map "" $rollcall_relayed_host { default ""; }
   
       proxy_http_version 1.1;
       proxy_buffering off;
@@ -1044,15 +1114,16 @@ data:
         location = /status {
           ssi on;
           ssi_types *;
-          set $rollcall_status '{"generation":$rollcall_generation,"lingerMillis":$rollcall_linger_millis,"cuts":<!--# include virtual="/cuts" -->,"leftOut":<!--# include virtual="/left-out-count" -->}\n';
+          set $rollcall_status '{"generation":$rollcall_generation,"handedOver":<!--# include virtual="/handed-over" -->,"lingerMillis":$rollcall_linger_millis,"cuts":<!--# include virtual="/cuts" -->,"leftOut":<!--# include virtual="/left-out-count" -->}\n';
           # A closed gateway fails its probes. It still tells its generation, so it holds up no drain.
           if ($rollcall_closed) {
             return 503 $rollcall_status;
           }
           return 200 $rollcall_status;
         }
-        location ~ ^/(cuts|left-out-count)$ {
+        location ~ ^/(handed-over|cuts|left-out-count)$ {
           internal;
+          open_file_cache off;
           root .;
         }
         location / {
@@ -1060,8 +1131,25 @@ data:
         }
       }
   
+      # Holds the relay's sockets open, whatever servers the controller's file has.
+      server {
+        listen unix:relay/public.sock backlog=65535;
+        listen unix:relay/export.sock backlog=65535;
+        return 503;
+      }
+      map "$server_protocol $request_uri $content_type" $rollcall_relay {
+        "~^HTTP/2.0 [\w./-]+ application/grpc($|[+;])" relay-grpc;
+        default relay-http;
+      }
+      # A retired worker sets the operator's headers for the caller's protocol only, so that may not change.
+      map "$server_protocol $rollcall_next" $rollcall_relayed_next {
+        "~^HTTP/(?:2.0 http|1.1 grpc)" no-route;
+        default $rollcall_next;
+      }
+  
       include operator-http.conf;
       include rollcall.conf;
+      include rollcall-relayed.conf;
   
       include trust.conf;
       include forwarding.conf;
@@ -1223,7 +1311,7 @@ data:
     # Tests a list of parts with the published file. It works in another folder, as nginx may be
     # reading this one.
     accepted_with() (
-      mkdir -p trial/temp && cp -f ./*.conf ./*.map trial/ && cd trial && { [ -e copies ] || ln -s ../copies .; } &&
+      mkdir -p trial/temp trial/relay && cp -f ./*.conf ./*.map trial/ && cd trial && { [ -e copies ] || ln -s ../copies .; } &&
         write_includes && accepted
     )
   
@@ -1354,7 +1442,7 @@ data:
     # Copies the controller's file into the work folder, as rollcall.conf. gateway.sh sources this.
   
     write_placeholder() {
-      cat >rollcall.conf <<'CONF'
+      cat >next.conf <<'CONF'
     map "" $rollcall_generation { default 0; }
     server {
       include listen-default.conf;
@@ -1363,6 +1451,18 @@ data:
       location / {}
     }
     CONF
+      install_next
+      relays=true
+    }
+  
+    # Puts next.conf in place, with a copy of its servers for the requests that retired workers relay.
+    install_next() {
+      sed -n '/^server {$/,/^}/ { s/include listen/include relay-listen/; /include if-retired/d; s/rollcall_next /rollcall_relayed_next /; p; }' \
+        next.conf >rollcall-relayed.conf && mv next.conf rollcall.conf || return
+      generation=$(awk '$3 == "$rollcall_generation" { print $6; exit }' rollcall.conf)
+      generation=${generation%;} generation=${generation:-0} relays=true
+      # shellcheck disable=SC2034 # handover.sh reads it.
+      grep -q rollcall_relayed_next rollcall-relayed.conf || relays=false
     }
   
     forget_published_file() {
@@ -1388,7 +1488,7 @@ data:
         case $source in
           *.gz) gzip -dc <taken >next.conf ;;
           *) cp taken next.conf ;;
-        esac && name_instances && mv next.conf rollcall.conf && return
+        esac && name_instances && install_next && return
         rm -f taken
         return 1
       done
@@ -1426,6 +1526,64 @@ data:
       "~^(\S+) \1(?:[/?#;]|$)" /$rollcall_tail;
       default $rollcall_prefix/$rollcall_tail;
     }
+  relay.conf: |
+    # How a retired worker passes a request to the current workers. The operator's lines about callers act
+    # here, where the caller's connection is. relayed.conf is the other end, which routes and sets the limits.
+    location = relay-http {
+      internal;
+      set $rollcall_relayed_caller $rollcall_caller;
+      set $rollcall_relayed_host $host;
+      client_max_body_size 0;
+      proxy_bind off;
+      proxy_http_version 1.1;
+      proxy_read_timeout 25h;
+      proxy_send_timeout 25h;
+      proxy_pass http://unix:relay/public.sock:$request_uri;
+    }
+    location = relay-grpc {
+      internal;
+      set $rollcall_relayed_caller $rollcall_caller;
+      set $rollcall_relayed_host $host;
+      client_max_body_size 0;
+      client_body_timeout 24h;
+      grpc_bind off;
+      grpc_read_timeout 25h;
+      grpc_send_timeout 25h;
+      rewrite ^ $request_uri break;
+      grpc_pass unix:relay/public.sock;
+    }
+  relayed.conf: |
+    # For the servers that take requests from retired workers (relay.conf). Those have checked the caller's
+    # access and set the headers, so none of the operator's lines for callers may act a second time.
+    include closed.conf;
+    include operator-relayed.conf;
+    include no-auth-request.conf;
+    auth_basic off;
+    allow all;
+    limit_req_dry_run on;
+    limit_conn_dry_run on;
+    # One line of each kind hides the inherited ones.
+    add_header Rollcall-Caller "";
+    error_page 418 /;
+    # A kept connection would outlast the next reload.
+    keepalive_timeout 0;
+  
+    set $rollcall_caller $http_rollcall_caller;
+    set $rollcall_routed_host $http_rollcall_host;
+    set $rollcall_forwarded_host $http_x_forwarded_host;
+    set $rollcall_forwarded_port $http_x_forwarded_port;
+  
+    proxy_set_header Host $http_host;
+    proxy_set_header Upgrade $rollcall_upgrade;
+    proxy_set_header Connection $rollcall_connection;
+    proxy_set_header X-Forwarded-Prefix $rollcall_prefix;
+    proxy_set_header Rollcall-Caller "";
+    proxy_set_header Rollcall-Host "";
+  
+    grpc_set_header Host $http_host;
+    grpc_set_header X-Forwarded-Prefix $rollcall_prefix;
+    grpc_set_header Rollcall-Caller "";
+    grpc_set_header Rollcall-Host "";
   settings.sh: |
     # shellcheck shell=sh
     # Turns the environment into the files that nginx.conf includes. gateway.sh sources this.
@@ -1471,6 +1629,7 @@ data:
       write_http >http.conf
       write_trust >trust.conf
       write_listeners
+      write_relay
       accepted
     }
   
@@ -1546,14 +1705,27 @@ data:
     public_listeners() { # options
       listen "$GATEWAY_LISTEN" "$proxy_protocol $*"
       if [ -n "$GATEWAY_TLS_DIR" ]; then listen "$GATEWAY_TLS_LISTEN" "ssl $proxy_protocol $*"; fi
-      echo "include closed.conf; include operator-server.conf;"
+      echo "include closed.conf; include operator-server.conf; include relay.conf;"
     }
   
     write_listeners() {
       public_listeners "" >listen.conf
       public_listeners default_server backlog=4096 >listen-default.conf
       listen "$GATEWAY_ADMIN_LISTEN" >listen-admin.conf
-      { listen "$GATEWAY_EXPORT_LISTEN" && echo "include closed.conf;"; } >listen-export.conf
+      { listen "$GATEWAY_EXPORT_LISTEN" && echo "include closed.conf;" && sed s/public.sock/export.sock/ relay.conf; } >listen-export.conf
+    }
+  
+    write_relay() {
+      echo "listen unix:relay/public.sock; include relayed.conf;" >relay-listen.conf
+      echo "listen unix:relay/public.sock default_server; include relayed.conf;" >relay-listen-default.conf
+      echo "listen unix:relay/export.sock default_server; include relayed.conf;" >relay-listen-export.conf
+      if supports "auth_request off;"; then echo "auth_request off;"; fi >no-auth-request.conf
+    }
+  
+    # From the next reload on, callers can no longer connect.
+    close_listeners() {
+      GATEWAY_LISTEN=unix:relay/closed GATEWAY_TLS_LISTEN=unix:relay/closed-tls GATEWAY_EXPORT_LISTEN=unix:relay/closed-export
+      write_listeners
     }
   temp-paths.conf: |
     # nginx makes these folders at start, by default in a place that it may not write to.
@@ -1562,6 +1734,33 @@ data:
     fastcgi_temp_path temp/fastcgi;
     uwsgi_temp_path temp/uwsgi;
     scgi_temp_path temp/scgi;
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: rollcall-controller.left-out
+  labels:
+    app.kubernetes.io/component: controller
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.3.0
+rules:
+  # A pod with no zone of its own has its node's.
+  - {apiGroups: [""], resources: [nodes], verbs: [list, watch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: rollcall-controller.left-out
+  labels:
+    app.kubernetes.io/component: controller
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.3.0
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rollcall-controller.left-out}
+subjects:
+  - {kind: ServiceAccount, name: rollcall-controller, namespace: "left-out"}
+
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -1613,7 +1812,6 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rollcall-controller}
 subjects:
   - {kind: ServiceAccount, name: rollcall-controller}
-
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -1770,6 +1968,8 @@ spec:
           value: rollcall-upstreams
         - name: ROLLCALL_KUBERNETES_DEPLOYMENT
           value: rollcall-controller
+        - name: ROLLCALL_KUBERNETES_GATEWAY_DEPLOYMENT
+          value: rollcall-gateway
         - name: ROLLCALL_KUBERNETES_GATEWAY_SELECTOR
           value: app.kubernetes.io/name=rollcall,app.kubernetes.io/instance=rollcall,app.kubernetes.io/component=gateway
         - name: ROLLCALL_KUBERNETES_GATEWAYS_EXPECTED
@@ -1889,7 +2089,7 @@ spec:
   template:
     metadata:
       labels: {"app.kubernetes.io/component":"gateway","app.kubernetes.io/instance":"rollcall","app.kubernetes.io/name":"rollcall"}
-      annotations: {"rollcall.dev/base-checksum":"4e0184b2ed853f8352796da3a72bfe6e64298a7abf579f93f0de547beb851909"}
+      annotations: {"rollcall.dev/base-checksum":"0ce52480494dc47164a37ab33e80768f14566c308fb8d8f59304c25f73fad0b6"}
     spec:
       automountServiceAccountToken: false
       containers:

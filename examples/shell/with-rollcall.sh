@@ -37,5 +37,7 @@ until [ "$(call DELETE "$url?wait=5s" --max-time 8)" = 200 ]; do
   [ "$(date +%s)" -lt $deadline ] || { echo "rollcall: the drain was not confirmed" >&2 && break; }
   sleep 1
 done
+# Callers that look instances up need a moment to learn of it.
+sleep 1
 kill -TERM $server 2>/dev/null
 wait $server

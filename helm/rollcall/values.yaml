@@ -17,7 +17,7 @@ auth:
 
 # The namespaces besides Rollcall's own that may use it, and what each may claim: see docs/teams.md.
 #   team-a: [web, "web-*"]
-#   team-b: {services: [shop], hosts: [shop.example.com], paths: [/api/shop]}
+#   team-b: {services: [shop], hosts: [shop.example.com], paths: [/api/shop], pools: [default, public]}
 teams: {}
 
 registry:
@@ -120,6 +120,8 @@ controller:
   registryUrls: []
   # Give each registered service a Kubernetes Service of its name, which leads to the gateway.
   exportServices: false
+  # Give a pod with no zone its node's. That takes a ClusterRole to list nodes.
+  nodeZones: true
   env: []
   resources:
     requests: {cpu: 100m, memory: 256Mi}
@@ -224,6 +226,10 @@ gateway:
   extraVolumeMounts: []
   extraContainers: []
   extraInitContainers: []
+
+# More pools of gateways, by name: see docs/pools.md. Each takes every value of gateway, and services.
+#   public: {service: {type: LoadBalancer}, services: [shop, "web-*"]}
+pools: {}
 
 etcd:
   # 1 or 3. It cannot change after the install.

@@ -78,6 +78,12 @@ spec:
                   - version
                   type: object
                 type: array
+              pools:
+                description: The pools of gateways that serve it. Only default if
+                  left out.
+                items:
+                  type: string
+                type: array
               preferZone:
                 description: The zone to use while it has instances.
                 type: string

@@ -6,7 +6,7 @@ required=${GATEWAY_WORK_DIR:-/tmp/gateway}/required-generation
 # Answered once, so that constant changes cannot keep a gateway from ever starting. After ten tries
 # there is no working controller, so nothing is being confirmed and the mounted file will do.
 if [ -n "${GATEWAY_CONTROLLER_URL:-}" ] && [ ! -s "$required" ]; then
-  timeout 2 wget -Y off -qO "$required" "$GATEWAY_CONTROLLER_URL/generation" || {
+  timeout 2 wget -Y off -qO "$required" "$GATEWAY_CONTROLLER_URL/generation?pool=${GATEWAY_POOL:-default}" || {
     echo >>"$required.tries"
     [ "$(wc -l <"$required.tries")" -ge 10 ]
   }

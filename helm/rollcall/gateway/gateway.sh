@@ -31,9 +31,7 @@ accepted() { (become_nginx -t -q); }
 
 reload() {
   retry_at_tick=0
-  read_workers "$master"
-  kill -HUP "$master" || true
-  hand_over "$master" "$workers"
+  hand_over "$master" || retry_at_tick=$((ticks + 100))
 }
 
 # For the next 30 s, the change takes the blame for a reload that fails with no other cause.
@@ -70,7 +68,8 @@ tick() {
 
 # Succeeds once nginx has written its process id, from which time it handles signals.
 start_nginx() {
-  rm -f nginx.pid emergencies
+  rm -f nginx.pid emergencies relay/*
+  note_handover
   become_nginx &
   master=$!
   until [ -s nginx.pid ]; do
@@ -88,6 +87,7 @@ mkdir -p "$GATEWAY_WORK_DIR/temp"
 cp -f "$here"/*.conf "$GATEWAY_WORK_DIR/"
 cd "$GATEWAY_WORK_DIR"
 rm -f required-generation*
+forget_handovers
 forget_published_file
 forget_operator_files
 forget_old_workers
@@ -114,5 +114,14 @@ while ! "$stopping" && kill -0 "$master" 2>/dev/null; do
   sleep 0.05 || true
 done
 trap '' TERM INT QUIT HUP
+# Retired workers need current ones to relay to, for as long as they have connections.
+if kill -0 "$master" 2>/dev/null && has_retired_workers; then
+  close_listeners
+  reload
+  while [ "$retry_at_tick" = 0 ] && kill -0 "$master" 2>/dev/null && has_retired_workers; do
+    tick || true
+    sleep 0.05 || true
+  done
+fi
 kill -QUIT "$master" 2>/dev/null || true
 wait "$master"

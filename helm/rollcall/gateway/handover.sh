@@ -1,26 +1,62 @@
 # shellcheck shell=sh
-# At a reload, nginx leaves new connections to its old workers for 100 ms after the new ones have
-# started. This spares a change that wait, where Linux lists a process's children. gateway.sh sources it.
+# Retires the old workers after a reload. A retired worker relays each new request to the current ones
+# (relay.conf), so no request is routed by an old file. gateway.sh sources this.
+
+forget_handovers() {
+  rm -rf relay retired
+  # Whoever reaches the relay's sockets gets past the operator's access checks.
+  (umask 077 && mkdir relay retired)
+  all_relay=true
+}
 
 read_workers() { # the master's process id
   workers=
-  { read -r workers <"/proc/$1/task/$1/children"; } 2>/dev/null || true
+  if [ -e "/proc/$1/task/$1/children" ]; then
+    read -r workers <"/proc/$1/task/$1/children" || true
+  else
+    workers=$(ps -A -o pid,ppid | awk -v master="$1" '$2 == master { printf "%s ", $1 }')
+  fi
 }
 
-# Waits up to a second for a new worker, and then tells the old ones to finish their requests and end.
-hand_over() { # the master's process id, its workers from before the reload
-  tries=0
-  while [ -n "$2" ] && [ ! -s emergencies ] && [ $((tries += 1)) -le 60 ]; do
+# Succeeds if a retired worker still runs.
+has_retired_workers() {
+  ended='' running=false
+  for mark in retired/*; do
+    if kill -0 "${mark#*/}" 2>/dev/null; then running=true; else ended="$ended $mark"; fi
+  done
+  # shellcheck disable=SC2086 # There are several.
+  rm -f $ended
+  "$running"
+}
+
+# Tells the admin port that no file before rollcall.conf routes a new request. The workers of a file
+# from release 0.2.0 do not relay, so after one of those the controller has to go by the clock.
+# shellcheck disable=SC2154 # published-file.sh sets them.
+note_handover() {
+  if "$all_relay"; then printf %s "$generation"; else printf null; fi >next-count && mv next-count handed-over
+  all_relay=$relays
+}
+
+# Reloads nginx, and waits until it has new workers or has refused. Fails if neither happens in a minute.
+hand_over() { # the master's process id
+  has_retired_workers || true
+  read_workers "$1"
+  before=$workers tries=0
+  kill -HUP "$1" || return
+  until [ -s emergencies ]; do
     sleep 0.015 || true
+    [ $((tries += 1)) -le 4000 ] && kill -0 "$1" 2>/dev/null || return
     read_workers "$1"
     outgoing='' replaced=false
     for worker in $workers; do
-      case " $2 " in *" $worker "*) outgoing="$outgoing $worker" ;; *) replaced=true ;; esac
+      case " $before " in *" $worker "*) outgoing="$outgoing $worker" ;; *) replaced=true ;; esac
     done
-    if "$replaced"; then
-      # shellcheck disable=SC2086 # There are several.
-      kill -QUIT $outgoing 2>/dev/null || true
-      return
-    fi
+    "$replaced" || continue
+    # nginx itself would leave new connections to the old workers for another 100 ms.
+    # shellcheck disable=SC2086 # There are several.
+    kill -QUIT $outgoing 2>/dev/null || true
+    for worker in $outgoing; do true >"retired/$worker" || return; done
+    note_handover
+    return
   done
 }

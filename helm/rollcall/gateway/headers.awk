@@ -1,5 +1,6 @@
 # Completes the headers that are set for instances. It reads a list of the operator's parts, and adds lines
 # to the files named by the variables http and server, which nginx includes at those two levels.
+# It also copies the servers' timeouts, limits and TLS towards instances to the file named by relayed.
 
 # Splits a file into statements as nginx does, and acts on those outside any block.
 function scan(command, level, nesting,    line, token, word, count, text, depth, open) {
@@ -35,6 +36,8 @@ function note(level, directive, argument, statement, nesting) {
     scan("awk 1 " argument " 2>/dev/null </dev/null", level, nesting + 1)
   } else if (directive ~ /^(proxy|grpc)_set_header$/) {
     add(level, directive, tolower(argument), statement)
+  } else if (level == server && directive ~ /^(proxy|grpc|client|large_client|send)_/ && directive !~ /_(set|cache|store|intercept|cookie|redirect)/) {
+    print statement >>relayed
   }
 }
 
@@ -60,6 +63,7 @@ function drop_spellings(level, directive, start, rest,    at) {
 }
 
 BEGIN {
+  printf "" >relayed
   scan("cat headers.conf", http)
   # nginx sets these itself.
   for (i = split("content-length transfer-encoding", own, " "); i; i--) {

@@ -6,10 +6,10 @@ write_includes() {
   if [ -s missing ]; then grep -Ev '^(http|server) ' || true; else cat; fi >parts
   write_operator_lines <parts
   # shellcheck disable=SC2154 # gateway.sh sets it.
-  awk -v http=next-operator-http -v server=next-operator-server -f "$here/headers.awk" parts
+  awk -v http=next-operator-http -v server=next-operator-server -v relayed=next-operator-relayed -f "$here/headers.awk" parts
   write_verification "$(awk '$1 == "ca" { print $2 }' parts)"
   write_closure
-  for included in operator-http operator-server verify-tls closed; do mv "next-$included" "$included.conf"; done
+  for included in operator-http operator-server operator-relayed verify-tls closed; do mv "next-$included" "$included.conf"; done
 }
 
 write_operator_lines() {

@@ -61,7 +61,7 @@ copy_parts() {
 # Tests a list of parts with the published file. It works in another folder, as nginx may be
 # reading this one.
 accepted_with() (
-  mkdir -p trial/temp && cp -f ./*.conf ./*.map trial/ && cd trial && { [ -e copies ] || ln -s ../copies .; } &&
+  mkdir -p trial/temp trial/relay && cp -f ./*.conf ./*.map trial/ && cd trial && { [ -e copies ] || ln -s ../copies .; } &&
     write_includes && accepted
 )
 

@@ -2,7 +2,7 @@
 # Copies the controller's file into the work folder, as rollcall.conf. gateway.sh sources this.
 
 write_placeholder() {
-  cat >rollcall.conf <<'CONF'
+  cat >next.conf <<'CONF'
 map "" $rollcall_generation { default 0; }
 server {
   include listen-default.conf;
@@ -11,6 +11,18 @@ server {
   location / {}
 }
 CONF
+  install_next
+  relays=true
+}
+
+# Puts next.conf in place, with a copy of its servers for the requests that retired workers relay.
+install_next() {
+  sed -n '/^server {$/,/^}/ { s/include listen/include relay-listen/; /include if-retired/d; s/rollcall_next /rollcall_relayed_next /; p; }' \
+    next.conf >rollcall-relayed.conf && mv next.conf rollcall.conf || return
+  generation=$(awk '$3 == "$rollcall_generation" { print $6; exit }' rollcall.conf)
+  generation=${generation%;} generation=${generation:-0} relays=true
+  # shellcheck disable=SC2034 # handover.sh reads it.
+  grep -q rollcall_relayed_next rollcall-relayed.conf || relays=false
 }
 
 forget_published_file() {
@@ -36,7 +48,7 @@ take_published_file() {
     case $source in
       *.gz) gzip -dc <taken >next.conf ;;
       *) cp taken next.conf ;;
-    esac && name_instances && mv next.conf rollcall.conf && return
+    esac && name_instances && install_next && return
     rm -f taken
     return 1
   done

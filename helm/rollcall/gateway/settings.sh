@@ -42,6 +42,7 @@ apply_settings() {
   write_http >http.conf
   write_trust >trust.conf
   write_listeners
+  write_relay
   accepted
 }
 
@@ -117,12 +118,25 @@ listen() { # port or address, options
 public_listeners() { # options
   listen "$GATEWAY_LISTEN" "$proxy_protocol $*"
   if [ -n "$GATEWAY_TLS_DIR" ]; then listen "$GATEWAY_TLS_LISTEN" "ssl $proxy_protocol $*"; fi
-  echo "include closed.conf; include operator-server.conf;"
+  echo "include closed.conf; include operator-server.conf; include relay.conf;"
 }
 
 write_listeners() {
   public_listeners "" >listen.conf
   public_listeners default_server backlog=4096 >listen-default.conf
   listen "$GATEWAY_ADMIN_LISTEN" >listen-admin.conf
-  { listen "$GATEWAY_EXPORT_LISTEN" && echo "include closed.conf;"; } >listen-export.conf
+  { listen "$GATEWAY_EXPORT_LISTEN" && echo "include closed.conf;" && sed s/public.sock/export.sock/ relay.conf; } >listen-export.conf
+}
+
+write_relay() {
+  echo "listen unix:relay/public.sock; include relayed.conf;" >relay-listen.conf
+  echo "listen unix:relay/public.sock default_server; include relayed.conf;" >relay-listen-default.conf
+  echo "listen unix:relay/export.sock default_server; include relayed.conf;" >relay-listen-export.conf
+  if supports "auth_request off;"; then echo "auth_request off;"; fi >no-auth-request.conf
+}
+
+# From the next reload on, callers can no longer connect.
+close_listeners() {
+  GATEWAY_LISTEN=unix:relay/closed GATEWAY_TLS_LISTEN=unix:relay/closed-tls GATEWAY_EXPORT_LISTEN=unix:relay/closed-export
+  write_listeners
 }

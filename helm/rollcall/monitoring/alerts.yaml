@@ -43,13 +43,19 @@ groups:
         for: 1m
         labels: {severity: warning}
         annotations:
-          summary: A gateway has not loaded the current routes, so drains are not confirmed.
+          summary: "A gateway of the pool {{ $labels.pool }} has not loaded the current routes, so drains are not confirmed."
+      - alert: RollcallPoolUnattended
+        expr: rollcall_pools_unattended > 0 and rollcall_controllers_leading == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: An installation on this etcd has no leading controller, so its pools hold up drains.
       - alert: RollcallPublishFailing
         expr: rate(rollcall_publication_failures_total[1m]) > 0
         for: 2m
         labels: {severity: critical}
         annotations:
-          summary: The controller cannot publish the gateway's file.
+          summary: "The controller cannot publish the file of the pool {{ $labels.pool }}."
       - alert: RollcallMassRemoval
         expr: rollcall_instances < 0.5 * max_over_time(rollcall_instances[5m]) and max_over_time(rollcall_instances[5m]) >= 10
         labels: {severity: warning}

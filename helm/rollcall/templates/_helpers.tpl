@@ -112,12 +112,6 @@ readinessProbe:
 admin read{{ if .Values.demo.enabled }} write.policy-service{{ end }}
 {{- end }}
 
-{{/* The most gateway pods that there can be. */}}
-{{- define "rollcall.mostGateways" -}}
-{{- $autoscaling := .Values.gateway.autoscaling | default dict }}
-{{- if $autoscaling.enabled }}{{ $autoscaling.maxReplicas | default 10 }}{{ else }}{{ .Values.gateway.replicas }}{{ end }}
-{{- end }}
-
 {{/* These two take a map from a folder in /etc/rollcall to a Secret, and skip those with no name. */}}
 {{- define "rollcall.mounts" -}}
 - {name: tmp, mountPath: /tmp}

@@ -8,7 +8,7 @@
 {{- range $long.services }}{{ $services = append $services (toString . | trim | lower) }}{{ end }}
 {{- range $long.hosts }}{{ $hosts = append $hosts (trim . | lower | trimSuffix ".") }}{{ end }}
 {{- range $long.paths }}{{ $paths = append $paths (trim . | trimPrefix "/" | print "/" | trimSuffix "/**" | trimSuffix "/" | default "/") }}{{ end }}
-{{- $_ := set $teams $namespace (dict "services" $services "hosts" $hosts "paths" $paths) }}
+{{- $_ := set $teams $namespace (dict "services" $services "hosts" $hosts "paths" $paths "pools" $long.pools) }}
 {{- end }}
 {{- toJson $teams }}
 {{- end }}
@@ -30,9 +30,17 @@ Fails if two teams overlap. Each entry becomes claims: texts that stand for a pr
 so hosts are written backwards. A host or a path also claims the service whose automatic route it is.
 */}}
 {{- define "rollcall.checkTeams" -}}
-{{- $domain := print "." (lower .Values.gateway.domain) }}
+{{- range $component, $values := include "rollcall.gateways" . | fromJson }}
+{{- if or (eq $component "gateway") $values.services }}{{ include "rollcall.checkTeamsInPool" (list $ $values) }}{{ end }}
+{{- end }}
+{{- end }}
+
+{{/* It takes (list $ VALUES). */}}
+{{- define "rollcall.checkTeamsInPool" -}}
+{{- $domain := print "." (lower (last .).domain) }}
+{{- $hasAutomatic := ne (toString (last .).automaticRoutes) "false" }}
 {{- $claims := list }}
-{{- range $namespace, $team := include "rollcall.teams" . | fromJson }}
+{{- range $namespace, $team := include "rollcall.teams" (first .) | fromJson }}
 {{- range $team.services }}
 {{- $claims = append $claims (dict "team" $namespace "entry" . "text" (print "service " .)) }}
 {{- end }}
@@ -53,7 +61,7 @@ so hosts are written backwards. A host or a path also claims the service whose a
 {{- range $other := $claims }}
 {{- $covers := or (eq $one.text $other.text) (and (hasSuffix "*" $one.text) (hasPrefix (trimSuffix "*" $one.text) $other.text)) }}
 {{- $automatic := or $one.automatic $other.automatic }}
-{{- $counts := or (not $automatic) (and $.Values.gateway.automaticRoutes (not (and $one.automatic $other.automatic))) }}
+{{- $counts := or (not $automatic) (and $hasAutomatic (not (and $one.automatic $other.automatic))) }}
 {{- if and $covers $counts (ne $one.team $other.team) }}
 {{- fail (printf "teams: %s of %s overlaps %s of %s%s" $one.entry $one.team $other.entry $other.team (empty $automatic | ternary "" ", by a service's automatic route")) }}
 {{- end }}

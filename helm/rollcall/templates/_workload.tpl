@@ -1,6 +1,6 @@
 {{/*
 Every workload. It takes (list $ COMPONENT), and joins the values of that name with the template
-rollcall.COMPONENT.own, which gives what is particular to it:
+rollcall.COMPONENT.own (for a pool, the gateway's), which gives what is particular to it:
   kind, spec    If it is no Deployment, and more of that object's spec
   annotations   For its pods
   pod           More of the pod's spec
@@ -8,7 +8,7 @@ rollcall.COMPONENT.own, which gives what is particular to it:
 */}}
 {{- define "rollcall.workload" -}}
 {{- $root := first . }}{{ $values := get $root.Values (last .) }}
-{{- $own := include (printf "rollcall.%s.own" (last .)) $root | fromYaml }}
+{{- $own := include (printf "rollcall.%s.own" (last . | splitList "-" | first)) $root | fromYaml }}
 {{- with $own.Error }}{{ fail . }}{{ end -}}
 apiVersion: apps/v1
 kind: {{ $own.kind | default "Deployment" }}

@@ -16,6 +16,9 @@ spec:
 {{- $secrets := dict "etcd-ca" .Values.etcd.external.caSecret "etcd-client" .Values.etcd.external.clientCertSecret }}
 container:
   name: controller
+  {{- with include "rollcall.poolArguments" . | fromJsonArray }}
+  args: {{ toJson . }}
+  {{- end }}
   ports:
     - {name: http, containerPort: 8762}
   env:
@@ -25,9 +28,10 @@ container:
     - {name: ROLLCALL_KUBERNETES_ENABLED, value: "true"}
     - {name: ROLLCALL_KUBERNETES_CONFIG_MAP, value: {{ $name }}-upstreams}
     - {name: ROLLCALL_KUBERNETES_DEPLOYMENT, value: {{ $name }}-controller}
+    - {name: ROLLCALL_KUBERNETES_GATEWAY_DEPLOYMENT, value: {{ $name }}-gateway}
     - name: ROLLCALL_KUBERNETES_GATEWAY_SELECTOR
       value: app.kubernetes.io/name=rollcall,app.kubernetes.io/instance={{ .Release.Name }},app.kubernetes.io/component=gateway
-    - {name: ROLLCALL_KUBERNETES_GATEWAYS_EXPECTED, value: {{ ne (include "rollcall.mostGateways" . | int) 0 | quote }}}
+    - {name: ROLLCALL_KUBERNETES_GATEWAYS_EXPECTED, value: {{ ne (include "rollcall.mostGateways" .Values.gateway | int) 0 | quote }}}
     - {name: ROLLCALL_GATEWAY_DOMAIN, value: {{ quote .Values.gateway.domain }}}
     - {name: ROLLCALL_GATEWAY_AUTOMATIC_ROUTES, value: {{ ne (toString .Values.gateway.automaticRoutes) "false" | quote }}}
     - {name: ROLLCALL_GATEWAY_VERIFY_TLS, value: {{ ne (toString .Values.gateway.verifyTls) "false" | quote }}}

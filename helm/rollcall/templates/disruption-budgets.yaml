@@ -1,5 +1,8 @@
-{{- $counts := dict "registry" .Values.registry.replicas "controller" .Values.controller.replicas "gateway" (include "rollcall.mostGateways" .)
+{{- $counts := dict "registry" .Values.registry.replicas "controller" .Values.controller.replicas
       "etcd" (empty .Values.etcd.external.endpoints | ternary .Values.etcd.members 0) }}
+{{- range $component, $values := include "rollcall.gateways" . | fromJson }}
+{{- $_ := set $counts $component (include "rollcall.mostGateways" $values) }}
+{{- end }}
 {{- range $component, $count := $counts }}
 {{- if gt (int $count) 1 }}
 ---

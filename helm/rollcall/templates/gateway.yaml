@@ -1,26 +1,29 @@
-{{- $part := list . "gateway" }}
-{{- $tls := .Values.gateway.tls }}
 {{- if and (eq .Values.gateway.service.type "LoadBalancer") (not (kindIs "bool" .Values.gateway.automaticRoutes)) }}
 {{- fail "A gateway Service of type LoadBalancer may be public. Set gateway.automaticRoutes=false to expose only declared routes, or true to expose every registered service" }}
-{{- end }}
-{{- include "rollcall.service" $part }}
-    {{- if or $tls.secretName $tls.hosts }}
-    - {name: https, port: {{ $tls.port }}, targetPort: https}
-    {{- end }}
----
+{{- end -}}
 apiVersion: v1
 kind: ConfigMap
 metadata:
-  {{- include "rollcall.metadata" $part | nindent 2 }}
+  {{- include "rollcall.metadata" (list . "gateway") | nindent 2 }}
 data:
   {{- (.Files.Glob "gateway/*").AsConfig | nindent 2 }}
+{{- range $component, $values := include "rollcall.gateways" . | fromJson }}
+{{- /* The helpers find a component's values under its name. */}}
+{{- $root := dict "Values" (set (omit $.Values $component) $component $values) "Release" $.Release "Chart" $.Chart "Files" $.Files "Component" $component }}
+{{- $part := list $root $component }}
+---
+{{ include "rollcall.service" $part }}
+    {{- if or $values.tls.secretName $values.tls.hosts }}
+    - {name: https, port: {{ $values.tls.port }}, targetPort: https}
+    {{- end }}
 ---
 {{ include "rollcall.workload" $part }}
+{{- end }}
 
-{{- /* The extra lines, by their file's path. */}}
+{{- /* The extra lines, by their file's path. It takes a pool's values. */}}
 {{- define "rollcall.gateway.extra" -}}
 {{- $files := dict }}
-{{- range $kind, $pieces := .Values.gateway.extra }}
+{{- range $kind, $pieces := .extra }}
 {{- range $piece, $lines := $pieces }}{{ $_ := set $files (printf "%s/%s.conf" $kind (trimSuffix ".conf" $piece)) $lines }}{{ end }}
 {{- end }}
 {{- toJson $files }}
@@ -28,9 +31,10 @@ data:
 
 {{- define "rollcall.gateway.own" -}}
 {{- $name := include "rollcall.name" . }}
-{{- $values := .Values.gateway }}
+{{- $values := get .Values .Component }}
+{{- $suffix := trimPrefix "gateway" .Component }}
 {{- $tls := or $values.tls.secretName $values.tls.hosts }}
-{{- $extra := include "rollcall.gateway.extra" . | fromJson }}
+{{- $extra := include "rollcall.gateway.extra" $values | fromJson }}
 container:
   name: nginx
   command: [sh, /etc/rollcall/gateway/gateway.sh]
@@ -43,6 +47,9 @@ container:
     {{- end }}
   env:
     - {name: GATEWAY_CONTROLLER_URL, value: "http://{{ $name }}-controller:8762"}
+    {{- with $suffix }}
+    - {name: GATEWAY_POOL, value: {{ trimPrefix "-" . | quote }}}
+    {{- end }}
     - {name: GATEWAY_ADMIN_LISTEN, value: "8001"}
     {{- if $values.caSecret }}
     - {name: GATEWAY_CA_FILE, value: /etc/rollcall/ca/ca.crt}
@@ -99,7 +106,7 @@ pod:
     {{- include "rollcall.volumes" (dict "ca" $values.caSecret) | nindent 4 }}
     - {name: base, configMap: {name: {{ $name }}-gateway}}
     # The controller creates it and Helm does not, so that an upgrade cannot reset it.
-    - {name: upstreams, configMap: {name: {{ $name }}-upstreams, optional: true}}
+    - {name: upstreams, configMap: {name: {{ $name }}-upstreams{{ $suffix }}, optional: true}}
     {{- if $tls }}
     - name: tls
       projected:

@@ -1,19 +1,22 @@
-{{- if .Values.networkPolicy.enabled -}}
+{{- if .Values.networkPolicy.enabled }}
+{{- range $component, $_ := include "rollcall.gateways" . | fromJson }}
+---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
-  {{- include "rollcall.metadata" (list . "gateway") | nindent 2 }}
+  {{- include "rollcall.metadata" (list $ $component) | nindent 2 }}
 spec:
   podSelector:
     matchLabels:
-      {{- include "rollcall.selector" (list . "gateway") | nindent 6 }}
+      {{- include "rollcall.selector" (list $ $component) | nindent 6 }}
   ingress:
     - ports: [{port: 8000}, {port: 8002}, {port: 8443}]
     - ports: [{port: 8001}]
       from:
         - podSelector:
             matchLabels:
-              {{- include "rollcall.selector" (list . "controller") | nindent 14 }}
+              {{- include "rollcall.selector" (list $ "controller") | nindent 14 }}
+{{- end }}
 {{- if not .Values.etcd.external.endpoints }}
 ---
 apiVersion: networking.k8s.io/v1

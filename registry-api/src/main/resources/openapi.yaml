@@ -219,6 +219,16 @@ paths:
           description: The controller's last report
           content: {application/json: {schema: {$ref: "#/components/schemas/GatewayList"}}}
         default: {$ref: "#/components/responses/Problem"}
+    delete:
+      operationId: forgetGateways
+      summary: Stop waiting for a pool whose controller and gateways are gone
+      description: An installation's last pool takes its declared instances with it. It needs an admin token.
+      parameters:
+        - {name: installation, in: query, required: true, schema: {type: string}}
+        - {name: pool, in: query, description: All of them if left out, schema: {type: string}}
+      responses:
+        "204": {description: It is forgotten}
+        default: {$ref: "#/components/responses/Problem"}
 components:
   securitySchemes:
     bearer: {type: http, scheme: bearer}
@@ -335,8 +345,11 @@ components:
       required: [drained]
       properties:
         drained: {type: boolean}
+        confirmed: {type: boolean, description: "True if every gateway has a change that drains nothing, such as a lift"}
         pending: {type: array, items: {type: string}}
         problem: {type: string, description: "Why nothing can be confirmed, if that is known"}
+        withoutZone: {type: integer, description: "How many instances a zone's maintenance misses because they have no zone, if any"}
+        warnings: {type: array, items: {type: string}, description: Callers that the drain does not stop}
     MaintenanceRequest:
       type: object
       description: Give one or more of host, zone, service and version. All must match.
@@ -357,6 +370,8 @@ components:
             actor: {type: string, nullable: true}
             since: {type: string, format: date-time}
             instances: {type: integer, description: How many it covers now}
+            withoutZone: {type: integer, description: As in the outcome of a drain}
+            warnings: {type: array, items: {type: string}, description: As in the outcome of a drain}
     Event:
       type: object
       required: [time, kind, service, id]
@@ -384,6 +399,8 @@ components:
               paths: {type: array, items: {type: string}}
               split: {type: array, items: {type: object, properties: {version: {type: string}, percent: {type: integer}}}}
               rules: {type: array, items: {type: string}, description: Its other settings in words}
+              pools: {type: array, items: {type: string}}
+              standIns: {type: array, items: {type: string}, description: The versions that take the traffic since none in the split can}
         versions:
           type: array
           items:
@@ -416,7 +433,20 @@ components:
             type: object
             properties:
               name: {type: string}
+              pool: {type: string}
+              installation: {type: string}
               reachable: {type: boolean}
               generation: {type: integer, format: int64}
               current: {type: boolean}
               reached: {type: string, description: The newest revision that it has confirmed}
+        pools:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              installation: {type: string}
+              services: {type: array, items: {type: string}, description: "Those that it serves: names, and prefixes such as web-*"}
+              generation: {type: integer, format: int64}
+              led: {type: boolean, description: Whether a controller of its installation leads}
+              problem: {type: string, nullable: true}

@@ -1,7 +1,7 @@
 // Which gateways treat an instance the way the catalog does.
 
 const LAG_MILLIS = 3000;
-/** How long a gateway's old workers can go on routing after it has become current. */
+/** How long a gateway's old workers can go on routing after it has become current, at the most. */
 const SETTLE_MILLIS = 3000;
 
 /** Revisions compare only within an epoch. @param {string} reached @param {string} wanted */
@@ -10,9 +10,22 @@ function hasReached(reached, wanted) {
   return epoch === wantedEpoch && Number(number) >= Number(wantedNumber);
 }
 
+/** @param {Pool | undefined} pool @param {string} service */
+const serves = (pool, service) =>
+  pool?.services.some((each) => (each.endsWith('*') ? service.startsWith(each.slice(0, -1)) : service === each)) ??
+  true;
+
+/** A gateway's name, with as much as tells its pool from the others. @param {GatewayList['gateways'][number]} gateway @param {Pool[]} pools */
+function title({ name, pool, installation }, pools) {
+  const shared = pools.some((each) => each.installation !== installation);
+  return pools.length > 1 ? `${name} (pool ${pool}${shared ? ` of ${installation}` : ''})` : name;
+}
+
 export class Gateways {
-  /** @type {{name: string, reached: string, state: 'current' | 'lagging' | 'unreachable'}[]} */
+  /** @type {{name: string, pool?: Pool, reached: string, state: 'current' | 'lagging' | 'unreachable'}[]} */
   all = [];
+  /** @type {Pool[]} */
+  #pools = [];
   /** Why changes cannot reach them. @type {string | null} */
   problem = null;
   reported = false;
@@ -38,30 +51,45 @@ export class Gateways {
   }
 
   /** A gateway is a moment behind after every change; it lags only if it stays on one file. @param {GatewayList} report */
-  apply({ problem, gateways }) {
+  apply({ problem, gateways, pools = [] }) {
     Object.assign(this, { problem, reported: true });
+    this.#pools = pools;
     const before = this.#behind;
     this.#behind = new Map();
-    this.all = gateways.map(({ name, reachable, current, generation, reached }) => {
+    this.all = gateways.map((gateway) => {
+      const { reachable, current, generation, reached } = gateway;
+      const name = title(gateway, pools);
+      const pool = pools.find((each) => each.name === gateway.pool && each.installation === gateway.installation);
       const { revision, settled } = this.#start;
       if (hasReached(reached, revision)) settled.set(name, 0);
       else if (current && !settled.has(name)) settled.set(name, Date.now() + SETTLE_MILLIS);
-      if (!reachable) return { name, reached, state: 'unreachable' };
-      if (current) return { name, reached, state: 'current' };
+      if (!reachable) return { name, pool, reached, state: 'unreachable' };
+      if (current) return { name, pool, reached, state: 'current' };
       const known = before.get(name);
       const since = known?.generation === generation ? known.since : Date.now();
       this.#behind.set(name, { generation, since });
-      return { name, reached, state: Date.now() - since > LAG_MILLIS ? 'lagging' : 'current' };
+      return { name, pool, reached, state: Date.now() - since > LAG_MILLIS ? 'lagging' : 'current' };
     });
     for (const [key, revision] of this.#switches) {
       if (!problem && this.all.every(({ reached }) => hasReached(reached, revision))) this.#switches.delete(key);
     }
   }
 
+  /** @param {string} service */
+  serving(service) {
+    return this.all.filter(({ pool }) => serves(pool, service));
+  }
+
+  /** Why changes to a service cannot reach its gateways. @param {string} service */
+  problemOf(service) {
+    if (!this.#pools.length) return this.problem;
+    return this.#pools.find((pool) => pool.problem && serves(pool, service))?.problem ?? null;
+  }
+
   /** The names of those that may still treat an instance as before. @param {string} service @param {Instance} instance */
   pending(service, { id }) {
     const revision = this.#switches.get(`${service}/${id}`);
-    return this.all
+    return this.serving(service)
       .filter(({ name, reached }) => !(revision ? hasReached(reached, revision) : this.#start.settled.has(name)))
       .map(({ name }) => name);
   }

@@ -66,7 +66,7 @@ function buttons(actions, service, id, instance, routes) {
 function notesOn(model, actions, service, instance) {
   const { busy, failure } = actions.stateOf(service, instance);
   const pending =
-    model.obstacle() ??
+    model.obstacle(model.gateways.problemOf(service)) ??
     model.gateways
       .pending(service, instance)
       .map((name) => `${name} has yet to confirm`)
@@ -110,10 +110,11 @@ function pathToTraffic(model, service, instance) {
 /** @param {Model} model @param {string} service @param {Instance} instance @returns {[string, string]} */
 function atGateway(model, service, instance) {
   if (instance.protocol === 'tcp') return ['not used', 'idle'];
-  if (model.obstacle() || !model.gateways.all.length) return ['unknown', 'warn'];
+  if (model.obstacle(model.gateways.problemOf(service)) || !model.gateways.all.length) return ['unknown', 'warn'];
   if (model.gateways.pending(service, instance).length) return ['pending', 'warn'];
   if (!instance.routable) return [model.gateways.isChecking() ? 'checking' : 'sends nothing', 'idle'];
-  if (model.gateways.all.every(({ state }) => state === 'unreachable')) return ['unknown', 'warn'];
+  if (!model.gateways.serving(service).length) return ['in no pool', 'idle'];
+  if (model.gateways.serving(service).every(({ state }) => state === 'unreachable')) return ['unknown', 'warn'];
   const routes = model.routesOf(service);
   const shutOut = routes.length > 0 && !routes.some((route) => leadsTo(route, instance));
   return shutOut ? ['0% by the split', 'warn'] : ['routes to it', 'good'];

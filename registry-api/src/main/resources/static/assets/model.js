@@ -64,9 +64,9 @@ export class Model {
     return [...new Set([...this.services.keys(), ...this.#departures.keys()])];
   }
 
-  /** Why no change can be confirmed, if that is known. */
-  obstacle() {
+  /** Why no change can be confirmed, if that is known. @param {string | null} problem that of the gateways in question */
+  obstacle(problem) {
     if (!this.connected) return 'The registry does not answer';
-    return this.stale ? 'etcd is out of reach, or was just replaced' : this.gateways.problem;
+    return this.stale ? 'etcd is out of reach, or was just replaced' : problem;
   }
 }

@@ -18,7 +18,9 @@ export function panels(model, service) {
     panel(
       'gateways',
       'Gateways',
-      model.gateways.all.map(({ name, state }) => gateway(name, model.obstacle() ? 'unknown' : state)),
+      model.gateways.all.map(({ name, pool, state }) =>
+        gateway(name, model.obstacle(pool ? pool.problem : model.gateways.problem) ? 'unknown' : state),
+      ),
       'No gateway is known.',
     ),
   ];
@@ -55,9 +57,10 @@ function entry({ name, host, zone, service, version, reason, actor, since, insta
   </li>`;
 }
 
-/** @param {Traffic['routes'][number]} route */
-const route = ({ name, hosts, paths, split, rules }) => html`<li>
+/** @param {Route} route */
+const route = ({ name, hosts, paths, split, rules, pools = [] }) => html`<li>
   <strong>${name}</strong> <code>${[...hosts, ...paths].join(' ')}</code>
+  ${pools.some((pool) => pool !== 'default') ? `in the pool ${pools.join(', ')}` : nothing}
   <p><bdi>${split.map(({ version, percent }) => `${version} ${percent}%`).join(', ')}</bdi></p>
   <p class="muted"><bdi>${rules.join('; ')}</bdi></p>
 </li>`;

@@ -34,7 +34,23 @@ interface InstanceList {
 
 interface GatewayList {
   problem: string | null;
-  gateways: { name: string; reachable: boolean; current: boolean; generation: number; reached: string }[];
+  gateways: {
+    name: string;
+    pool?: string;
+    installation?: string;
+    reachable: boolean;
+    current: boolean;
+    generation: number;
+    reached: string;
+  }[];
+  pools?: Pool[];
+}
+
+interface Pool {
+  name: string;
+  installation: string;
+  services: string[];
+  problem: string | null;
 }
 
 interface HistoryEvent {
@@ -60,9 +76,19 @@ interface MaintenanceEntry {
 
 interface Traffic {
   service: string;
-  routes: { name: string; hosts: string[]; paths: string[]; split: Share[]; rules: string[] }[];
+  routes: Route[];
   versions: { version: string; requests: number; errors: number }[];
   unverified?: { id: string; message: string }[];
+}
+
+interface Route {
+  name: string;
+  hosts: string[];
+  paths: string[];
+  split: Share[];
+  rules: string[];
+  pools?: string[];
+  standIns?: string[];
 }
 
 interface Share {

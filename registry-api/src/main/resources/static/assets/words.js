@@ -48,9 +48,10 @@ export function condition(instance) {
 /** Whether an operator took it out, so that it stays out. @param {Instance} instance */
 export const isHeld = ({ override, maintenance }) => Boolean(maintenance) || (override !== null && override !== 'UP');
 
-/** Whether a route's split lets requests with no pin reach an instance. @param {{split: Share[]}} route @param {Instance} instance */
-export const leadsTo = ({ split }, instance) =>
+/** Whether a route's split lets requests with no pin reach an instance. @param {Pick<Route, 'split' | 'standIns'>} route @param {Instance} instance */
+export const leadsTo = ({ split, standIns }, instance) =>
   !split.length ||
+  standIns?.includes(instance.version ?? '') ||
   split.some(({ version, percent }) => percent > 0 && version.toLowerCase() === instance.version?.toLowerCase());
 
 /** Each name and value that an instance registered. @param {Instance} instance @returns {string[][]} */

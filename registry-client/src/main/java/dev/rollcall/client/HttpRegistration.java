@@ -29,6 +29,9 @@ final class HttpRegistration implements Registration {
   /** How long past a drain's timeout to wait for the answer to its last request. */
   private static final Duration LAST_ANSWER = ofMillis(500);
 
+  /** No gateway confirms for callers that look instances up, so they get this long to learn. */
+  private static final Duration FOR_DIRECT_CALLERS = Duration.ofSeconds(1);
+
   private static final Duration LONGEST_SINGLE_WAIT = ofSeconds(5);
 
   private final Transport transport;
@@ -141,8 +144,12 @@ final class HttpRegistration implements Registration {
       Thread drainer = new Thread(requests, "rollcall-drain-" + name);
       drainer.setDaemon(true);
       drainer.start();
-      return requests.get(
-          deadline + LAST_ANSWER.toNanos() - System.nanoTime(), TimeUnit.NANOSECONDS);
+      long earliest = System.nanoTime() + FOR_DIRECT_CALLERS.toNanos();
+      boolean drained =
+          requests.get(deadline + LAST_ANSWER.toNanos() - System.nanoTime(), TimeUnit.NANOSECONDS);
+      long now = System.nanoTime();
+      TimeUnit.NANOSECONDS.sleep(Math.min(earliest - now, deadline - now));
+      return drained;
     } finally {
       draining.unlock();
     }

@@ -23,6 +23,7 @@ import dev.rollcall.core.store.Store;
 import dev.rollcall.core.time.SteadyClock;
 import dev.rollcall.core.writer.Journal;
 import dev.rollcall.core.writer.MaintenanceWriter;
+import dev.rollcall.core.writer.PoolWriter;
 import dev.rollcall.core.writer.RegistryWriter;
 import java.time.Clock;
 import java.util.HexFormat;
@@ -51,6 +52,7 @@ import org.springframework.context.annotation.Import;
   Stamps.class,
   RegistryWriter.class,
   MaintenanceWriter.class,
+  PoolWriter.class,
   Journal.class,
   Bulletins.class,
   Prober.class,

@@ -3,6 +3,7 @@ package dev.rollcall.cli;
 import static java.util.stream.Collectors.joining;
 
 import com.grack.nanojson.JsonObject;
+import dev.rollcall.core.routes.PoolNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -230,16 +231,17 @@ final class Explanation {
   }
 
   private List<String> gateways(JsonObject instance) {
-    JsonObject report = facts.getObject("gateways");
+    Gateways report = new Gateways(facts.getObject("gateways"));
     List<String> lines = new ArrayList<>();
-    Optional.ofNullable(report.getString("problem"))
-        .ifPresent(
+    report
+        .problems(facts.getString("service"))
+        .forEach(
             problem ->
                 lines.add(
                     problem
                         + ". Changes do not reach the gateways, and health checks and request"
                         + " counts may have stopped."));
-    for (JsonObject gateway : Answers.objects(report, "gateways")) {
+    for (JsonObject gateway : report.serving(facts.getString("service"))) {
       String current =
           instance.getBoolean("routable")
               ? " is up to date, and has it as a target."
@@ -247,19 +249,21 @@ final class Explanation {
       String behind =
           gateway.getBoolean("reachable") ? " is not known to be up to date" : " is unreachable";
       lines.add(
-          gateway.getString("name")
+          report.title(gateway)
               + (laggards().contains(gateway)
                   ? behind + ", and may route by an old list."
                   : current));
     }
-    return lines.isEmpty() ? List.of("None is known.") : lines;
+    return lines.isEmpty()
+        ? List.of(report.all().isEmpty() ? "None is known." : "No pool serves its service.")
+        : lines;
   }
 
   private List<JsonObject> laggards() {
-    JsonObject report = facts.getObject("gateways");
-    return Answers.objects(report, "gateways").stream()
-        .filter(gateway -> facts.getBoolean("stale") || !gateway.getBoolean("current"))
-        .toList();
+    return new Gateways(facts.getObject("gateways"))
+        .serving(facts.getString("service")).stream()
+            .filter(gateway -> facts.getBoolean("stale") || !gateway.getBoolean("current"))
+            .toList();
   }
 
   private List<JsonObject> routes() {
@@ -273,6 +277,10 @@ final class Explanation {
                 + " "
                 + String.join(", ", Answers.texts(route, "paths")))
             .strip());
+    List<String> pools = Answers.texts(route, "pools");
+    if (!List.of(PoolNames.DEFAULT).containsAll(pools)) {
+      text.add("in the pool " + String.join(", ", pools));
+    }
     Instances.share(route, instance)
         .ifPresent(
             percent ->
@@ -285,14 +293,15 @@ final class Explanation {
                             joining(
                                 ", ",
                                 "split ",
-                                ", so its version's share is "
-                                    + percent
-                                    + "% while each version has an instance"))));
+                                Instances.standsIn(route, instance)
+                                    ? ""
+                                    : ", so its version's share is "
+                                        + percent
+                                        + "% while each version has an instance"))));
     Answers.texts(route, "rules").forEach(text::add);
     return text.toString();
   }
 
-  /** Empty if the route has no split. */
   private static String requests(JsonObject count) {
     String version = count.getString("version");
     return "%s: %s, %s"

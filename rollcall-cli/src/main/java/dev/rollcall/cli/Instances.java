@@ -37,6 +37,9 @@ final class Instances {
 
   /** The percent that a route's split gives an instance's version, if it has a split. */
   static OptionalInt share(JsonObject route, JsonObject instance) {
+    if (standsIn(route, instance)) {
+      return OptionalInt.of(100);
+    }
     List<JsonObject> split = Answers.objects(route, "split");
     return split.isEmpty()
         ? OptionalInt.empty()
@@ -47,5 +50,10 @@ final class Instances {
                         share.getString("version").equalsIgnoreCase(instance.getString("version")))
                 .mapToInt(share -> share.getInt("percent"))
                 .sum());
+  }
+
+  /** Whether its version takes a route's traffic because none in the split can. */
+  static boolean standsIn(JsonObject route, JsonObject instance) {
+    return Answers.texts(route, "standIns").contains(instance.getString("version", ""));
   }
 }

@@ -71,6 +71,9 @@ public final class Main {
                 new CommandLine(new MaintenanceCommand(session))
                     .addSubcommand(new StartCommand(session))
                     .addSubcommand(new LiftCommand(session)))
+            .addSubcommand(
+                new CommandLine(new GatewaysCommand(session))
+                    .addSubcommand(new ForgetCommand(session)))
             .addSubcommand(new CheckCommand(session))
             .addSubcommand(new CompletionCommand());
     commands

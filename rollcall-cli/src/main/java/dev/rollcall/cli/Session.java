@@ -70,7 +70,7 @@ final class Session {
 
   /** For a list, which shows the catalog and not what the gateways do. */
   void warnOfGateways() {
-    JsonObject report = registry().get("/v1/gateways");
+    JsonObject report = registry().get(Gateways.PATH);
     if (report.isString("problem")) {
       terminal.note(
           "Warning: " + report.getString("problem") + ". Gateways may route by an old list.");
@@ -80,7 +80,7 @@ final class Session {
       if (!gateway.getBoolean("current")) {
         terminal.note(
             "Warning: the gateway "
-                + gateway.getString("name")
+                + new Gateways(report).title(gateway)
                 + (gateway.getBoolean("reachable") ? " is behind" : " is unreachable")
                 + ", and may route by an old list.");
       }

@@ -78,6 +78,16 @@ final class Wait {
     String message = confirmed ? done.get() : unconfirmed(outcome);
     outcome.put("message", message);
     session.show(outcome, () -> session.terminal().line(message));
+    if (outcome.has("withoutZone")) {
+      session
+          .terminal()
+          .note(
+              "Warning: "
+                  + Answers.counted(outcome.getInt("withoutZone"), "instance")
+                  + " with no zone may be in that zone too, and can still get requests.");
+    }
+    Answers.texts(outcome, "warnings")
+        .forEach(warning -> session.terminal().note("Warning: " + warning + "."));
     return confirmed ? Exit.DONE : Exit.UNCONFIRMED;
   }
 

@@ -44,7 +44,7 @@ final class WhyCommand implements Runnable {
             .optional(() -> EventsCommand.fetch(registry, service, id, EVENTS))
             .getArray("events"));
     if (instance != null) {
-      facts.put("gateways", registry.get("/v1/gateways"));
+      facts.put("gateways", registry.get(Gateways.PATH));
       facts.put(
           "traffic",
           list.getBoolean("stale")

@@ -2,11 +2,12 @@ package dev.rollcall.controller.confirm;
 
 import dev.rollcall.core.store.Revision;
 
-/** How far every gateway has come. */
+/** How far this installation's gateways have come. */
 public interface Confirmation {
-  /** The newest generation that has settled everywhere: no older file routes a new request. */
-  long settledGeneration();
 
-  /** The newest revision that every gateway has reached. */
-  Revision confirmed();
+  /** A pool's newest generation that has settled: no older file routes a new request there. */
+  long settledGeneration(String pool);
+
+  /** Whether every gateway that serves a service has reached a revision. */
+  boolean hasReached(String service, Revision revision);
 }

@@ -3,22 +3,13 @@ package dev.rollcall.controller.confirm;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
-import com.google.protobuf.ByteString;
 import dev.rollcall.controller.platform.Gateways;
+import dev.rollcall.controller.platform.LocalPools;
 import dev.rollcall.controller.publish.Publication;
-import dev.rollcall.controller.publish.PublicationListener;
-import dev.rollcall.core.catalog.Snapshot;
-import dev.rollcall.core.format.Keys;
-import dev.rollcall.core.format.Values;
 import dev.rollcall.core.gateway.GatewayReport;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
-import dev.rollcall.core.loop.Looping;
-import dev.rollcall.core.mirror.Mirror;
-import dev.rollcall.core.store.KeyValue;
 import dev.rollcall.core.store.Revision;
-import dev.rollcall.core.store.Store;
-import dev.rollcall.core.store.Txn;
 import dev.rollcall.core.time.SteadyClock;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -30,19 +21,16 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
-import org.springframework.stereotype.Component;
 
-/** Polls the gateways, refreshes those that lag, and records how far they all are. */
-@Component
-final class Confirmer implements Looping, Confirmation, PublicationListener {
+/** Polls one pool's gateways, refreshes those that lag, and records how far they all are. */
+final class Confirmer {
   private static final Duration BUSY_INTERVAL = ofMillis(100);
   private static final Duration IDLE_INTERVAL = ofSeconds(1);
   private static final Duration REFRESH_INTERVAL = ofMillis(500);
 
   private record Refresh(long generation, Instant at) {}
 
-  private final Mirror mirror;
-  private final Store store;
+  private final Reporter reporter;
   private final Gateways gateways;
 
   private final SteadyClock clock;
@@ -59,54 +47,54 @@ final class Confirmer implements Looping, Confirmation, PublicationListener {
   private volatile @Nullable String publishFailure;
 
   Confirmer(
-      Mirror mirror,
-      Store store,
-      Gateways gateways,
+      LocalPools.Pool pool,
+      Reporter reporter,
       Leadership leadership,
       SteadyClock clock,
       MeterRegistry meters) {
-    this.loop = new Loop("Confirming", leadership.only(this::round, this::standBy));
-    this.mirror = mirror;
-    this.store = store;
-    this.gateways = gateways;
+    this.loop =
+        new Loop("Confirming the pool " + pool.name(), leadership.only(this::round, this::standBy));
+    this.reporter = reporter;
+    this.gateways = pool.gateways();
 
     this.clock = clock;
     this.poller = new GatewayPoller(clock);
-    this.metrics = new GatewayMetrics(meters, clock);
-    this.counts = new GatewayCounts(meters);
+    this.metrics = new GatewayMetrics(pool.name(), meters, clock);
+    this.counts = new GatewayCounts(pool.name(), meters);
   }
 
-  @Override
-  public List<Loop> loops() {
-    return List.of(loop);
+  Loop loop() {
+    return loop;
   }
 
-  @Override
-  public void published(Publication publication) {
+  Reporter reporter() {
+    return reporter;
+  }
+
+  void published(Publication publication) {
+    reporter.published(publication.generation());
     incoming.add(publication);
     publishFailure = null;
     metrics.failingSince(null);
     loop.wake();
   }
 
-  @Override
-  public void failed(String cause, Instant since) {
+  void failed(String cause, Instant since) {
     publishFailure = "The controller cannot publish. " + cause;
     metrics.failingSince(since);
     loop.wake();
   }
 
-  @Override
-  public long settledGeneration() {
+  long settledGeneration() {
     return settledGeneration;
   }
 
-  @Override
-  public Revision confirmed() {
+  Revision confirmed() {
     return confirmed;
   }
 
   private void standBy() {
+    reporter.standBy();
     incoming.clear();
     newest = null;
     publishFailure = null;
@@ -118,13 +106,17 @@ final class Confirmer implements Looping, Confirmation, PublicationListener {
     for (var next = incoming.poll(); next != null; next = incoming.poll()) {
       progress.published(next.generation(), next.revision());
       metrics.published(next);
+      if (newest == null || newest.generation() != next.generation()) {
+        // A file is confirmed only by a list of gateways from after it was published.
+        gateways.doubt();
+      }
       newest = next;
     }
     Publication target = newest;
     String failure = publishFailure;
     if (target == null) {
       if (failure != null) {
-        record(mirror.snapshot().gateways().withProblem(failure));
+        reporter.record(reporter.progress().withProblem(failure), 0);
       }
       return IDLE_INTERVAL;
     }
@@ -136,7 +128,8 @@ final class Confirmer implements Looping, Confirmation, PublicationListener {
     confirmed = report.confirmed();
     metrics.observed(report);
     refreshLaggards(report);
-    record(Optional.ofNullable(failure).map(report::withProblem).orElse(report));
+    reporter.record(
+        Optional.ofNullable(failure).map(report::withProblem).orElse(report), settledGeneration);
     boolean busy =
         report.gateways().stream()
             .anyMatch(
@@ -145,15 +138,6 @@ final class Confirmer implements Looping, Confirmation, PublicationListener {
                         && (each.generation() != target.generation()
                             || each.reached() < target.revision().number()));
     return busy || poller.awaitsAnswer() ? BUSY_INTERVAL : IDLE_INTERVAL;
-  }
-
-  private void record(GatewayReport report) {
-    Snapshot snapshot = mirror.snapshot();
-    if (!snapshot.isStale() && !report.equals(snapshot.gateways())) {
-      ByteString replaced =
-          mirror.state().key(Keys.GATEWAYS).map(KeyValue::value).orElse(ByteString.EMPTY);
-      store.commit(Txn.of(Txn.put(Keys.GATEWAYS, Values.encode(report, replaced)))).block();
-    }
   }
 
   /**

@@ -14,13 +14,15 @@ final class GatewayCounts {
   private final Map<String, Long> cutsByGateway = new HashMap<>();
   private volatile long leftOut;
 
-  GatewayCounts(MeterRegistry meters) {
+  GatewayCounts(String pool, MeterRegistry meters) {
     this.cuts =
         Counter.builder("rollcall.gateway.cuts")
             .description("Old workers that were ended with connections open")
+            .tag("pool", pool)
             .register(meters);
     Gauge.builder("rollcall.gateway.files.left.out", () -> leftOut)
         .description("Extra files and certificate pairs that a gateway cannot use")
+        .tag("pool", pool)
         .register(meters);
   }
 

@@ -27,7 +27,7 @@ final class GatewayMetrics {
   private long newest;
   private long unreachable;
 
-  GatewayMetrics(MeterRegistry meters, SteadyClock clock) {
+  GatewayMetrics(String pool, MeterRegistry meters, SteadyClock clock) {
     this.clock = clock;
     this.propagation =
         Timer.builder("rollcall.propagation")
@@ -40,13 +40,16 @@ final class GatewayMetrics {
                 ofMillis(2500),
                 ofSeconds(5),
                 ofSeconds(30))
+            .tag("pool", pool)
             .register(meters);
     Gauge.builder("rollcall.gateway.lag", this::lagSeconds)
         .baseUnit("seconds")
         .description("The age of the oldest change that some gateway does not serve yet")
+        .tag("pool", pool)
         .register(meters);
     Gauge.builder("rollcall.gateways.unreachable", this::unreachable)
         .description("Gateways whose admin port does not answer")
+        .tag("pool", pool)
         .register(meters);
   }
 

@@ -16,13 +16,13 @@ import java.util.TreeMap;
 
 /**
  * Works out from readings which revision each gateway has reached. A gateway has reached a revision
- * once a file that holds it has settled there, which is when no worker with an older file takes
+ * once a file that holds it has settled there, which is when no worker with an older file routes
  * requests.
  */
 final class Progress {
   /**
-   * nginx tells old workers to stop 100 ms after it starts new ones; the rest is for a busy
-   * machine.
+   * For a gateway that cannot tell of its handover. nginx tells old workers to stop 100 ms after it
+   * starts new ones; the rest is for a busy machine.
    */
   static final Duration HANDOVER = ofMillis(400);
 
@@ -91,19 +91,22 @@ final class Progress {
       }
       seen = poll;
       serving = reading.generation();
+      Long handedOver = reading.handedOver();
+      settled = handedOver == null ? byTheClock(poll, reading) : Math.min(handedOver, serving);
+      settlesAt.headMap(settled, false).clear();
+      reached = revisionByGeneration.getOrDefault(settled, 0L);
+    }
+
+    private long byTheClock(Poll poll, Reading reading) {
       // An answer with an older generation means that an old worker still accepts connections, so
       // the wait for the newer ones starts over.
       settlesAt.tailMap(serving, false).clear();
       settlesAt.putIfAbsent(
           serving, poll.ended().plus(HANDOVER).plusMillis(reading.lingerMillis()));
-      settled =
-          settlesAt.keySet().stream()
-              .filter(
-                  generation ->
-                      !settlesAt.getOrDefault(generation, Instant.MAX).isAfter(poll.began()))
-              .reduce(0L, Math::max);
-      settlesAt.headMap(settled, false).clear();
-      reached = revisionByGeneration.getOrDefault(settled, 0L);
+      return settlesAt.keySet().stream()
+          .filter(
+              generation -> !settlesAt.getOrDefault(generation, Instant.MAX).isAfter(poll.began()))
+          .reduce(0L, Math::max);
     }
   }
 }

@@ -14,17 +14,11 @@ import org.springframework.stereotype.Component;
 final class MovingHosts implements Looping {
   private final HostNames names;
   private final Installation installation;
-  private final DeclaredSettings settings;
   private final Loop loop;
 
-  MovingHosts(
-      HostNames names,
-      Installation installation,
-      DeclaredSettings settings,
-      Leadership leadership) {
+  MovingHosts(HostNames names, Installation installation, Leadership leadership) {
     this.names = names;
     this.installation = installation;
-    this.settings = settings;
     this.loop = new Loop("Following host names", leadership.only(this::round));
   }
 
@@ -34,7 +28,7 @@ final class MovingHosts implements Looping {
   }
 
   private Duration round() {
-    String name = settings.nameOf(installation);
+    String name = installation.name();
     return names.follow(instance -> instance.isDeclaredBy(name), loop::noteProgress);
   }
 }

@@ -43,7 +43,6 @@ final class Sync implements Looping, Outcomes {
   private final Catalog catalog;
   private final Confirmation confirmation;
   private final Installation installation;
-  private final DeclaredSettings settings;
   private final Loop loop;
   private final Writer writer;
   private volatile Map<Declared, Revision> storedAt = Map.of();
@@ -56,7 +55,6 @@ final class Sync implements Looping, Outcomes {
       Registry registry,
       Confirmation confirmation,
       Installation installation,
-      DeclaredSettings settings,
       Leadership leadership,
       Clock clock,
       MeterRegistry meters) {
@@ -64,7 +62,6 @@ final class Sync implements Looping, Outcomes {
     this.catalog = catalog;
     this.confirmation = confirmation;
     this.installation = installation;
-    this.settings = settings;
     this.loop = new Loop("Syncing declared instances", leadership.only(this::round, this::standBy));
     this.writer = new Writer(admission, registry, clock, loop::wake);
     Gauge.builder("rollcall.declared.refused", () -> refusals.size())
@@ -94,7 +91,7 @@ final class Sync implements Looping, Outcomes {
   @Override
   public boolean isConfirmed(Declared instance) {
     Revision revision = storedAt.get(instance);
-    return revision != null && confirmation.confirmed().hasReached(revision);
+    return revision != null && confirmation.hasReached(instance.key().service(), revision);
   }
 
   private static boolean isOfDeclared(Change change) {
@@ -118,7 +115,7 @@ final class Sync implements Looping, Outcomes {
             declared,
             object -> sources.stream().anyMatch(each -> each.isUnread(object)),
             snapshot,
-            settings.nameOf(installation));
+            installation.name());
     writer.begin(plan);
     noteStored(plan.stored(), snapshot.revision());
     noteRefusals(plan);

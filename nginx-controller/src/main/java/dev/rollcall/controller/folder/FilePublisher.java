@@ -1,6 +1,7 @@
 package dev.rollcall.controller.folder;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.rollcall.controller.platform.ConfigFile;
 import dev.rollcall.controller.platform.Publisher;
@@ -57,6 +58,7 @@ final class FilePublisher implements Publisher {
   private void store(ConfigFile file) {
     Path draft = target.resolveSibling(".draft");
     try {
+      Files.createDirectories(requireNonNull(target.getParent()));
       Files.writeString(draft, file.text());
       Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {

@@ -1,10 +1,10 @@
 package dev.rollcall.controller.folder;
 
-import static java.util.stream.Collectors.toMap;
-
-import dev.rollcall.controller.platform.Gateways;
+import dev.rollcall.controller.nginx.GatewaySettings;
 import dev.rollcall.controller.platform.Installation;
-import dev.rollcall.controller.platform.Publisher;
+import dev.rollcall.controller.platform.InstallationSettings;
+import dev.rollcall.controller.platform.LocalPools;
+import dev.rollcall.controller.platform.PoolSettings;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
@@ -12,9 +12,7 @@ import dev.rollcall.core.loop.Supervisor;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
-import java.net.URI;
 import java.time.Clock;
-import java.util.Map;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -27,8 +25,9 @@ import org.springframework.context.annotation.Configuration;
     matchIfMissing = true)
 class FolderPlatform {
   @Bean
-  Publisher publisher(FolderSettings settings, Leadership leadership) {
-    return new FilePublisher(settings.upstreams().toPath(), leadership::isLeader);
+  LocalPools pools(
+      FolderSettings settings, GatewaySettings usual, PoolSettings others, Leadership leadership) {
+    return FolderPools.of(settings, usual, others, leadership::isLeader);
   }
 
   @Bean
@@ -55,16 +54,7 @@ class FolderPlatform {
   }
 
   @Bean
-  Installation installation(FolderSettings settings) {
-    return new FolderInstallation(settings.upstreams().toPath());
-  }
-
-  @Bean
-  Gateways gateways(FolderSettings settings) {
-    Map<String, Gateways.Gateway> byName =
-        settings.gateways().stream()
-            .distinct()
-            .collect(toMap(URI::getAuthority, url -> new Gateways.Gateway(url, false)));
-    return () -> byName;
+  Installation installation(FolderSettings settings, InstallationSettings given) {
+    return given.or(new FolderInstallation(settings.upstreams().toPath()));
   }
 }

@@ -17,12 +17,4 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 record FolderSettings(
     @DefaultValue("upstreams") File upstreams,
     @DefaultValue("routes") File routes,
-    @DefaultValue("http://127.0.0.1:8001") List<URI> gateways) {
-
-  FolderSettings {
-    if (gateways.stream().anyMatch(url -> url.getHost() == null)) {
-      throw new IllegalArgumentException(
-          "rollcall.folder.gateways must be URLs such as http://gateway:8001, not " + gateways);
-    }
-  }
-}
+    @DefaultValue("http://127.0.0.1:8001") List<URI> gateways) {}

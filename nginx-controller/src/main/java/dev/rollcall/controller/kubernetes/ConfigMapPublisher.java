@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.net.HttpURLConnection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 final class ConfigMapPublisher implements Publisher {
   private final KubernetesClient kubernetes;
   private final String name;
-  private final OwnDeployment deployment;
+  private final Supplier<OwnDeployment> owner;
 
-  ConfigMapPublisher(KubernetesClient kubernetes, String name, OwnDeployment deployment) {
+  ConfigMapPublisher(KubernetesClient kubernetes, String name, Supplier<OwnDeployment> owner) {
     this.kubernetes = kubernetes;
     this.name = name;
-    this.deployment = deployment;
+    this.owner = owner;
   }
 
   @Override
@@ -47,6 +48,7 @@ final class ConfigMapPublisher implements Publisher {
   }
 
   private void write(@Nullable ConfigMap found, ConfigFile next) {
+    OwnDeployment deployment = owner.get();
     try {
       if (found == null) {
         kubernetes

@@ -29,25 +29,31 @@ final class GatewayPods implements Gateways {
   private static final Logger log = LoggerFactory.getLogger(GatewayPods.class);
   private static final String CONTAINER = "nginx";
 
-  /**
-   * Shorter than any file takes to settle, so that a drain is confirmed only on a list from after
-   * it was published. A watch could have gone silent, and missed a new gateway.
-   */
+  /** Pods are listed, since a watch could have gone silent and missed a new gateway. */
   private static final Duration MAX_AGE = ofMillis(300);
 
   private final KubernetesClient kubernetes;
-  private final KubernetesSettings settings;
+  private final String selector;
+  private final boolean expected;
+  private final int adminPort;
   private final Clock clock;
-  private final Supplier<List<Pod>> pods;
+  private Supplier<List<Pod>> pods = List::of;
 
-  GatewayPods(KubernetesClient kubernetes, KubernetesSettings settings, Clock clock) {
+  GatewayPods(
+      KubernetesClient kubernetes, String selector, boolean expected, int adminPort, Clock clock) {
     this.kubernetes = kubernetes;
-    this.settings = settings;
+    this.selector = selector;
+    this.expected = expected;
+    this.adminPort = adminPort;
     this.clock = clock;
-    this.pods =
+    doubt();
+  }
+
+  @Override
+  public void doubt() {
+    pods =
         Suppliers.memoizeWithExpiration(
-            () -> kubernetes.pods().withLabelSelector(settings.gatewaySelector()).list().getItems(),
-            MAX_AGE);
+            () -> kubernetes.pods().withLabelSelector(selector).list().getItems(), MAX_AGE);
   }
 
   @Override
@@ -62,10 +68,10 @@ final class GatewayPods implements Gateways {
 
   @Override
   public Optional<String> problemWithNone() {
-    return settings.gatewaysExpected()
+    return expected
         ? Optional.of(
             "No running gateway pod has the labels "
-                + settings.gatewaySelector()
+                + selector
                 + " (rollcall.kubernetes.gateway-selector)")
         : Optional.empty();
   }
@@ -109,6 +115,6 @@ final class GatewayPods implements Gateways {
         "http://"
             + InetAddresses.toUriString(InetAddresses.forString(pod.getStatus().getPodIP()))
             + ":"
-            + settings.gatewayAdminPort());
+            + adminPort);
   }
 }

@@ -32,7 +32,8 @@ public final class Informed<T extends HasMetadata> implements AutoCloseable {
   }
 
   /** Takes a function that gives the part of an object to hold in memory. */
-  Informed(Informable<T> objects, Duration maxAge, UnaryOperator<T> trim, Runnable onChange) {
+  public Informed(
+      Informable<T> objects, Duration maxAge, UnaryOperator<T> trim, Runnable onChange) {
     this.maxAge = maxAge;
     this.objects = objects;
     this.trim = trim;

@@ -1,9 +1,12 @@
 package dev.rollcall.controller.kubernetes;
 
 import com.google.common.base.Suppliers;
+import dev.rollcall.controller.nginx.GatewaySettings;
 import dev.rollcall.controller.platform.Identity;
 import dev.rollcall.controller.platform.Installation;
-import dev.rollcall.controller.platform.Publisher;
+import dev.rollcall.controller.platform.InstallationSettings;
+import dev.rollcall.controller.platform.LocalPools;
+import dev.rollcall.controller.platform.PoolSettings;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Supervisor;
@@ -29,7 +32,7 @@ class KubernetesPlatform {
    * that has lost the API server must find out soon.
    */
   @Bean
-  KubernetesClient kubernetes() {
+  static KubernetesClient kubernetes() {
     return new KubernetesClientBuilder()
         .withKubernetesSerialization(LargeNumbers.serialization())
         .withConfig(
@@ -65,25 +68,22 @@ class KubernetesPlatform {
         kubernetes.getNamespace(), teams, deployment, settings.relistInterval(), clock);
   }
 
-  /** The namespace's uid differs between clusters, and outlasts a reinstall. */
   @Bean
-  Installation installation(KubernetesClient kubernetes, KubernetesSettings settings) {
-    String namespace = kubernetes.getNamespace();
-    Supplier<String> name =
-        Suppliers.memoize(
-            () ->
-                String.join(
-                    "/",
-                    namespace,
-                    settings.deployment(),
-                    kubernetes.namespaces().withName(namespace).require().getMetadata().getUid()));
-    return name::get;
+  Installation installation(
+      KubernetesClient kubernetes, KubernetesSettings settings, InstallationSettings given) {
+    return installationOf(kubernetes, settings, given);
   }
 
   @Bean
-  Publisher publisher(
-      KubernetesClient kubernetes, KubernetesSettings settings, OwnDeployment deployment) {
-    return new ConfigMapPublisher(kubernetes, settings.configMap(), deployment);
+  LocalPools pools(
+      KubernetesClient kubernetes,
+      KubernetesSettings settings,
+      GatewaySettings usual,
+      PoolSettings others,
+      OwnDeployment deployment,
+      Events events,
+      Clock clock) {
+    return new KubernetesPools(kubernetes, settings, events, clock).of(usual, others, deployment);
   }
 
   @Bean
@@ -103,8 +103,18 @@ class KubernetesPlatform {
         catalog);
   }
 
-  @Bean
-  GatewayPods gateways(KubernetesClient kubernetes, KubernetesSettings settings, Clock clock) {
-    return new GatewayPods(kubernetes, settings, clock);
+  /** The namespace's uid differs between clusters, and outlasts a reinstall. */
+  static Installation installationOf(
+      KubernetesClient kubernetes, KubernetesSettings settings, InstallationSettings given) {
+    String namespace = kubernetes.getNamespace();
+    Supplier<String> name =
+        Suppliers.memoize(
+            () ->
+                String.join(
+                    "/",
+                    namespace,
+                    settings.deployment(),
+                    kubernetes.namespaces().withName(namespace).require().getMetadata().getUid()));
+    return given.or(name::get);
   }
 }

@@ -7,7 +7,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DurationUnit;
 
 /**
- * The names of the controller's objects, all in its own namespace.
+ * The names of the controller's objects, all in its own namespace. Another pool's ConfigMap,
+ * Deployment and last label are the default pool's, with a hyphen and its name added.
  *
  * @param deployment the controller's Deployment, which owns what the controller creates; its Lease
  *     has the same name
@@ -21,6 +22,7 @@ public record KubernetesSettings(
     boolean enabled,
     @DefaultValue("rollcall-upstreams") String configMap,
     @DefaultValue("rollcall-controller") String deployment,
+    @DefaultValue("rollcall-gateway") String gatewayDeployment,
     @DefaultValue("app.kubernetes.io/instance=rollcall,app.kubernetes.io/component=gateway")
         String gatewaySelector,
     @DefaultValue("true") boolean gatewaysExpected,

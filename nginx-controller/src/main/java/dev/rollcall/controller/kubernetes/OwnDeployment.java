@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * The controller's Deployment. It owns what the controller creates, so an uninstall removes that
- * too.
+ * A Deployment of this installation. It owns what the controller creates for it, so that goes when
+ * it does.
  */
 public final class OwnDeployment {
 

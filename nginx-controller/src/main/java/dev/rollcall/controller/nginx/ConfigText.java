@@ -2,10 +2,14 @@ package dev.rollcall.controller.nginx;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
 
 /** Builds indented nginx configuration. Callers pass only text that is safe in it. */
 final class ConfigText {
+  private final List<List<String>> parts = new ArrayList<>();
   private final StringBuilder text = new StringBuilder();
   private int depth;
 
@@ -29,6 +33,20 @@ final class ConfigText {
     return this;
   }
 
+  /** Lines whose order may rotate. */
+  void rotating(List<String> lines) {
+    endPart();
+    String indent = "  ".repeat(depth);
+    parts.add(lines.stream().map(line -> indent + line + "\n").toList());
+  }
+
+  /** A map with one line for each entry. */
+  void map(String subject, String variable, Map<String, String> entries) {
+    block(
+        "map " + subject + " " + variable,
+        () -> entries.forEach((key, value) -> line(key + " " + value + ";")));
+  }
+
   ConfigText block(String head, Runnable content) {
     if (depth == 0) {
       text.append('\n');
@@ -40,8 +58,13 @@ final class ConfigText {
     return line("}");
   }
 
-  @Override
-  public String toString() {
-    return text.toString();
+  Rendering finish() {
+    endPart();
+    return new Rendering(List.copyOf(parts));
+  }
+
+  private void endPart() {
+    parts.add(List.of(text.toString()));
+    text.setLength(0);
   }
 }

@@ -1,55 +1,44 @@
 package dev.rollcall.controller.nginx;
 
+import com.google.common.collect.ImmutableMap;
+import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.routes.Policy;
+import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * Where one way in sends its requests.
  *
- * @param variable the start of the names of its pins' variables
- * @param usual for requests that no pin matches
+ * @param number names its variables, for which a route's name may be too long
+ * @param shares for requests that no pin matches; one for each version of a split, or else one
  * @param pinned only pins whose version has a routable instance
  */
-record Destination(
-    String variable, Optional<Upstream> usual, List<Pinned> pinned, Handling handling) {
+record Destination(int number, List<Share> shares, List<Pinned> pinned, Handling handling) {
+
   /** The target of a request for which there is no instance. */
   static final String NONE = "none";
 
+  record Share(int percent, Upstream upstream) {}
+
   record Pinned(Policy.Pin pin, Upstream upstream) {}
 
-  /**
-   * Works out where a policy leads.
-   *
-   * @param route names its upstreams
-   * @param number differs for each route, whose name may be too long for a variable's
-   */
+  /** Works out where a policy leads. The route's name labels its upstreams. */
   static Destination of(String route, int number, Policy policy, Optional<Service> service) {
-    List<Policy.Pin> pins = policy.pins().orElse(List.of());
     return new Destination(
-        "$rollcall_pin_" + number + "_",
-        service.flatMap(found -> RouteUpstreams.of("route." + route, policy, found)),
-        IntStream.range(0, pins.size())
-            .boxed()
-            .flatMap(
-                i ->
-                    service
-                        .flatMap(
-                            found ->
-                                RouteUpstreams.of(
-                                    "pin" + i + "." + route, policy.pinnedBy(pins.get(i)), found))
-                        .map(upstream -> new Pinned(pins.get(i), upstream))
-                        .stream())
-            .toList(),
+        number,
+        service.map(found -> shares(route, policy, found)).orElse(List.of()),
+        service.map(found -> pinned(route, policy, found)).orElse(List.of()),
         Handling.of(policy, service));
   }
 
   Stream<Upstream> upstreams() {
-    return Stream.concat(usual.stream(), pinned.stream().map(Pinned::upstream));
+    return Stream.concat(
+        shares.stream().map(Share::upstream), pinned.stream().map(Pinned::upstream));
   }
 
   /** An upstream's URL, {@link #NONE}, or a variable that holds either. */
@@ -57,21 +46,93 @@ record Destination(
     return targetFrom(0);
   }
 
-  /** One map for each pin, which falls through to the next. */
-  void writePins(ConfigText out) {
+  /** The split, and one map for each pin, which falls through to the next. */
+  void writeChoices(ConfigText out) {
+    if (shares.size() > 1) {
+      writeSplit(out);
+    }
     for (int i = 0; i < pinned.size(); i++) {
       Pinned each = pinned.get(i);
-      String next = targetFrom(i + 1);
-      out.block(
-          "map " + subject(each.pin()) + " " + variable + i,
-          () ->
-              out.line("\"~" + pattern(each.pin()) + "\" " + each.upstream().url() + ";")
-                  .line("default " + next + ";"));
+      out.map(
+          subject(each.pin()),
+          targetFrom(i),
+          ImmutableMap.of(
+              "\"~" + pattern(each.pin()) + "\"",
+              each.upstream().url(),
+              "default",
+              targetFrom(i + 1)));
     }
   }
 
+  private static List<Share> shares(String route, Policy policy, Service service) {
+    List<Instance> targets = policy.targets(service);
+    List<Share> shares = new ArrayList<>();
+    for (Policy.Share share : policy.shares()) {
+      List<Instance> own = targets.stream().filter(share::covers).toList();
+      if (!own.isEmpty()) {
+        shares.add(
+            new Share(
+                share.percent(),
+                Upstream.of("share" + shares.size() + "." + route, policy, own, targets)));
+      }
+    }
+    if (shares.size() > 1 || targets.isEmpty()) {
+      return shares;
+    }
+    // A policy that asks for nothing special shares its service's upstream, and so its connections.
+    boolean plain =
+        policy.shares().isEmpty()
+            && policy.preferZone().isEmpty()
+            && policy.balance().orElse(Policy.Balance.ROUND_ROBIN) == Policy.Balance.ROUND_ROBIN;
+    String label = plain ? "service." + service.name() : "route." + route;
+    return List.of(new Share(100, Upstream.of(label, policy, targets, targets)));
+  }
+
+  private static List<Pinned> pinned(String route, Policy policy, Service service) {
+    List<Pinned> pinned = new ArrayList<>();
+    for (Policy.Pin pin : policy.pins().orElse(List.of())) {
+      List<Instance> own = policy.targets(service, pin.version());
+      if (!own.isEmpty()) {
+        pinned.add(
+            new Pinned(pin, Upstream.of("pin" + pinned.size() + "." + route, policy, own, own)));
+      }
+    }
+    return pinned;
+  }
+
+  /**
+   * By chance, which has no state for a reload to lose. The prefix makes it independent of the
+   * sampling of requests, and the share of a version with no instance goes to the others.
+   */
+  private void writeSplit(ConfigText out) {
+    Upstream last = shares.get(shares.size() - 1).upstream();
+    boolean byCaller = last.balance() == Policy.Balance.CLIENT_ADDRESS_HASH;
+    int total = shares.stream().mapToInt(Share::percent).sum();
+    out.block(
+        "split_clients split:"
+            + (byCaller ? "$rollcall_caller " : "$request_id ")
+            + targetFrom(pinned.size()),
+        () -> {
+          for (Share share : shares.subList(0, shares.size() - 1)) {
+            out.line(
+                BigDecimal.valueOf(10_000L * share.percent() / total, 2)
+                    + "% "
+                    + share.upstream().url()
+                    + ";");
+          }
+          out.line("* " + last.url() + ";");
+        });
+  }
+
   private String targetFrom(int pin) {
-    return pin < pinned.size() ? variable + pin : usual.map(Upstream::url).orElse(NONE);
+    if (pin < pinned.size()) {
+      return "$rollcall_pin_" + number + "_" + pin;
+    }
+    return switch (shares.size()) {
+      case 0 -> NONE;
+      case 1 -> shares.get(0).upstream().url();
+      default -> "$rollcall_split_" + number;
+    };
   }
 
   private static String subject(Policy.Pin pin) {

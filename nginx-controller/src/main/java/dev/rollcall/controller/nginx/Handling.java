@@ -42,13 +42,8 @@ record Handling(
         + (verifiesTls ? "-verified" : "");
   }
 
-  /**
-   * Writes the end of a location.
-   *
-   * @param target an upstream's URL, or a variable that holds one
-   * @param uri what to ask the instance for; empty for the URI as it came
-   */
-  void write(ConfigText out, String target, String uri) {
+  /** Writes the body of its location. */
+  void write(ConfigText out) {
     String module = grpc ? "grpc" : "proxy";
     timeout
         .map(Duration::toMillis)
@@ -66,7 +61,7 @@ record Handling(
       out.line("include verify-tls*.conf;");
     }
     if (grpc) {
-      writeGrpc(out, target, uri);
+      writeGrpc(out);
       return;
     }
     maxBodyBytes.ifPresent(bytes -> out.line("client_max_body_size " + bytes + ";"));
@@ -74,17 +69,15 @@ record Handling(
       out.line("proxy_redirect $upstream_http_location $rollcall_location;")
           .line("absolute_redirect off;");
     }
-    out.line("proxy_pass " + target + uri + ";");
+    out.line("proxy_pass $rollcall_target$rollcall_uri;");
   }
 
   /** To nginx a whole stream is one body, which may be endless and quiet. */
-  private void writeGrpc(ConfigText out, String target, String uri) {
+  private void writeGrpc(ConfigText out) {
     out.line("client_max_body_size " + maxBodyBytes.orElse(0L) + ";")
         .line("client_body_timeout 24h;")
-        .line("error_page 502 504 = " + Refusal.UNREACHABLE + ";");
-    if (!uri.isEmpty()) {
-      out.line("rewrite ^ " + uri + " break;");
-    }
-    out.line("grpc_pass " + target + ";");
+        .line("error_page 502 504 = " + Refusal.UNREACHABLE + ";")
+        .line("rewrite ^ $rollcall_uri break;")
+        .line("grpc_pass $rollcall_target;");
   }
 }

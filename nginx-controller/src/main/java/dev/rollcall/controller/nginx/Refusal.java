@@ -23,11 +23,6 @@ enum Refusal {
     this.detail = detail;
   }
 
-  /** The directive that sends a request to this refusal's location. */
-  String jump() {
-    return "rewrite ^ " + location() + " last;";
-  }
-
   void writeLocations(ConfigText out) {
     out.block(
         "location = " + location(),
@@ -61,7 +56,7 @@ enum Refusal {
                 .line("return 200 \"\";"));
   }
 
-  private String location() {
+  String location() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 }

@@ -4,7 +4,7 @@ import java.net.URI;
 import java.util.Map;
 import java.util.Optional;
 
-/** The gateways that could send a request to an instance. */
+/** The gateways of one pool that could send a request to an instance. */
 public interface Gateways {
   /**
    * One gateway.
@@ -16,6 +16,9 @@ public interface Gateways {
 
   /** Each gateway by name. Throws if they are not known. */
   Map<String, Gateway> find();
+
+  /** Makes the next {@link #find} look anew, if it remembers. */
+  default void doubt() {}
 
   /** What is wrong if there is no gateway. Empty if that is on purpose. */
   default Optional<String> problemWithNone() {

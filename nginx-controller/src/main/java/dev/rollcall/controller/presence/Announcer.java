@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 
 import com.google.protobuf.ByteString;
 import dev.rollcall.controller.platform.Identity;
+import dev.rollcall.controller.platform.Installation;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.format.Keys;
 import dev.rollcall.core.gateway.Controllers;
@@ -14,6 +15,7 @@ import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Looping;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.springframework.stereotype.Component;
 
 /** Keeps this controller listed in etcd, so that the registry can tell when none runs or leads. */
@@ -22,9 +24,16 @@ final class Announcer implements Looping {
   private final Catalog catalog;
   private final Presence presence;
   private final Identity identity;
+  private final Installation installation;
   private final Leadership leadership;
 
-  Announcer(Catalog catalog, Presence presence, Identity identity, Leadership leadership) {
+  Announcer(
+      Catalog catalog,
+      Presence presence,
+      Identity identity,
+      Installation installation,
+      Leadership leadership) {
+    this.installation = installation;
     this.catalog = catalog;
     this.presence = presence;
     this.identity = identity;
@@ -42,7 +51,16 @@ final class Announcer implements Looping {
     }
     Controllers.Role role =
         leadership.isLeader() ? Controllers.Role.LEADER : Controllers.Role.STANDBY;
-    presence.post(Keys.CONTROLLERS + identity.name(), ByteString.copyFromUtf8(role.name())).block();
+    // The role has a key of its own, in the form that release 0.2.0 reads.
+    presence
+        .post(
+            Map.of(
+                Keys.CONTROLLERS + identity.name(),
+                ByteString.copyFromUtf8(role.name()),
+                Keys.INSTALLATIONS + identity.name(),
+                ByteString.copyFromUtf8(
+                    role == Controllers.Role.LEADER ? installation.name() : "")))
+        .block();
     return ofSeconds(1);
   }
 }

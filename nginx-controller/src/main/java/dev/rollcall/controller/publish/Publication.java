@@ -5,8 +5,9 @@ import dev.rollcall.core.store.Revision;
 import java.time.Instant;
 
 /**
- * Says that the gateways' file of this generation holds every change up to this revision.
+ * Says that a pool's file of this generation holds every change up to this revision.
  *
  * @param since when the controller began the work that led to it
  */
-public record Publication(long generation, Revision revision, RouteTable routes, Instant since) {}
+public record Publication(
+    String pool, long generation, Revision revision, RouteTable routes, Instant since) {}

@@ -11,5 +11,5 @@ public interface PublicationListener {
    *
    * @param since when the oldest change that it lacks came
    */
-  default void failed(String cause, Instant since) {}
+  default void failed(String pool, String cause, Instant since) {}
 }

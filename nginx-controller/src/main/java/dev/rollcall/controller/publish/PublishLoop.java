@@ -3,31 +3,27 @@ package dev.rollcall.controller.publish;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.catalog.Change;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
-import dev.rollcall.core.loop.Looping;
 import dev.rollcall.core.time.SteadyClock;
 import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import jakarta.annotation.PostConstruct;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import org.springframework.stereotype.Component;
 
 /**
- * Decides when to reconcile: at once after a quiet spell, less often in a burst, and on a timer.
+ * Decides when to reconcile a pool's file: at once after a quiet spell, less often in a burst, and
+ * on a timer.
  */
-@Component
-final class PublishLoop implements Looping {
+final class PublishLoop {
   private static final Duration RECHECK_INTERVAL = ofSeconds(2);
 
-  private final Catalog catalog;
+  private final String pool;
   private final Reconciler reconciler;
 
   private final List<PublicationListener> listeners;
@@ -40,49 +36,42 @@ final class PublishLoop implements Looping {
   private Pace pace = Pace.QUIET;
 
   PublishLoop(
-      Catalog catalog,
+      String pool,
       Reconciler reconciler,
       Leadership leadership,
       List<PublicationListener> listeners,
       SteadyClock clock,
       MeterRegistry meters) {
-    this.loop = new Loop("Publishing", leadership.only(this::round, this::standBy));
-    this.catalog = catalog;
+    this.loop =
+        new Loop("Publishing for the pool " + pool, leadership.only(this::round, this::standBy));
+    this.pool = pool;
     this.reconciler = reconciler;
 
     this.listeners = listeners;
     this.clock = clock;
     this.writes =
         Counter.builder("rollcall.publications")
-            .description("Files published; each reloads every gateway")
+            .description("Files published; each reloads every gateway of the pool")
+            .tag("pool", pool)
             .register(meters);
     this.failures =
         Counter.builder("rollcall.publication.failures")
             .description("Failed tries to publish")
+            .tag("pool", pool)
             .register(meters);
-    Gauge.builder("rollcall.controller.leader", () -> leadership.isLeader() ? 1 : 0)
-        .description("1 on the controller that acts")
-        .register(meters);
   }
 
-  @Override
-  public List<Loop> loops() {
-    return List.of(loop);
+  Loop loop() {
+    return loop;
   }
 
-  @PostConstruct
-  void start() {
-    reconciler.onChange(this::wake);
-    catalog
-        .snapshots()
-        .doOnNext(snapshot -> changes.addAndGet(snapshot.changes().size()))
-        // Skips snapshots in which only the gateway report or the list of controllers changed.
-        .distinctUntilChanged(
-            snapshot -> List.of(snapshot.revision(), snapshot.services(), snapshot.isStale()))
-        .subscribe(snapshot -> wake());
+  /** Changes to the pool's own services set its pace. */
+  void count(List<Change> recent) {
+    changes.addAndGet(
+        (int) recent.stream().filter(change -> reconciler.serves(change.key().service())).count());
   }
 
-  private void wake() {
+  void wake() {
     firstChange.compareAndSet(null, clock.instant());
     loop.wake();
   }
@@ -103,7 +92,8 @@ final class PublishLoop implements Looping {
       failures.increment();
       firstChange.set(since);
       listeners.forEach(
-          listener -> listener.failed(requireNonNullElse(e.getMessage(), e.toString()), since));
+          listener ->
+              listener.failed(pool, requireNonNullElse(e.getMessage(), e.toString()), since));
       throw e;
     }
     result.ifPresent(done -> listeners.forEach(listener -> listener.published(done.publication())));

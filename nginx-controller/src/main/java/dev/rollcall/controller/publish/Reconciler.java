@@ -4,29 +4,33 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import dev.rollcall.controller.nginx.NginxRenderer;
+import dev.rollcall.controller.nginx.Rendering;
 import dev.rollcall.controller.nginx.TrafficLog;
 import dev.rollcall.controller.platform.ConfigFile;
+import dev.rollcall.controller.platform.LocalPools;
 import dev.rollcall.controller.platform.Publisher;
 import dev.rollcall.controller.platform.RouteSource;
 import dev.rollcall.controller.traffic.TrafficListener;
 import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.routes.RouteTable;
 import dev.rollcall.core.store.Epochs;
+import dev.rollcall.core.teams.Teams;
+import dev.rollcall.core.text.NamePatterns;
 import dev.rollcall.core.time.SteadyClock;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.stereotype.Component;
 
-/** Makes the published file match the catalog. Safe to call at any time, from one thread. */
-@Component
+/** Makes one pool's file match the catalog. Safe to call at any time, from one thread. */
 final class Reconciler {
   private static final Logger log = LoggerFactory.getLogger(Reconciler.class);
 
@@ -36,6 +40,8 @@ final class Reconciler {
    */
   private static final Duration RETURN_TIME = ofSeconds(35);
 
+  private final String pool;
+  private final ServiceNotice notice;
   private final Catalog catalog;
   private final RouteSource routes;
   private final NginxRenderer renderer;
@@ -49,37 +55,41 @@ final class Reconciler {
 
   private @Nullable Instant holdUntil;
   private @Nullable Input renderedFrom;
-  private String rendered = "";
+  private Rendering rendered = new Rendering(List.of());
+  private @Nullable Rendering ownRendering;
+  private volatile NamePatterns served = NamePatterns.NONE;
 
   /** The outcome of a round. */
   record Result(Publication publication, boolean written) {}
 
-  private record Input(Services services, RouteTable routes, Optional<TrafficLog> traffic) {}
+  private record Input(List<Service> services, RouteTable routes, Optional<TrafficLog> traffic) {}
 
   Reconciler(
+      LocalPools.Pool pool,
+      Teams teams,
       Catalog catalog,
       RouteSource routes,
-      NginxRenderer renderer,
       TrafficListener traffic,
-      Publisher publisher,
+      ServiceNotice notice,
       SteadyClock clock,
       MeterRegistry meters) {
     this.renderTime =
         Timer.builder("rollcall.render")
             .description("Time to render the gateway's file")
+            .tag("pool", pool.name())
             .register(meters);
     this.catalog = catalog;
     this.routes = routes;
-    this.renderer = renderer;
+    this.renderer = new NginxRenderer(pool.exposure(), teams);
     this.traffic = traffic;
-    this.publisher = publisher;
+    this.publisher = pool.publisher();
+    this.pool = pool.name();
+    this.notice = notice;
     this.clock = clock;
   }
 
-  /** Sets what to call when an input other than the catalog changes. */
-  void onChange(Runnable listener) {
-    routes.onChange(listener);
-    traffic.onChange(listener);
+  boolean serves(String service) {
+    return served.matches(service);
   }
 
   /**
@@ -89,42 +99,60 @@ final class Reconciler {
   Optional<Result> reconcile(Instant since) {
     Publisher.Slot slot = publisher.read();
     ConfigFile found = slot.file().orElse(null);
-    if (own == null && found != null && waitsForInstances(found)) {
-      return Optional.empty();
-    }
     // A file that this controller did not write may come from a newer catalog than its own. So it
     // catches up with etcd, and the slot refuses the write if the file changes again meanwhile.
     boolean foreign = found != null && !found.equals(own);
     RouteTable table = foreign ? routes.refresh() : routes.table();
-    Snapshot snapshot = foreign ? requireNonNull(catalog.refresh().block()) : catalog.snapshot();
-
-    long generation =
-        Math.max(found == null ? 0 : found.generation(), own == null ? 0 : own.generation());
-    ConfigFile wanted =
-        new ConfigFile(
-            generation,
-            snapshot.revision().epoch(),
-            body(new Input(snapshot.services(), table, traffic.log())));
-    boolean write = !wanted.equals(found);
-    if (write) {
+    NamePatterns services = renderer.exposure().services(table);
+    notice.give(pool, services);
+    if (own == null && found != null && waitsForInstances(found)) {
+      return Optional.empty();
+    }
+    // A drain that came before the notice has not waited for this pool, so the file must show it.
+    Snapshot snapshot =
+        foreign || !served.includes(services)
+            ? requireNonNull(catalog.refresh().block())
+            : catalog.snapshot();
+    served = services;
+    Rendering rendering = render(snapshot.services(), table);
+    String epoch = snapshot.revision().epoch();
+    ConfigFile file = found;
+    if (file == null || !shows(file, epoch, rendering)) {
       // The clock keeps generations rising when the file itself was lost.
-      wanted =
-          new ConfigFile(
-              Math.max(generation + 1, clock.instant().toEpochMilli()),
-              wanted.epoch(),
-              wanted.body());
-      slot.replace(wanted);
+      long generation =
+          Math.max(
+              Math.max(generationOf(found), generationOf(own)) + 1, clock.instant().toEpochMilli());
+      file = fileOf(generation, epoch, rendering);
+      slot.replace(file);
       log.info(
-          "Published generation {}: {} services, {} instances, {} routes",
-          wanted.generation(),
+          "Published generation {} for the pool {}: {} services, {} instances, {} routes",
+          generation,
+          pool,
           snapshot.services().all().size(),
           snapshot.services().instanceCount(),
           table.routes().size());
     }
-    own = wanted;
+    own = file;
+    ownRendering = rendering;
     return Optional.of(
         new Result(
-            new Publication(wanted.generation(), snapshot.confirmable(), table, since), write));
+            new Publication(pool, file.generation(), snapshot.confirmable(), table, since),
+            !file.equals(found)));
+  }
+
+  private boolean shows(ConfigFile file, String epoch, Rendering rendering) {
+    return file.equals(own)
+        ? file.epoch().equals(epoch) && rendering.equals(ownRendering)
+        : file.generation() >= generationOf(own)
+            && file.equals(fileOf(file.generation(), epoch, rendering));
+  }
+
+  private ConfigFile fileOf(long generation, String epoch, Rendering rendering) {
+    return new ConfigFile(generation, epoch, publisher.fit(rendering.text(generation)));
+  }
+
+  private static long generationOf(@Nullable ConfigFile file) {
+    return file == null ? 0 : file.generation();
   }
 
   /**
@@ -149,15 +177,17 @@ final class Reconciler {
     return clock.instant().isBefore(holdUntil);
   }
 
-  private String body(Input input) {
+  private Rendering render(Services services, RouteTable table) {
+    // An unchanged service is the same object, so a change in another pool costs no rendering.
+    Input input =
+        new Input(
+            services.all().stream().filter(service -> serves(service.name())).toList(),
+            table,
+            traffic.log());
     if (!input.equals(renderedFrom)) {
-      renderTime.record(
-          () -> {
-            rendered =
-                publisher.fit(renderer.render(input.services(), input.routes(), input.traffic()));
-          });
+      rendered = renderTime.record(() -> renderer.render(services, table, input.traffic()));
       renderedFrom = input;
-      traffic.follow(input.routes());
+      traffic.follow(table);
     }
     return rendered;
   }

@@ -2,9 +2,12 @@ package dev.rollcall.controller.publish;
 
 import static java.time.Duration.ofSeconds;
 
+import dev.rollcall.controller.nginx.Exposure;
 import dev.rollcall.controller.nginx.GatewaySettings;
 import dev.rollcall.controller.platform.Installation;
+import dev.rollcall.controller.platform.LocalPools;
 import dev.rollcall.core.bulletin.Bulletins;
+import dev.rollcall.core.bulletin.RouteSummary;
 import dev.rollcall.core.bulletin.Routing;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Snapshot;
@@ -13,6 +16,7 @@ import dev.rollcall.core.history.Stamps;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Looping;
+import dev.rollcall.core.routes.PoolNames;
 import dev.rollcall.core.routes.RouteTable;
 import dev.rollcall.core.writer.Journal;
 import java.time.Duration;
@@ -26,13 +30,14 @@ import org.springframework.stereotype.Component;
 final class RoutingPoster implements Looping, PublicationListener {
   private static final Duration CHECK_INTERVAL = ofSeconds(1);
 
-  private record Posted(RouteTable table, String epoch, Instant at) {}
+  private record Posted(List<RouteSummary> routes, String epoch, Instant at) {}
 
   private final Catalog catalog;
   private final Bulletins bulletins;
   private final Journal journal;
   private final Installation installation;
   private final GatewaySettings settings;
+  private final LocalPools pools;
   private final Stamps stamps;
   private final Loop loop;
   private volatile @Nullable RouteTable published;
@@ -44,6 +49,7 @@ final class RoutingPoster implements Looping, PublicationListener {
       Journal journal,
       Installation installation,
       GatewaySettings settings,
+      LocalPools pools,
       Stamps stamps,
       Leadership leadership) {
     this.catalog = catalog;
@@ -51,6 +57,7 @@ final class RoutingPoster implements Looping, PublicationListener {
     this.journal = journal;
     this.installation = installation;
     this.settings = settings;
+    this.pools = pools;
     this.stamps = stamps;
     this.loop = new Loop("Posting the routes", leadership.only(this::round, this::standBy));
   }
@@ -76,30 +83,42 @@ final class RoutingPoster implements Looping, PublicationListener {
     Snapshot snapshot = catalog.snapshot();
     Stamp stamp = stamps.by(null);
     String epoch = snapshot.revision().epoch();
-    if (table != null && !snapshot.isStale() && !isPosted(table, epoch, stamp.time())) {
-      post(table, stamp);
-      posted = new Posted(table, epoch, stamp.time());
+    if (table != null && !snapshot.isStale()) {
+      List<RouteSummary> routes =
+          Routing.summarize(table, snapshot.services(), settings.verifyTls());
+      if (!isPosted(routes, epoch, stamp.time())) {
+        post(table, routes, stamp);
+        posted = new Posted(routes, epoch, stamp.time());
+      }
     }
     return CHECK_INTERVAL;
   }
 
-  private boolean isPosted(RouteTable table, String epoch, Instant now) {
+  private boolean isPosted(List<RouteSummary> routes, String epoch, Instant now) {
     return posted != null
-        && posted.table().equals(table)
+        && posted.routes().equals(routes)
         && posted.epoch().equals(epoch)
         && now.isBefore(posted.at().plus(Routing.REPOST_INTERVAL));
   }
 
   /** It compares with the last bulletin, which an earlier leader may have posted. */
-  private void post(RouteTable table, Stamp stamp) {
+  private void post(RouteTable table, List<RouteSummary> routes, Stamp stamp) {
     String name = installation.name();
     Routing next =
         new Routing(
             stamp.time().toEpochMilli(),
             settings.automaticRoutes() ? settings.domain() : null,
             settings.exportServices(),
-            Routing.summarize(table),
-            Routing.Verification.of(settings.verifyTls(), table));
+            routes,
+            Routing.Verification.of(
+                pools.exposures().stream().anyMatch(Exposure::verifyTls), table),
+            pools.exposures().stream()
+                .filter(each -> !each.pool().equals(PoolNames.DEFAULT))
+                .map(
+                    each ->
+                        new Routing.Automatic(
+                            each.pool(), each.domain(), each.automatic().patterns()))
+                .toList());
     bulletins
         .read(Routing.TOPIC, name)
         .map(Routing::routes)

@@ -42,6 +42,11 @@ record Line(int weight, int code, double seconds, String service, String peer) {
     return code < 499;
   }
 
+  /** Whether an old worker passed the request to a current one, which tells of it too. */
+  boolean wasRelayed() {
+    return peer.startsWith("unix:");
+  }
+
   boolean isError() {
     return code / 100 == 5;
   }

@@ -6,7 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
+import dev.rollcall.controller.nginx.Exposure;
 import dev.rollcall.controller.nginx.TrafficLog;
+import dev.rollcall.controller.platform.LocalPools;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Looping;
@@ -48,6 +50,7 @@ public final class TrafficListener implements Looping, AutoCloseable {
   private static final Duration IDLE_PAUSE = ofMillis(50);
 
   private final TrafficSettings settings;
+  private final LocalPools pools;
   private final ServerProperties server;
   private final Catalog catalog;
   private final SteadyClock clock;
@@ -56,7 +59,6 @@ public final class TrafficListener implements Looping, AutoCloseable {
   private final RequestPoster poster;
   private final Sampler sampler;
   private final Sampler errorSampler;
-  private final BusyServices busy = new BusyServices();
   private final ByteBuffer buffer = ByteBuffer.allocateDirect(4096);
 
   /** Anyone can send a datagram, from any address, but only gateways read the file. */
@@ -69,6 +71,7 @@ public final class TrafficListener implements Looping, AutoCloseable {
 
   TrafficListener(
       TrafficSettings settings,
+      LocalPools pools,
       ServerProperties server,
       Catalog catalog,
       SteadyClock clock,
@@ -76,6 +79,7 @@ public final class TrafficListener implements Looping, AutoCloseable {
       PrometheusRegistry prometheus) {
     this.poster = poster;
     this.settings = settings;
+    this.pools = pools;
     this.server = server;
     this.catalog = catalog;
     this.clock = clock;
@@ -87,9 +91,7 @@ public final class TrafficListener implements Looping, AutoCloseable {
   /** What the gateways' file should say; empty if requests are not counted. */
   public Optional<TrafficLog> log() {
     return Optional.ofNullable(target)
-        .map(
-            found ->
-                new TrafficLog(found, tag, sampler.weight(), errorSampler.weight(), busy.names()));
+        .map(found -> new TrafficLog(found, tag, sampler.weight(), errorSampler.weight()));
   }
 
   /** Sets what to call when that changes. */
@@ -104,7 +106,7 @@ public final class TrafficListener implements Looping, AutoCloseable {
 
   @PostConstruct
   void start() {
-    if (!settings.trafficMetrics()) {
+    if (pools.exposures().stream().noneMatch(Exposure::countsRequests)) {
       return;
     }
     try {
@@ -163,9 +165,6 @@ public final class TrafficListener implements Looping, AutoCloseable {
         listener.run();
       }
     }
-    if (busy.adjust(clock.instant())) {
-      listener.run();
-    }
     return received > 0 ? BUSY_PAUSE : IDLE_PAUSE;
   }
 
@@ -179,9 +178,11 @@ public final class TrafficListener implements Looping, AutoCloseable {
   }
 
   private void count(Line line) {
+    if (line.wasRelayed()) {
+      return;
+    }
     (line.isError() ? errorSampler : sampler).note(line);
     Labeller.Labels labels = labeller.of(line);
-    busy.note(labels.service(), line, clock.instant());
     metrics.count(labels, line);
     poster.count(labels, line);
   }

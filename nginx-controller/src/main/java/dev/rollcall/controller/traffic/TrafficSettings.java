@@ -8,15 +8,12 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * How requests are counted.
  *
- * @param trafficMetrics whether they are
  * @param trafficAddress this controller's IP address as gateways reach it; empty to work it out
  * @param trafficLinesPerSecond above this rate, gateways send a sample
  */
 @ConfigurationProperties("rollcall.gateway")
 record TrafficSettings(
-    @DefaultValue("true") boolean trafficMetrics,
-    @DefaultValue("") String trafficAddress,
-    @DefaultValue("1000") int trafficLinesPerSecond) {
+    @DefaultValue("") String trafficAddress, @DefaultValue("1000") int trafficLinesPerSecond) {
   TrafficSettings {
     trafficAddress = trafficAddress.strip();
     if (!trafficAddress.isEmpty() && !InetAddresses.isInetAddress(trafficAddress)) {

@@ -17,6 +17,17 @@ class ProgressTest {
   private final Progress progress = new Progress();
 
   @Test
+  void confirmsAsSoonAsAGatewayHasRetiredItsOldWorkers() {
+    progress.published(1, new Revision("e", 10));
+    progress.published(2, new Revision("e", 20));
+
+    assertThat(confirmedBy(new Reading(2, 1L, LINGER, 0, 0), 0)).isEqualTo(10);
+    assertThat(confirmedBy(new Reading(2, 1L, LINGER, 0, 0), 60_000)).isEqualTo(10);
+    assertThat(confirmedBy(new Reading(1, 2L, LINGER, 0, 0), 60_001)).isEqualTo(10);
+    assertThat(confirmedBy(new Reading(2, 2L, LINGER, 0, 0), 60_002)).isEqualTo(20);
+  }
+
+  @Test
   void confirmsOnlyOnceOldWorkersHaveStoppedTakingRequests() {
     progress.published(1, new Revision("e", 10));
 
@@ -96,6 +107,14 @@ class ProgressTest {
     assertThat(confirmedAt(SETTLED, 99)).isZero();
   }
 
+  private long confirmedBy(Reading reading, long millis) {
+    Instant now = Instant.ofEpochMilli(millis);
+    return progress
+        .observe(Map.of("gateway", new Poll(reading, now, now)), NONE_FOUND)
+        .confirmed()
+        .number();
+  }
+
   private long confirmedAt(long millis, long serving) {
     return progress
         .observe(Map.of("gateway", pollAt(millis, serving)), NONE_FOUND)
@@ -105,6 +124,6 @@ class ProgressTest {
 
   private static Poll pollAt(long millis, long serving) {
     Instant now = Instant.ofEpochMilli(millis);
-    return new Poll(new Reading(serving, LINGER, 0, 0), now, now);
+    return new Poll(new Reading(serving, null, LINGER, 0, 0), now, now);
   }
 }

@@ -9,8 +9,7 @@ import dev.rollcall.core.catalog.Maintenances;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.catalog.Status;
-import dev.rollcall.core.gateway.Controllers;
-import dev.rollcall.core.gateway.GatewayReport;
+import dev.rollcall.core.gateway.Pools;
 import dev.rollcall.core.manifest.Declared;
 import dev.rollcall.core.store.Revision;
 import java.time.Instant;
@@ -125,12 +124,6 @@ class PlanTest {
   private Snapshot snapshot(Instance... instances) {
     Revision revision = new Revision("epoch", 1);
     return new Snapshot(
-        revision,
-        false,
-        Services.of(List.of(instances)),
-        List.of(),
-        Maintenances.NONE,
-        GatewayReport.NONE,
-        Controllers.NONE);
+        revision, false, Services.of(List.of(instances)), List.of(), Maintenances.NONE, Pools.NONE);
   }
 }

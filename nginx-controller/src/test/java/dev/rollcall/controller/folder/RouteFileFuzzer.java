@@ -2,6 +2,7 @@ package dev.rollcall.controller.folder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.controller.nginx.Exposure;
 import dev.rollcall.controller.nginx.GatewaySettings;
 import dev.rollcall.controller.nginx.NginxRenderer;
 import dev.rollcall.core.catalog.Instances;
@@ -19,7 +20,9 @@ import java.util.Optional;
 public final class RouteFileFuzzer {
 
   private static final NginxRenderer RENDERER =
-      new NginxRenderer(new GatewaySettings("localhost", true, true, true), Teams.NONE);
+      new NginxRenderer(
+          Exposure.ofDefaultPool(new GatewaySettings("localhost", true, true, true, true)),
+          Teams.NONE);
   private static final Services SERVICES =
       Services.of(List.of(Instances.at("pay", "a", "10.0.0.1", 80)));
 
@@ -28,15 +31,17 @@ public final class RouteFileFuzzer {
   public static void fuzzerTestOneInput(byte[] content) {
     RouteFile file = RouteFile.parse(content);
     assertThat(file.problems()).allMatch(problem -> problem.startsWith("line "));
-    RENDERER.render(
-        SERVICES,
-        RouteTable.of(
-            file.specs().row(Kind.ROUTE).entrySet().stream()
-                .map(
-                    spec ->
-                        new RouteTable.Declared(
-                            RouteParser.parse(spec.getKey(), spec.getValue()), Instant.EPOCH))
-                .toList()),
-        Optional.empty());
+    RENDERER
+        .render(
+            SERVICES,
+            RouteTable.of(
+                file.specs().row(Kind.ROUTE).entrySet().stream()
+                    .map(
+                        spec ->
+                            new RouteTable.Declared(
+                                RouteParser.parse(spec.getKey(), spec.getValue()), Instant.EPOCH))
+                    .toList()),
+            Optional.empty())
+        .text(1);
   }
 }

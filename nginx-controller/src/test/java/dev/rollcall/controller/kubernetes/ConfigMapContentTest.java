@@ -3,6 +3,7 @@ package dev.rollcall.controller.kubernetes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rollcall.controller.nginx.Exposure;
 import dev.rollcall.controller.nginx.GatewaySettings;
 import dev.rollcall.controller.nginx.NginxRenderer;
 import dev.rollcall.controller.platform.ConfigFile;
@@ -37,8 +38,11 @@ class ConfigMapContentTest {
                             1 + random.nextInt(65_535)))
                 .toList());
     String body =
-        new NginxRenderer(new GatewaySettings("localhost", true, false, true), Teams.NONE)
-            .render(services, RouteTable.EMPTY, Optional.empty());
+        new NginxRenderer(
+                Exposure.ofDefaultPool(new GatewaySettings("localhost", true, false, true, true)),
+                Teams.NONE)
+            .render(services, RouteTable.EMPTY, Optional.empty())
+            .text(1);
     ConfigFile file = new ConfigFile(7, "epoch", ConfigMapContent.fit(body));
 
     ConfigMap stored = ConfigMapContent.holding(file, EMPTY);

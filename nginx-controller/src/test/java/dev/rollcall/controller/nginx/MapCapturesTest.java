@@ -2,12 +2,12 @@ package dev.rollcall.controller.nginx;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.core.catalog.Instances;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -29,15 +29,17 @@ class MapCapturesTest {
   @Test
   void noFileOfTheGatewayHasTheFormThatOverrunsABuffer() throws IOException {
     ConfigText all = new ConfigText();
-    new TrafficLog("127.0.0.1:9", "tag", 1, 1, Set.of()).write(all);
+    new TrafficLog("127.0.0.1:9", "tag", 1, 1).write(all);
+    all.lines(Renderings.of(List.of(Instances.at("pay", "a")), "r: {service: pay, paths: /a}"));
     try (Stream<Path> files = Files.list(Path.of("../helm/rollcall/gateway"))) {
       for (Path file : files.filter(each -> each.toString().endsWith(".conf")).toList()) {
         all.lines(Files.readString(file));
       }
     }
 
-    assertThat(MAP.matcher(all.toString()).results()).hasSizeGreaterThan(20);
-    assertThat(faults(all.toString())).isEmpty();
+    String text = all.finish().text(1);
+    assertThat(MAP.matcher(text).results()).hasSizeGreaterThan(20);
+    assertThat(faults(text)).isEmpty();
   }
 
   @Test

@@ -1,35 +1,29 @@
 package dev.rollcall.controller.nginx;
 
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Instances;
-import dev.rollcall.core.catalog.Services;
-import dev.rollcall.core.routes.Route;
-import dev.rollcall.core.routes.RouteParser;
-import dev.rollcall.core.routes.RouteTable;
 import dev.rollcall.core.teams.Teams;
+import dev.rollcall.core.text.NamePatterns;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import tools.jackson.databind.json.JsonMapper;
 
 class NginxRendererTest {
-  private static String render(List<Instance> instances) {
-    return new NginxRenderer(new GatewaySettings("localhost", true, false, true), Teams.NONE)
-        .render(Services.of(instances), RouteTable.EMPTY, Optional.empty());
-  }
-
   @Test
   void namesEachInstanceInACommentThatItsIdCannotEscape() {
     String file =
-        render(
+        Renderings.of(
             List.of(
                 Instances.at("pay", "pay-1", "10.0.0.1", 80),
                 Instances.at("pay", "x;} $y", "::1", 81)));
@@ -41,41 +35,72 @@ class NginxRendererTest {
   }
 
   @Test
-  void withoutAutomaticRoutesOnlyDeclaredServicesAreInTheFile() {
-    Route route =
-        RouteParser.parse(
-            "r", JsonMapper.shared().valueToTree(Map.of("service", "open", "paths", "/shop")));
-    Services services =
-        Services.of(
-            List.of(
-                Instances.at("open", "a", "10.0.0.1", 80),
-                Instances.at("hidden", "a", "10.0.0.2", 80)));
+  void aPoolHasOnlyItsOwnRoutesAndTheServicesThatItLists() {
+    Exposure exposure =
+        new Exposure("public", "localhost", new NamePatterns(List.of("web-*")), false, true, true);
+    List<Instance> instances =
+        Stream.of("open", "hidden", "web-a").map(name -> Instances.at(name, "a")).toList();
 
     String file =
-        new NginxRenderer(new GatewaySettings("localhost", false, false, true), Teams.NONE)
-            .render(services, new RouteTable(List.of(route), Map.of()), Optional.empty());
+        Renderings.of(
+                exposure,
+                Teams.NONE,
+                instances,
+                "shop: {service: open, paths: /shop, pools: public}",
+                "inside: {service: hidden, paths: /secret}",
+                "usual: {service: hidden, balance: LeastConnections}",
+                "limits: {service: open, timeout: 7s}")
+            .text(1);
 
     assertThat(file)
-        .contains("proxy_pass http://service.open;", "location / {\n      rewrite ^ no-route")
-        .doesNotContain("hidden", "$rollcall_target");
+        .contains("service.open {", "/web-a http://", "7000ms")
+        .doesNotContain("hidden", "secret", "/open http://");
   }
 
   @Test
-  void aBusyServiceComesFirstAndKeepsMoreConnections() {
-    Services services =
-        Services.of(
-            List.of(
-                Instances.at("blog", "a", "10.0.0.1", 80),
-                Instances.at("shop", "a", "10.0.0.2", 80)));
-    TrafficLog traffic = new TrafficLog("127.0.0.1:9", "tag", 1, 1, Set.of("shop"));
-
+  void namesOfUpstreamsDifferFromTheirStartAndStaySortedByService() {
     String file =
-        new NginxRenderer(new GatewaySettings("localhost", true, false, true), Teams.NONE)
-            .render(services, RouteTable.EMPTY, Optional.of(traffic));
+        Renderings.of(
+            IntStream.range(100, 200).mapToObj(n -> Instances.at("service-" + n, "a")).toList());
 
-    assertThat(file)
-        .containsSubsequence(
-            "upstream service.shop", "keepalive 64;", "upstream service.blog", "keepalive 16;");
+    List<String> names =
+        Pattern.compile("upstream (\\S+)")
+            .matcher(file)
+            .results()
+            .map(each -> each.group(1))
+            .toList();
+    assertThat(names.stream().map(name -> name.substring(0, 4)).distinct()).hasSizeGreaterThan(95);
+    assertThat(names.stream().map(name -> name.substring(4)).toList())
+        .startsWith(".service.service-100")
+        .isSorted();
+  }
+
+  @Test
+  void overGenerationsEachServerComesFirstAboutEquallyOften() {
+    Rendering rendering =
+        Renderings.of(
+            Renderings.USUAL,
+            Teams.NONE,
+            IntStream.range(0, 4)
+                .mapToObj(n -> Instances.at("pay", "i" + n, "10.0.0.1", 1 + n))
+                .toList());
+
+    Map<String, Long> firsts =
+        IntStream.range(0, 1000)
+            .mapToObj(rendering::text)
+            .map(text -> text.lines().filter(line -> line.contains("max_fails")).findFirst())
+            .collect(groupingBy(Optional::orElseThrow, Collectors.counting()));
+
+    assertThat(firsts.values()).hasSize(4).allMatch(count -> count > 200);
+  }
+
+  @Test
+  void aFileGrowsWithTheSumOfHostsAndPathsAndNotTheirProduct() throws Exception {
+    assertThat(hostsAndPaths(100, false).length())
+        .isLessThan(2 * hostsAndPaths(50, false).length());
+    assertThat(hostsAndPaths(100, true).length()).isLessThan(2 * hostsAndPaths(50, true).length());
+    RealNginx.assertAccepts(hostsAndPaths(100, false));
+    RealNginx.assertAccepts(hostsAndPaths(100, true));
   }
 
   @Test
@@ -85,10 +110,10 @@ class NginxRendererTest {
             IntStream.range(0, 50)
                 .mapToObj(n -> Instances.at("s" + n % 7, "i" + n, "10.0.0." + n, 80))
                 .toList());
-    String first = render(instances);
+    String first = Renderings.of(instances);
     Collections.shuffle(instances, new Random(1));
 
-    assertThat(render(instances)).isEqualTo(first);
+    assertThat(Renderings.of(instances)).isEqualTo(first);
   }
 
   @Test
@@ -100,6 +125,21 @@ class NginxRendererTest {
                 .toList());
     instances.add(Instances.at("n".repeat(63), "a", "10.0.0.1", 80));
 
-    RealNginx.assertAccepts(render(instances));
+    RealNginx.assertAccepts(Renderings.of(instances));
+  }
+
+  private static String hostsAndPaths(int count, boolean inOneRoute) {
+    List<String> hosts = IntStream.range(100, 100 + count).mapToObj(n -> "h" + n).toList();
+    List<String> paths = hosts.stream().map("/"::concat).toList();
+    Stream<String> routes =
+        inOneRoute
+            ? Stream.of("all: {service: pay, hosts: " + hosts + ", paths: " + paths + "}")
+            : hosts.stream()
+                .flatMap(
+                    name ->
+                        Stream.of(
+                            name + ": {service: pay, hosts: " + name + "}",
+                            name + "-path: {service: pay, paths: /" + name + "}"));
+    return Renderings.of(List.of(Instances.at("pay", "a")), routes.toArray(String[]::new));
   }
 }

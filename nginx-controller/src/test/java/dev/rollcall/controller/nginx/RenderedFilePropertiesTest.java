@@ -21,7 +21,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -59,11 +58,14 @@ class RenderedFilePropertiesTest {
     Statistics.coverage(coverage -> coverage.check(true).percentage(share -> share > 30));
     String file =
         new NginxRenderer(
-                new GatewaySettings("apps.example.com", automatic, export, true), Teams.NONE)
+                Exposure.ofDefaultPool(
+                    new GatewaySettings("apps.example.com", automatic, export, true, true)),
+                Teams.NONE)
             .render(
                 Services.of(instances),
                 RouteTable.of(routes),
-                Optional.of(new TrafficLog("[::1]:9", "tag", 1, 10_000, Set.of())));
+                Optional.of(new TrafficLog("[::1]:9", "tag", 1, 10_000)))
+            .text(1);
     for (String feature :
         List.of("$rollcall_pin_", "grpc_pass", "$rollcall_peer_name", "proxy_redirect")) {
       Statistics.label(feature)
@@ -87,7 +89,13 @@ class RenderedFilePropertiesTest {
     Arbitrary<Map<String, Object>> matching =
         Combinators.combine(
                 sometimesHostile("pay", "default", "none", "absent"),
-                sometimesHostile("a.test", "localhost", "A.TEST.", "x.".repeat(126) + "y")
+                sometimesHostile(
+                        "a.test",
+                        "localhost",
+                        "default",
+                        "include",
+                        "A.TEST.",
+                        "x.".repeat(126) + "y")
                     .list()
                     .ofMaxSize(2),
                 sometimesHostile(

@@ -22,11 +22,15 @@ import tools.jackson.databind.json.JsonMapper;
 
 class TeamRoutesTest {
   private static final Team A =
-      new Team("a", List.of("web", "web-*"), List.of("A.test."), List.of("api/a/**"));
-  private static final Team B = new Team("b", List.of("shop"), List.of("*.b.test"), List.of());
+      new Team(
+          "a",
+          List.of("web", "web-*"),
+          List.of("A.test."),
+          List.of("api/a/**"),
+          List.of("default"));
+  private static final Team B =
+      new Team("b", List.of("shop"), List.of("*.b.test"), List.of(), List.of("default"));
   private static final Teams TEAMS = new Teams(List.of(A, B));
-  private static final GatewaySettings SETTINGS =
-      new GatewaySettings("localhost", true, false, true);
 
   @ParameterizedTest
   @CsvSource(
@@ -42,6 +46,7 @@ class TeamRoutesTest {
           'service': 'web', 'hosts': ['a.test', 'x.b.test']       | host x.b.test
           'service': 'web', 'hosts': 'c.test', 'paths': '/api/a'  | host c.test
           'service': 'web', 'paths': '/api/ab'                    | path /api/ab
+          'service': 'web', 'hosts': 'a.test', 'pools': 'public'  | pool public
           'service': 'web', 'paths': '/'                          | path /
           """)
   void aTeamMayClaimOnlyWhatIsListed(String fields, String refused) {
@@ -50,20 +55,6 @@ class TeamRoutesTest {
                 .objectionFor(A)
                 .map(why -> why.replaceFirst(".* may not use the (.*);.*", "$1")))
         .isEqualTo(Optional.ofNullable(refused));
-  }
-
-  @Test
-  void aPathDoesNotApplyOnAnotherTeamsHostOrAnAutomaticOne() {
-    RouteTable table =
-        table(
-            route("'service': 'web', 'paths': '/api/a'").declaredBy(A),
-            route("'service': 'pay', 'hosts': 'own.test'"));
-    VirtualHosts hosts = new VirtualHosts(table, TEAMS, SETTINGS);
-
-    assertThat(hosts.names()).containsExactly("", "*.b.test", "*.localhost", "a.test", "own.test");
-    assertThat(hosts.names())
-        .filteredOn(host -> hosts.routesByPath(host).containsKey("/api/a"))
-        .containsExactly("", "a.test", "own.test");
   }
 
   @Test
@@ -94,15 +85,14 @@ class TeamRoutesTest {
             route("'service': 'shop', 'hosts': 'x.b.test'" + balance).declaredBy(B));
 
     String file =
-        new NginxRenderer(SETTINGS, TEAMS)
+        new NginxRenderer(Renderings.USUAL, TEAMS)
             .render(
                 Services.of(List.of(Instances.at("web", "a"), Instances.at("shop", "a"))),
                 table,
-                Optional.empty());
+                Optional.empty())
+            .text(1);
 
-    assertThat(file)
-        .contains(
-            "upstream route.a_r {\n  # service web", "upstream route.b_r {\n  # service shop");
+    assertThat(file).contains("route.a_r {\n  # service web", "route.b_r {\n  # service shop");
     RealNginx.assertAccepts(file);
   }
 

@@ -4,13 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Snapshot;
-import dev.rollcall.core.gateway.GatewayReport;
+import dev.rollcall.core.gateway.PoolReport;
 import dev.rollcall.core.store.Revision;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Follows snapshots until every gateway treats a target the way the catalog does. */
+/**
+ * Follows snapshots until every gateway that serves a target treats it the way the catalog does.
+ */
 final class DrainProgress {
   private final Target target;
   private @Nullable Snapshot snapshot;
@@ -40,20 +43,24 @@ final class DrainProgress {
     return snapshot != null
         && barrier != null
         && !snapshot.isStale()
-        && snapshot.gateways().confirmed().hasReached(awaited(barrier));
+        && snapshot.revision().hasReached(barrier)
+        && unconfirmed().findAny().isEmpty();
   }
 
   synchronized boolean isDrained() {
     return isApplied() && target.isOut(requireNonNull(snapshot));
   }
 
-  /** The gateways that are behind. If none is, as with no controller, all count as pending. */
+  /** The gateways that are behind. If none of a pool is, as with no controller, all of it count. */
   synchronized List<String> pending() {
-    GatewayReport report = snapshot == null ? GatewayReport.NONE : snapshot.gateways();
-    List<String> behind = barrier == null ? List.of() : report.pending(awaited(barrier));
-    return behind.isEmpty()
-        ? report.gateways().stream().map(GatewayReport.Gateway::name).toList()
-        : behind;
+    return unconfirmed()
+        .map(PoolReport::progress)
+        .flatMap(
+            report -> {
+              List<String> behind = barrier == null ? List.of() : report.pending(awaited(barrier));
+              return (behind.isEmpty() ? report.names() : behind).stream();
+            })
+        .toList();
   }
 
   /** Why no change can be confirmed, if that is known. */
@@ -61,13 +68,25 @@ final class DrainProgress {
     Snapshot last = snapshot;
     return last == null
         ? null
-        : last.obstacle()
+        : unconfirmed()
+            .flatMap(pool -> last.pools().obstacleOf(pool).stream())
+            .findFirst()
             .or(
                 () ->
                     target.isExcluded(last)
                         ? target.twin(last).map(DrainProgress::explain)
                         : Optional.empty())
             .orElse(null);
+  }
+
+  private Stream<PoolReport> unconfirmed() {
+    Snapshot last = snapshot;
+    Revision awaited = barrier == null ? null : awaited(barrier);
+    return last == null
+        ? Stream.empty()
+        : last.pools().all().stream()
+            .filter(pool -> awaited == null || !pool.progress().confirmed().hasReached(awaited))
+            .filter(pool -> target.concerns(pool.services(), last));
   }
 
   private static String explain(Instance twin) {

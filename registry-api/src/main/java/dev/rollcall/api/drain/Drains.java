@@ -12,12 +12,14 @@ import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Registry;
+import dev.rollcall.core.catalog.Selector;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.input.Fields;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
@@ -31,12 +33,19 @@ import reactor.core.publisher.Mono;
 public final class Drains {
   private static final Duration MAX_WAIT = ofMinutes(10);
 
+  /** A plain drain that is confirmed has only the first. */
   @JsonInclude(JsonInclude.Include.NON_NULL)
   private record Outcome(
-      boolean drained, @Nullable List<String> pending, @Nullable String problem) {}
+      boolean drained,
+      @Nullable Boolean confirmed,
+      @Nullable List<String> pending,
+      @Nullable String problem,
+      @Nullable Integer withoutZone,
+      @Nullable List<String> warnings) {}
 
   private final Catalog catalog;
   private final Registry registry;
+  private final List<Caveat> caveats;
 
   /** So that a wait which is repeated after a delete still knows the instance's address. */
   private final Cache<InstanceKey, Instance> departed =
@@ -45,7 +54,8 @@ public final class Drains {
           .expireAfterWrite(MAX_WAIT.multipliedBy(2))
           .build();
 
-  Drains(Catalog catalog, Registry registry) {
+  Drains(Catalog catalog, Registry registry, List<Caveat> caveats) {
+    this.caveats = caveats;
     this.catalog = catalog;
     this.registry = registry;
     catalog
@@ -63,6 +73,17 @@ public final class Drains {
             .services()
             .instance(key)
             .or(() -> Optional.ofNullable(departed.getIfPresent(key))));
+  }
+
+  public Target covered(Selector selector) {
+    return new Target.Covered(selector, departed.asMap().values());
+  }
+
+  /** What else to know of a drain of these instances; null if there is nothing. */
+  public @Nullable List<String> warnings(Stream<Instance> drained) {
+    List<Instance> all = drained.toList();
+    List<String> found = caveats.stream().flatMap(each -> each.about(all).stream()).toList();
+    return found.isEmpty() ? null : found;
   }
 
   /** For a request that takes no other parameter. */
@@ -92,14 +113,26 @@ public final class Drains {
             catalog.snapshots().map(progress::see), registry.barrier().map(progress::after))
         .filter(done)
         .next()
+        .map(finished -> true)
+        .timeout(timeout, Mono.just(false))
         .flatMap(
-            finished -> Answer.json(HttpStatus.OK, new Outcome(finished.isDrained(), null, null)))
-        .timeout(
-            timeout,
-            Mono.defer(
-                () ->
-                    Answer.json(
-                        HttpStatus.ACCEPTED,
-                        new Outcome(false, progress.pending(), progress.problem()))));
+            inTime ->
+                Answer.json(
+                    inTime ? HttpStatus.OK : HttpStatus.ACCEPTED,
+                    outcome(target, progress, inTime)));
+  }
+
+  private Outcome outcome(Target target, DrainProgress progress, boolean confirmed) {
+    Snapshot snapshot = catalog.snapshot();
+    boolean drained = confirmed && progress.isDrained();
+    return new Outcome(
+        drained,
+        (confirmed && !drained) ? Boolean.TRUE : null,
+        confirmed ? null : progress.pending(),
+        confirmed ? null : progress.problem(),
+        target instanceof Target.Covered covered
+            ? covered.selector().withoutZone(snapshot.services())
+            : null,
+        target.isExcluded(snapshot) ? warnings(target.instances(snapshot)) : null);
   }
 }

@@ -7,6 +7,8 @@ import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Selector;
 import dev.rollcall.core.catalog.Snapshot;
+import dev.rollcall.core.text.NamePatterns;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -20,6 +22,9 @@ public sealed interface Target {
 
   /** Its instances, also any that has left. */
   Stream<Instance> instances(Snapshot snapshot);
+
+  /** Whether its drain waits for a pool that serves these services. */
+  boolean concerns(NamePatterns services, Snapshot snapshot);
 
   /** Whether no request is routed to its processes, under any id. */
   default boolean isOut(Snapshot snapshot) {
@@ -60,6 +65,11 @@ public sealed interface Target {
     public Stream<Instance> instances(Snapshot snapshot) {
       return Stream.empty();
     }
+
+    @Override
+    public boolean concerns(NamePatterns services, Snapshot snapshot) {
+      return true;
+    }
   }
 
   /**
@@ -79,6 +89,11 @@ public sealed interface Target {
     }
 
     @Override
+    public boolean concerns(NamePatterns services, Snapshot snapshot) {
+      return services.matches(key.service());
+    }
+
+    @Override
     public boolean switches(Snapshot before, Snapshot next) {
       // In one snapshot the instance may have registered and left again, and a gateway may be
       // routing to it.
@@ -88,8 +103,12 @@ public sealed interface Target {
     }
   }
 
-  /** All that a selector covers, for as long as some maintenance entry has that selector. */
-  record Covered(Selector selector) implements Target {
+  /**
+   * All that a selector covers, for as long as some maintenance entry has that selector.
+   *
+   * @param departed instances that have lately left, which a gateway that lags still has
+   */
+  record Covered(Selector selector, Collection<Instance> departed) implements Target {
     @Override
     public boolean isExcluded(Snapshot snapshot) {
       return snapshot.maintenance().all().stream()
@@ -102,6 +121,16 @@ public sealed interface Target {
           .services()
           .instances()
           .filter(each -> !each.maintenance().isEmpty() && selector.matches(each));
+    }
+
+    @Override
+    public boolean concerns(NamePatterns services, Snapshot snapshot) {
+      String only = selector.service();
+      return only != null
+          ? services.matches(only)
+          : services.equals(NamePatterns.ALL)
+              || Stream.concat(instances(snapshot), departed.stream().filter(selector::matches))
+                  .anyMatch(each -> services.matches(each.key().service()));
     }
   }
 }

@@ -11,8 +11,10 @@ import dev.rollcall.api.security.Rights;
 import dev.rollcall.core.bulletin.Bulletins;
 import dev.rollcall.core.bulletin.Routing;
 import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Maintenance;
 import dev.rollcall.core.catalog.Selector;
+import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.input.Fields;
 import dev.rollcall.core.writer.MaintenanceWriter;
@@ -81,7 +83,7 @@ final class MaintenanceRoutes implements RouteGroup {
                             wait.map(
                                     timeout ->
                                         drains.untilDrained(
-                                            new Target.Covered(entry.selector()), timeout))
+                                            drains.covered(entry.selector()), timeout))
                                 .orElseGet(() -> answer(entry, created))));
   }
 
@@ -147,10 +149,15 @@ final class MaintenanceRoutes implements RouteGroup {
   }
 
   private Mono<ServerResponse> answer(Maintenance entry, boolean created) {
-    int covered =
-        (int) catalog.snapshot().services().instances().filter(entry.selector()::matches).count();
+    Services services = catalog.snapshot().services();
+    List<Instance> covered = services.instances().filter(entry.selector()::matches).toList();
     return Answer.json(
-        created ? HttpStatus.CREATED : HttpStatus.OK, MaintenanceView.of(entry, covered));
+        created ? HttpStatus.CREATED : HttpStatus.OK,
+        MaintenanceView.of(
+            entry,
+            covered.size(),
+            entry.selector().withoutZone(services),
+            drains.warnings(covered.stream())));
   }
 
   private Mono<ServerResponse> lift(ServerRequest request) {

@@ -1,5 +1,6 @@
 package dev.rollcall.api.maintenance;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.rollcall.api.http.Bodies;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A maintenance entry as the API shows it.
  *
  * @param instances how many it covers now
+ * @param withoutZone as the last, only in the answer to a PUT
  */
 record MaintenanceView(
     String name,
@@ -26,10 +28,13 @@ record MaintenanceView(
     @Nullable String reason,
     @Nullable String actor,
     Instant since,
-    int instances) {
+    int instances,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer withoutZone,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> warnings) {
   private static final List<String> FIELDS =
       List.of("host", "zone", "service", "version", "reason");
-  private static final List<String> ANSWER_ONLY = List.of("name", "actor", "since", "instances");
+  private static final List<String> ANSWER_ONLY =
+      List.of("name", "actor", "since", "instances", "withoutZone", "warnings");
 
   /** Every entry, sorted by name. */
   static List<MaintenanceView> allOf(Snapshot snapshot) {
@@ -39,11 +44,15 @@ record MaintenanceView(
         .instances()
         .forEach(each -> each.maintenance().forEach(entry -> covered.add(entry.name())));
     return snapshot.maintenance().all().stream()
-        .map(entry -> of(entry, covered.count(entry.name())))
+        .map(entry -> of(entry, covered.count(entry.name()), null, null))
         .toList();
   }
 
-  static MaintenanceView of(Maintenance entry, int instances) {
+  static MaintenanceView of(
+      Maintenance entry,
+      int instances,
+      @Nullable Integer withoutZone,
+      @Nullable List<String> warnings) {
     Selector selector = entry.selector();
     return new MaintenanceView(
         entry.name(),
@@ -54,7 +63,9 @@ record MaintenanceView(
         entry.reason(),
         entry.actor(),
         entry.since(),
-        instances);
+        instances,
+        withoutZone,
+        warnings);
   }
 
   static Fields read(byte[] body) {

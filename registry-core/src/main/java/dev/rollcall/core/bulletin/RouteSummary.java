@@ -1,8 +1,10 @@
 package dev.rollcall.core.bulletin;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.rollcall.core.routes.Policy;
+import dev.rollcall.core.routes.PoolNames;
 import dev.rollcall.core.routes.Route;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +17,9 @@ import java.util.StringJoiner;
  * @param paths empty, as the hosts are, for the route that holds those defaults
  * @param split the percent for each version; empty if all instances share the traffic
  * @param rules its pins and other settings, in words
+ * @param pools those that have this way in; empty for a service's defaults
+ * @param standIns the versions that take the traffic since none in the split can; the empty text
+ *     for instances with no version
  */
 public record RouteSummary(
     String name,
@@ -22,9 +27,19 @@ public record RouteSummary(
     List<String> hosts,
     List<String> paths,
     List<Policy.Share> split,
-    List<String> rules) {
-  static RouteSummary of(Route route, Policy policy) {
+    List<String> rules,
+    List<String> pools,
+    List<String> standIns) {
+
+  /** A bulletin of release 0.2.0 lacks the last two. */
+  public RouteSummary {
+    pools = requireNonNullElse(pools, paths.isEmpty() ? List.of() : List.of(PoolNames.DEFAULT));
+    standIns = requireNonNullElse(standIns, List.of());
+  }
+
+  static RouteSummary of(Route route, Policy policy, List<String> standIns) {
     List<String> rules = new ArrayList<>();
+    Policy.explain(standIns).ifPresent(rules::add);
     policy
         .pins()
         .orElse(List.of())
@@ -48,7 +63,15 @@ public record RouteSummary(
         route.hosts(),
         route.paths().stream().map(path -> path.isEmpty() ? "/" : path).toList(),
         policy.shares(),
-        rules);
+        rules,
+        route.pools(),
+        standIns);
+  }
+
+  /** A way in by the service's name, which follows these defaults. */
+  RouteSummary byName(String way, String pool, List<String> byHosts, String path) {
+    return new RouteSummary(
+        way, service, byHosts, List.of(path), split, rules, List.of(pool), standIns);
   }
 
   /** As in "shop.example.com/pay; v1 90%, v2 10%; strips the prefix". */
@@ -58,6 +81,9 @@ public record RouteSummary(
         paths.isEmpty()
             ? "the defaults of " + service
             : (hosts.isEmpty() ? "" : String.join(", ", hosts) + " ") + String.join(", ", paths));
+    if (!List.of(PoolNames.DEFAULT).containsAll(pools)) {
+      text.add("in the pool " + String.join(", ", pools));
+    }
     if (!split.isEmpty()) {
       text.add(
           split.stream()

@@ -5,34 +5,41 @@ import static java.util.stream.Collectors.toMap;
 
 import com.google.common.collect.Maps;
 import dev.rollcall.core.catalog.Service;
+import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.history.Event;
 import dev.rollcall.core.history.Stamp;
 import dev.rollcall.core.routes.Policy;
+import dev.rollcall.core.routes.PoolNames;
 import dev.rollcall.core.routes.Route;
 import dev.rollcall.core.routes.RouteTable;
+import dev.rollcall.core.text.NamePatterns;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /**
- * The routes in the gateways' file.
+ * The routes in one installation's gateways.
  *
- * @param automaticDomain null if there are no automatic routes
+ * @param automaticDomain null if the default pool has no automatic routes
  * @param exported whether each service has a Kubernetes Service that leads to the gateway
  * @param verification null from release 0.2.0, which verifies no instance
+ * @param pools the automatic routes of the other pools; null from release 0.2.0
  */
 public record Routing(
     long postedMillis,
     @Nullable String automaticDomain,
     boolean exported,
     List<RouteSummary> routes,
-    @Nullable Verification verification) {
+    @Nullable Verification verification,
+    @Nullable List<Automatic> pools) {
+
+  /** The services that callers of one pool reach by their names. */
+  public record Automatic(String pool, String domain, List<String> services) {}
 
   /** Whose https instances the gateways verify. */
   public record Verification(boolean usual, Map<String, Boolean> byService) {
@@ -56,9 +63,20 @@ public record Routing(
 
   private static final Duration LIFE = Duration.ofHours(24);
 
-  public static List<RouteSummary> summarize(RouteTable table) {
+  public static List<RouteSummary> summarize(
+      RouteTable table, Services services, boolean verifyTls) {
     return table.routes().stream()
-        .map(route -> RouteSummary.of(route, table.policyOf(route)))
+        .map(
+            route -> {
+              Policy policy = table.policyOf(route);
+              return RouteSummary.of(
+                  route,
+                  policy,
+                  services
+                      .named(route.service())
+                      .map(policy.orVerifyTls(verifyTls)::standIns)
+                      .orElse(List.of()));
+            })
         .toList();
   }
 
@@ -95,28 +113,24 @@ public record Routing(
   public List<RouteSummary> waysTo(String service) {
     List<RouteSummary> declared =
         routes.stream().filter(route -> route.service().equals(service)).toList();
-    Optional<RouteSummary> defaults =
-        declared.stream().filter(route -> route.paths().isEmpty()).findFirst();
-    List<Policy.Share> split = defaults.map(RouteSummary::split).orElse(List.of());
-    List<String> rules = defaults.map(RouteSummary::rules).orElse(List.of());
+    RouteSummary defaults =
+        declared.stream()
+            .filter(route -> route.paths().isEmpty())
+            .findFirst()
+            .orElse(
+                new RouteSummary(
+                    "", service, List.of(), List.of(), List.of(), List.of(), List.of(), List.of()));
     List<RouteSummary> ways = new ArrayList<>();
-    if (automaticDomain != null) {
-      ways.add(
-          new RouteSummary(
-              "automatic path", service, List.of(), List.of("/" + service), split, rules));
-      ways.add(
-          new RouteSummary(
-              "automatic host",
-              service,
-              List.of(service + "." + automaticDomain),
-              List.of("/"),
-              split,
-              rules));
+    for (Automatic each : automatic()) {
+      if (new NamePatterns(each.services()).matches(service)) {
+        ways.add(defaults.byName("automatic path", each.pool(), List.of(), "/" + service));
+        ways.add(
+            defaults.byName(
+                "automatic host", each.pool(), List.of(service + "." + each.domain()), "/"));
+      }
     }
     if (exported) {
-      ways.add(
-          new RouteSummary(
-              "exported Service", service, List.of(service), List.of("/"), split, rules));
+      ways.add(defaults.byName("exported Service", PoolNames.DEFAULT, List.of(service), "/"));
     }
     declared.stream().filter(route -> !route.paths().isEmpty()).forEach(ways::add);
     return ways;
@@ -136,6 +150,14 @@ public record Routing(
             difference.entriesDiffering().values().stream()
                 .map(both -> event("Changed to", requireNonNull(both.rightValue()), stamp)))
         .flatMap(events -> events)
+        .toList();
+  }
+
+  private List<Automatic> automatic() {
+    return Stream.concat(
+            Stream.ofNullable(automaticDomain)
+                .map(domain -> new Automatic(PoolNames.DEFAULT, domain, List.of("*"))),
+            Stream.ofNullable(pools).flatMap(List::stream))
         .toList();
   }
 

@@ -29,8 +29,24 @@ public record Selector(
   }
 
   public boolean matches(Instance instance) {
+    return (zone == null || zone.equalsIgnoreCase(instance.traits().zone()))
+        && matchesInAnyZone(instance);
+  }
+
+  /** How many instances it misses only because they have no zone; null if none. */
+  public @Nullable Integer withoutZone(Services services) {
+    long count =
+        zone == null
+            ? 0
+            : services
+                .instances()
+                .filter(each -> each.traits().zone() == null && matchesInAnyZone(each))
+                .count();
+    return count == 0 ? null : (int) count;
+  }
+
+  private boolean matchesInAnyZone(Instance instance) {
     return (service == null || service.equals(instance.key().service()))
-        && (zone == null || zone.equalsIgnoreCase(instance.traits().zone()))
         && (version == null || version.equalsIgnoreCase(instance.traits().version()))
         && (host == null
             || host.equals(instance.endpoint().address())

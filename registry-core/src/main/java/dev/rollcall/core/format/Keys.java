@@ -7,6 +7,7 @@ import com.google.common.net.PercentEscaper;
 import com.google.common.primitives.Longs;
 import dev.rollcall.core.catalog.InstanceKey;
 import java.net.URLDecoder;
+import java.util.List;
 
 /** The layout of Rollcall's keys. */
 public final class Keys {
@@ -20,6 +21,8 @@ public final class Keys {
   public static final String INSTANCES = CATALOG + "instances/";
   public static final String MAINTENANCE = CATALOG + "maintenance/";
   public static final String CONTROLLERS = CATALOG + "controllers/";
+  public static final String INSTALLATIONS = CATALOG + "installations/";
+  public static final String POOLS = CATALOG + "pools/";
   public static final String LOCKS = CATALOG + "locks/";
   public static final String EPOCH = CATALOG + "epoch";
   public static final String BARRIER = CATALOG + "barrier";
@@ -44,6 +47,15 @@ public final class Keys {
     return MAINTENANCE + ESCAPER.escape(name);
   }
 
+  /** The prefix of one installation's pools. */
+  public static String pools(String installation) {
+    return POOLS + ESCAPER.escape(installation) + "/";
+  }
+
+  public static String pool(String installation, String name) {
+    return pools(installation) + ESCAPER.escape(name);
+  }
+
   /** The prefix of every installation's bulletin on a topic. */
   public static String bulletins(String topic) {
     return ROOT + "bulletins/" + topic + "/";
@@ -60,10 +72,15 @@ public final class Keys {
 
   /** Takes a key below {@link #INSTANCES}, and throws if it names no instance. */
   public static InstanceKey asInstance(String key) {
-    String[] parts = key.substring(INSTANCES.length()).split("/", -1);
+    List<String> names = twoNames(key, INSTANCES);
+    return new InstanceKey(names.get(0), names.get(1));
+  }
+
+  static List<String> twoNames(String key, String prefix) {
+    String[] parts = key.substring(prefix.length()).split("/", -1);
     if (parts.length != 2) {
-      throw new IllegalArgumentException("It is not SERVICE/ID");
+      throw new IllegalArgumentException("It is not two names with a slash between");
     }
-    return new InstanceKey(URLDecoder.decode(parts[0], UTF_8), URLDecoder.decode(parts[1], UTF_8));
+    return List.of(URLDecoder.decode(parts[0], UTF_8), URLDecoder.decode(parts[1], UTF_8));
   }
 }

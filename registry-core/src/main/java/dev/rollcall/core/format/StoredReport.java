@@ -18,6 +18,7 @@ record StoredReport(
     long confirmed,
     long publishedGeneration,
     List<Gateway> gateways,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> services,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String problem,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean honoursMaintenance,
     @JsonAnySetter @JsonAnyGetter Map<String, JsonNode> unknown) {
@@ -29,7 +30,7 @@ record StoredReport(
       long reached,
       @JsonAnySetter @JsonAnyGetter Map<String, JsonNode> unknown) {}
 
-  static StoredReport of(GatewayReport report) {
+  static StoredReport of(GatewayReport report, @Nullable List<String> services) {
     return new StoredReport(
         report.confirmed().epoch(),
         report.confirmed().number(),
@@ -40,6 +41,7 @@ record StoredReport(
                     new Gateway(
                         each.name(), each.reachable(), each.generation(), each.reached(), Map.of()))
             .toList(),
+        services,
         report.problem(),
         // Release 0.2.0 confirms no maintenance without it.
         true,
@@ -63,6 +65,7 @@ record StoredReport(
                         each.reached,
                         byGateway.getOrDefault(each.name, Map.of())))
             .toList(),
+        services,
         problem,
         honoursMaintenance,
         old.unknown);

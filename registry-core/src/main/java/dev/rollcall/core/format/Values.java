@@ -5,7 +5,12 @@ import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Maintenance;
 import dev.rollcall.core.gateway.GatewayReport;
+import dev.rollcall.core.gateway.PoolReport;
+import dev.rollcall.core.store.KeyValue;
 import dev.rollcall.core.text.Gzip;
+import dev.rollcall.core.text.NamePatterns;
+import java.util.List;
+import java.util.Optional;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.SerializationFeature;
 import tools.jackson.databind.cfg.JsonNodeFeature;
@@ -32,8 +37,29 @@ public final class Values {
   }
 
   /** Encodes a report, with any unknown fields of the value that it replaces. */
+  public static ByteString encode(PoolReport pool, ByteString replaced) {
+    return replace(StoredReport.of(pool.progress(), pool.services().patterns()), replaced);
+  }
+
+  /** The same for the one report that release 0.2.0 reads. */
   public static ByteString encode(GatewayReport report, ByteString replaced) {
-    StoredReport next = StoredReport.of(report);
+    return replace(StoredReport.of(report, null), replaced);
+  }
+
+  /** Takes a key below {@link Keys#POOLS}. A report that cannot be read holds up every drain. */
+  public static PoolReport decodePool(KeyValue stored) {
+    List<String> names = Keys.twoNames(stored.key(), Keys.POOLS);
+    Optional<StoredReport> report = stored.decode(each -> read(each.value(), StoredReport.class));
+    return new PoolReport(
+        names.get(0),
+        names.get(1),
+        report.map(StoredReport::services).map(NamePatterns::new).orElse(NamePatterns.ALL),
+        report
+            .flatMap(found -> stored.decode(each -> found.toReport()))
+            .orElse(GatewayReport.NONE));
+  }
+
+  private static ByteString replace(StoredReport next, ByteString replaced) {
     try {
       return json(next.withUnknownsOf(read(replaced, StoredReport.class)));
     } catch (RuntimeException absentOrUnreadable) {

@@ -1,13 +1,16 @@
 package dev.rollcall.core.gateway;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.ImmutableSortedMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
-/** The controllers that are running, by name. */
-public record Controllers(Map<String, Role> roles) {
-  public static final Controllers NONE = new Controllers(Map.of());
+/** The controllers that are running, and the installations of those that lead, by name. */
+public record Controllers(Map<String, Role> roles, Map<String, String> installations) {
+  public static final Controllers NONE = new Controllers(Map.of(), Map.of());
 
   /** Whether a controller leads its installation. */
   public enum Role {
@@ -25,6 +28,20 @@ public record Controllers(Map<String, Role> roles) {
   }
 
   public Optional<String> leader() {
-    return names().stream().filter(name -> roles.get(name) == Role.LEADER).findFirst();
+    return leaders().findFirst();
+  }
+
+  public boolean leads(String installation) {
+    return ledInstallations().contains(installation);
+  }
+
+  Set<String> ledInstallations() {
+    return leaders()
+        .map(name -> installations.getOrDefault(name, PoolReport.UNNAMED))
+        .collect(toSet());
+  }
+
+  private Stream<String> leaders() {
+    return names().stream().filter(name -> roles.get(name) == Role.LEADER);
   }
 }

@@ -34,6 +34,10 @@ public record GatewayReport(
     return new GatewayReport(publishedGeneration, confirmed, gateways, next);
   }
 
+  public List<String> names() {
+    return gateways.stream().map(Gateway::name).toList();
+  }
+
   /** The names of the gateways that have yet to reach a revision. */
   public List<String> pending(Revision revision) {
     return gateways.stream()

@@ -11,6 +11,8 @@ import dev.rollcall.core.store.Txn;
 import dev.rollcall.core.time.SteadyClock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
+import java.util.stream.Stream;
 import reactor.core.publisher.Mono;
 
 /**
@@ -33,15 +35,21 @@ public final class Presence implements AutoCloseable {
     this.clock = clock;
   }
 
-  /** Writes a key that ends with this process. Takes one call at a time. */
   public Mono<Void> post(String key, ByteString value) {
+    return post(Map.of(key, value));
+  }
+
+  /** Writes keys that end with this process. Takes one call at a time. */
+  public Mono<Void> post(Map<String, ByteString> values) {
     return mirror
         .whileCurrent(Mono.defer(this::renewIfDue))
-        .flatMap(
+        .map(
             id ->
-                store.commit(
-                    Txn.of(new Txn.Operation(key, value, id), Txn.put(Keys.PULSE, ""))
-                        .onlyIf(mirror.fence())))
+                Stream.concat(
+                    values.entrySet().stream()
+                        .map(each -> new Txn.Operation(each.getKey(), each.getValue(), id)),
+                    Stream.of(Txn.put(Keys.PULSE, ""))))
+        .flatMap(operations -> store.commit(new Txn(mirror.fence(), operations.toList())))
         .switchIfEmpty(
             Mono.error(() -> StoreException.unavailable("etcd's data has been replaced")))
         .then();

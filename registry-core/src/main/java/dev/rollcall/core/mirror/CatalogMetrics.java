@@ -4,6 +4,7 @@ import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.KeepReason;
 import dev.rollcall.core.catalog.Snapshot;
+import dev.rollcall.core.gateway.PoolReport;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
@@ -26,13 +27,22 @@ public final class CatalogMetrics implements MeterBinder {
     gauge("rollcall.instances", snapshot -> snapshot.services().instanceCount())
         .description("Registered instances")
         .register(meters);
-    gauge("rollcall.controllers", snapshot -> snapshot.controllers().names().size())
+    gauge("rollcall.controllers", snapshot -> snapshot.pools().controllers().names().size())
         .description("Running controllers")
         .register(meters);
     gauge(
             "rollcall.controllers.leading",
-            snapshot -> snapshot.controllers().leader().isPresent() ? 1 : 0)
+            snapshot -> snapshot.pools().controllers().leader().isPresent() ? 1 : 0)
         .description("1 while a running controller leads")
+        .register(meters);
+    gauge(
+            "rollcall.pools.unattended",
+            snapshot ->
+                snapshot.pools().all().stream()
+                    .filter(pool -> !pool.installation().equals(PoolReport.UNNAMED))
+                    .filter(pool -> !snapshot.pools().controllers().leads(pool.installation()))
+                    .count())
+        .description("Pools whose installation has no leading controller; they hold up drains")
         .register(meters);
     for (KeepReason cause : KeepReason.values()) {
       gauge("rollcall.instances.kept", snapshot -> keptFor(cause, snapshot))

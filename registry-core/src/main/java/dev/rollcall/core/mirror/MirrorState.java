@@ -19,6 +19,8 @@ import dev.rollcall.core.format.StoredKept;
 import dev.rollcall.core.format.Values;
 import dev.rollcall.core.gateway.Controllers;
 import dev.rollcall.core.gateway.GatewayReport;
+import dev.rollcall.core.gateway.PoolReport;
+import dev.rollcall.core.gateway.Pools;
 import dev.rollcall.core.store.KeyValue;
 import dev.rollcall.core.store.Revision;
 import java.util.ArrayList;
@@ -47,6 +49,7 @@ public final class MirrorState {
   private Maintenances maintenance = Maintenances.NONE;
   private Services services = Services.NONE;
   private GatewayReport gateways = GatewayReport.NONE;
+  private final Map<String, PoolReport> pools = new TreeMap<>();
   private Controllers controllers = Controllers.NONE;
   private Revision revision = Head.NONE.revision();
 
@@ -72,6 +75,7 @@ public final class MirrorState {
   static boolean isLasting(String key) {
     return key.startsWith(Keys.INSTANCES)
         || key.startsWith(Keys.MAINTENANCE)
+        || key.startsWith(Keys.POOLS)
         || key.equals(Keys.KEPT);
   }
 
@@ -107,7 +111,8 @@ public final class MirrorState {
       others.compute(key, (same, old) -> change.isDeleted() ? null : change);
       applyOther(change);
     }
-    if (isLasting(key) || key.equals(Keys.BARRIER)) {
+    // A pool's report names a revision, so it cannot make one.
+    if ((isLasting(key) && !key.startsWith(Keys.POOLS)) || key.equals(Keys.BARRIER)) {
       revision = new Revision(revision.epoch(), change.revision());
     }
   }
@@ -117,7 +122,13 @@ public final class MirrorState {
     List<Change> recent = List.copyOf(changes);
     changes.clear();
     services = services.with(recent);
-    return new Snapshot(revision, stale, services, recent, maintenance, gateways, controllers);
+    return new Snapshot(
+        revision,
+        stale,
+        services,
+        recent,
+        maintenance,
+        Pools.of(pools.values(), gateways, controllers));
   }
 
   private void applyInstance(KeyValue change) {
@@ -162,6 +173,10 @@ public final class MirrorState {
     String key = change.key();
     if (key.equals(Keys.GATEWAYS)) {
       gateways = decoded(key, Values::decodeReport).orElse(GatewayReport.NONE);
+    } else if (key.startsWith(Keys.POOLS)) {
+      pools.compute(
+          key,
+          (same, old) -> key(key).flatMap(each -> each.decode(Values::decodePool)).orElse(null));
     } else if (key.equals(Keys.KEPT)) {
       kept = decoded(key, StoredKept::decode).orElse(Map.of());
       rows.forEach(
@@ -175,7 +190,13 @@ public final class MirrorState {
       roles.compute(
           key.substring(Keys.CONTROLLERS.length()),
           (name, old) -> change.isDeleted() ? null : role);
-      controllers = new Controllers(roles);
+      controllers = new Controllers(roles, controllers.installations());
+    } else if (key.startsWith(Keys.INSTALLATIONS)) {
+      Map<String, String> installations = new HashMap<>(controllers.installations());
+      installations.compute(
+          key.substring(Keys.INSTALLATIONS.length()),
+          (name, old) -> change.isDeleted() ? null : change.text());
+      controllers = new Controllers(controllers.roles(), installations);
     }
   }
 

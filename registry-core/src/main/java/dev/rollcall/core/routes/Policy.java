@@ -1,10 +1,14 @@
 package dev.rollcall.core.routes;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Service;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * How a route treats the requests that it matches. A field is empty if the route does not set it.
@@ -87,19 +91,6 @@ public record Policy(
     return verifyTls.orElse(true);
   }
 
-  /** This policy as it treats a request that a pin matches. */
-  public Policy pinnedBy(Pin pin) {
-    return new Policy(
-        timeout,
-        maxBodyBytes,
-        balance,
-        preferZone,
-        Optional.of(List.of(new Share(pin.version(), 100))),
-        Optional.empty(),
-        rewriteRedirects,
-        verifyTls);
-  }
-
   /** Empty to use every instance. */
   public List<Share> shares() {
     return split.orElse(List.of());
@@ -107,13 +98,63 @@ public record Policy(
 
   /** The instances that a request with no pin can be sent to. */
   public List<Instance> targets(Service service) {
-    return service.behindGateway().stream()
-        .filter(each -> !(verifiesTls() && each.endpoint().lacksTlsName()))
-        .filter(
-            each ->
-                shares().isEmpty()
-                    || shares().stream()
-                        .anyMatch(share -> share.percent() > 0 && share.covers(each)))
+    List<Instance> sharing =
+        candidates(service)
+            .filter(
+                each ->
+                    shares().stream().anyMatch(share -> share.percent() > 0 && share.covers(each)))
+            .toList();
+    if (!sharing.isEmpty()) {
+      return sharing;
+    }
+    // A split that a deploy has left behind must not empty its service.
+    return candidates(service).filter(each -> shares().isEmpty() || !names(each)).toList();
+  }
+
+  /** The instances of one version that a request can be sent to. */
+  public List<Instance> targets(Service service, String version) {
+    return candidates(service)
+        .filter(each -> version.equalsIgnoreCase(each.traits().version()))
         .toList();
+  }
+
+  /**
+   * The versions that take the traffic because none with a share can, sorted. The empty text stands
+   * for instances with no version.
+   */
+  public List<String> standIns(Service service) {
+    return shares().isEmpty()
+        ? List.of()
+        : targets(service).stream()
+            .filter(each -> !names(each))
+            .map(each -> requireNonNullElse(each.traits().version(), ""))
+            .distinct()
+            .sorted()
+            .toList();
+  }
+
+  /** Says that such versions take the traffic, if there are any. */
+  public static Optional<String> explain(List<String> standIns) {
+    return Optional.of(standIns)
+        .filter(versions -> !versions.isEmpty())
+        .map(
+            versions ->
+                "no version that its split gives a share has a routable instance, so the traffic"
+                    + " goes to "
+                    + versions.stream()
+                        .map(version -> version.isEmpty() ? "those with no version" : version)
+                        .collect(joining(", ")));
+  }
+
+  private Stream<Instance> candidates(Service service) {
+    return service.behindGateway().stream()
+        .filter(each -> !(verifiesTls() && each.endpoint().lacksTlsName()));
+  }
+
+  private boolean names(Instance instance) {
+    return Stream.concat(
+            shares().stream().map(Share::version),
+            pins.orElse(List.of()).stream().map(Pin::version))
+        .anyMatch(version -> version.equalsIgnoreCase(instance.traits().version()));
   }
 }

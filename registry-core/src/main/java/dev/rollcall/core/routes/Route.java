@@ -12,6 +12,7 @@ import java.util.stream.Stream;
  * @param hosts empty for any host
  * @param paths prefixes with no slash at the end, so that the root is the empty text. With none,
  *     the route holds its service's defaults.
+ * @param pools those that serve it; empty for a service's defaults, which hold in all
  */
 public record Route(
     String name,
@@ -19,6 +20,7 @@ public record Route(
     List<String> hosts,
     List<String> paths,
     boolean stripPrefix,
+    List<String> pools,
     Policy policy) {
 
   /** Each is a location in the file that all teams share. */
@@ -36,7 +38,8 @@ public record Route(
   }
 
   public Route declaredBy(Team team) {
-    return new Route(team.namespace() + "/" + name, service, hosts, paths, stripPrefix, policy);
+    return new Route(
+        team.namespace() + "/" + name, service, hosts, paths, stripPrefix, pools, policy);
   }
 
   /** Why a team may not have this route, if so. On its own hosts it may use any path. */
@@ -50,6 +53,10 @@ public record Route(
             ? paths.stream().map(team::objectionToPath)
             : hosts.stream().map(team::objectionToHost);
     return team.objectionToService(service)
-        .or(() -> objections.flatMap(Optional::stream).findFirst());
+        .or(
+            () ->
+                Stream.concat(objections, pools.stream().map(team::objectionToPool))
+                    .flatMap(Optional::stream)
+                    .findFirst());
   }
 }

@@ -13,7 +13,8 @@ import tools.jackson.databind.JsonNode;
 public final class RouteParser {
   private static final List<String> FIELDS =
       Stream.concat(
-              Stream.of("service", "hosts", "paths", "stripPrefix"), PolicyParser.FIELDS.stream())
+              Stream.of("service", "hosts", "paths", "stripPrefix", "pools"),
+              PolicyParser.FIELDS.stream())
           .toList();
   private static final Pattern DNS_NAME =
       Pattern.compile(
@@ -50,7 +51,27 @@ public final class RouteParser {
         hosts,
         paths.isEmpty() && !hosts.isEmpty() ? List.of("") : paths,
         fields.flag("stripPrefix").orElse(false),
+        pools(fields, hosts.isEmpty() && paths.isEmpty()),
         PolicyParser.parse(fields));
+  }
+
+  private static List<String> pools(Fields fields, boolean holdsDefaults) {
+    if (fields.node("pools").isEmpty()) {
+      return holdsDefaults ? List.of() : List.of(PoolNames.DEFAULT);
+    }
+    if (holdsDefaults) {
+      throw new InvalidInputException(
+          "pools", "needs hosts or paths; a service's defaults hold in every pool");
+    }
+    List<String> pools =
+        fields.textList("pools").stream()
+            .map(text -> PoolNames.require("pools", text))
+            .distinct()
+            .toList();
+    if (pools.isEmpty()) {
+      throw new InvalidInputException("pools", "is empty; name a pool, or leave it out");
+    }
+    return pools;
   }
 
   private static String host(String text) {

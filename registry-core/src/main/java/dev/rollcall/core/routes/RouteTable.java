@@ -2,6 +2,7 @@ package dev.rollcall.core.routes;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import java.time.Instant;
 import java.util.ArrayList;
@@ -17,16 +18,25 @@ import java.util.stream.Stream;
  * The routes in force.
  *
  * @param conflicts why each route that lost a conflict is left out, by its name
+ * @param defaults each service's defaults, by its name
  */
-public record RouteTable(List<Route> routes, Map<String, String> conflicts) {
+public record RouteTable(
+    List<Route> routes, Map<String, String> conflicts, Map<String, Policy> defaults) {
   public static final RouteTable EMPTY = new RouteTable(List.of(), Map.of());
 
   /** A route and when it was first declared. */
   public record Declared(Route route, Instant created) {}
 
+  private RouteTable(List<Route> routes, Map<String, String> conflicts) {
+    this(
+        routes,
+        conflicts,
+        routes.stream().filter(Route::holdsDefaults).collect(toMap(Route::service, Route::policy)));
+  }
+
   /**
-   * Where two routes claim the same host and path, or one service's defaults, the operator's wins
-   * over a team's, or else the older one, and the other is left out.
+   * Where two routes claim the same host and path in one pool, or one service's defaults, the
+   * operator's wins over a team's, or else the older one, and the other is left out.
    */
   public static RouteTable of(Collection<Declared> declared) {
     Map<String, Route> owners = new HashMap<>();
@@ -59,11 +69,16 @@ public record RouteTable(List<Route> routes, Map<String, String> conflicts) {
 
   /** A route's policy, with its service's defaults filled in. */
   public Policy policyOf(Route route) {
-    return routes.stream()
-        .filter(each -> each.holdsDefaults() && each.service().equals(route.service()))
-        .map(defaults -> route.policy().orElse(defaults.policy()))
-        .findFirst()
-        .orElse(route.policy());
+    return route.policy().orElse(defaultsOf(route.service()));
+  }
+
+  public Policy defaultsOf(String service) {
+    return defaults.getOrDefault(service, Policy.NONE);
+  }
+
+  /** The routes that name a pool. */
+  public List<Route> routesIn(String pool) {
+    return routes.stream().filter(route -> route.pools().contains(pool)).toList();
   }
 
   /**
@@ -72,17 +87,13 @@ public record RouteTable(List<Route> routes, Map<String, String> conflicts) {
    * @param byName whether services can be reached by their names, with no declared route
    */
   public Optional<String> bypassOf(Route route, boolean byName) {
-    if (route.policy().shares().isEmpty()) {
-      return Optional.empty();
-    }
-    List<Route> all =
-        routes.stream().filter(each -> each.service().equals(route.service())).toList();
-    if (all.stream().anyMatch(each -> each.holdsDefaults() && !each.policy().shares().isEmpty())) {
+    if (route.policy().shares().isEmpty() || !defaultsOf(route.service()).shares().isEmpty()) {
       return Optional.empty();
     }
     return Stream.concat(
             Stream.of("the name " + route.service()).filter(way -> byName),
-            all.stream()
+            routes.stream()
+                .filter(each -> each.service().equals(route.service()))
                 .filter(each -> !each.holdsDefaults() && each.policy().split().isEmpty())
                 .map(each -> "the route " + each.name()))
         .findFirst()
@@ -100,6 +111,14 @@ public record RouteTable(List<Route> routes, Map<String, String> conflicts) {
     }
     return (route.hosts().isEmpty() ? Stream.of("") : route.hosts().stream())
         .flatMap(host -> route.paths().stream().map(path -> host + path + "/**"))
+        .flatMap(
+            claim ->
+                route.pools().stream()
+                    .map(
+                        pool ->
+                            pool.equals(PoolNames.DEFAULT)
+                                ? claim
+                                : claim + " in the pool " + pool))
         .toList();
   }
 }

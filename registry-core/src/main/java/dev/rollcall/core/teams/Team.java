@@ -1,6 +1,8 @@
 package dev.rollcall.core.teams;
 
 import dev.rollcall.core.catalog.ServiceNames;
+import dev.rollcall.core.gateway.PoolReport;
+import dev.rollcall.core.text.NamePatterns;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -12,12 +14,14 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param services names, or prefixes such as web-*
  * @param hosts names, or suffixes such as *.shop.example.com
  * @param paths prefixes, on segment boundaries
+ * @param pools those that its routes may name
  */
 public record Team(
     String namespace,
     @DefaultValue List<String> services,
     @DefaultValue List<String> hosts,
-    @DefaultValue List<String> paths) {
+    @DefaultValue List<String> paths,
+    @DefaultValue(PoolReport.DEFAULT) List<String> pools) {
   public Team {
     services = services.stream().map(ServiceNames::normalize).toList();
     hosts =
@@ -28,6 +32,7 @@ public record Team(
         paths.stream()
             .map(path -> path.strip().replaceFirst("^/?", "/").replaceFirst("/([*][*])?$", ""))
             .toList();
+    pools = pools.stream().map(pool -> pool.strip().toLowerCase(Locale.ROOT)).toList();
     for (String host : hosts) {
       if (!host.matches("([*][.])?[a-z0-9-]+([.][a-z0-9-]+)*")) {
         throw new IllegalArgumentException(
@@ -36,15 +41,6 @@ public record Team(
                 + "'");
       }
     }
-  }
-
-  private boolean hasService(String name) {
-    return services.stream()
-        .anyMatch(
-            each ->
-                each.endsWith("*")
-                    ? name.startsWith(each.substring(0, each.length() - 1))
-                    : name.equals(each));
   }
 
   public boolean hasHost(String host) {
@@ -60,7 +56,7 @@ public record Team(
 
   /** Why the team may not use a service's name, if so. */
   public Optional<String> objectionToService(String name) {
-    return objection(hasService(name), "service " + name, services);
+    return objection(new NamePatterns(services).matches(name), "service " + name, services);
   }
 
   public Optional<String> objectionToHost(String host) {
@@ -69,6 +65,10 @@ public record Team(
 
   public Optional<String> objectionToPath(String path) {
     return objection(hasPath(path), "path " + (path.isEmpty() ? "/" : path), paths);
+  }
+
+  public Optional<String> objectionToPool(String pool) {
+    return objection(pools.contains(pool), "pool " + pool, pools);
   }
 
   private Optional<String> objection(boolean allowed, String claim, List<String> listed) {

@@ -1,7 +1,6 @@
 package dev.rollcall.core.catalog;
 
-import dev.rollcall.core.gateway.Controllers;
-import dev.rollcall.core.gateway.GatewayReport;
+import dev.rollcall.core.gateway.Pools;
 import dev.rollcall.core.store.Revision;
 import java.util.List;
 import java.util.Optional;
@@ -97,13 +96,7 @@ public final class MemoryCatalog implements Catalog, Registry {
   private void publish(long number, Services services, List<Change> changes) {
     snapshot =
         new Snapshot(
-            new Revision("epoch", number),
-            false,
-            services,
-            changes,
-            Maintenances.NONE,
-            GatewayReport.NONE,
-            Controllers.NONE);
+            new Revision("epoch", number), false, services, changes, Maintenances.NONE, Pools.NONE);
     feed.tryEmitNext(snapshot).orThrow();
   }
 }

@@ -22,9 +22,11 @@ import dev.rollcall.core.catalog.Status;
 import dev.rollcall.core.catalog.Traits;
 import dev.rollcall.core.catalog.Unknowns;
 import dev.rollcall.core.gateway.GatewayReport;
+import dev.rollcall.core.gateway.PoolReport;
 import dev.rollcall.core.history.Event;
 import dev.rollcall.core.store.KeyValue;
 import dev.rollcall.core.store.Revision;
+import dev.rollcall.core.text.NamePatterns;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
@@ -106,6 +108,25 @@ class StorageFormatTest {
 
     assertThat(Values.encode(report, ByteString.EMPTY).toStringUtf8()).isEqualTo(LATER_REPORT);
     assertThat(Values.decodeReport(ByteString.copyFromUtf8(REPORT))).isEqualTo(report);
+  }
+
+  @Test
+  void aPoolsReportIsStoredAndReadWholeAndAnUnreadableOneServesEverything() {
+    String stored = LATER_REPORT.replace("}],", "}],\"services\":[\"pay\",\"web-*\"],");
+    PoolReport pool =
+        new PoolReport(
+            "ns/one",
+            "public",
+            new NamePatterns(List.of("web-*", "pay")),
+            Values.decodeReport(ByteString.copyFromUtf8(REPORT)));
+    String key = "/rollcall/v1/pools/ns%2Fone/public";
+
+    assertThat(Keys.pool("ns/one", "public")).isEqualTo(key);
+    assertThat(Values.encode(pool, ByteString.EMPTY).toStringUtf8()).isEqualTo(stored);
+    assertThat(Values.decodePool(new KeyValue(key, ByteString.copyFromUtf8(stored), 1, 1, 0)))
+        .isEqualTo(pool);
+    assertThat(Values.decodePool(new KeyValue(key, ByteString.EMPTY, 1, 1, 0)))
+        .isEqualTo(new PoolReport("ns/one", "public", NamePatterns.ALL, GatewayReport.NONE));
   }
 
   @Test

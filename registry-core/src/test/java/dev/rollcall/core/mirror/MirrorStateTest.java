@@ -75,7 +75,7 @@ class MirrorStateTest {
     state.apply(stored(Keys.POSTS + "one", ByteString.EMPTY, 14));
 
     assertThat(snapshot.revision().number()).isEqualTo(11);
-    assertThat(snapshot.controllers().names()).containsExactly("one");
+    assertThat(snapshot.pools().controllers().names()).containsExactly("one");
     assertThat(state.take(false).addsNothingTo(snapshot)).isTrue();
   }
 

@@ -22,6 +22,7 @@ class RouteTableTest {
           """
           "paths": "/a"                    | "paths": "a/**"                  | /a/**
           "paths": ["/a", "/b"]            | "paths": ["/c", "/b/"]           | /b/**
+          "paths": "/a", "pools": "public" | "paths": "/a", "pools": ["default", " Public"] | /a/** in the pool public
           "hosts": "shop.test"             | "hosts": "Shop.Test.", "paths": "/" | shop.test/**
           """)
   void theOlderRouteWinsAndTheOtherIsLeftOutWhole(String older, String newer, String taken) {
@@ -41,6 +42,7 @@ class RouteTableTest {
           "paths": "/a"                     | "paths": "/a/b"
           "paths": "/a"                     | "paths": "/A"
           "paths": "/a"                     | "paths": "/a", "hosts": "shop.test"
+          "paths": "/a"                     | "paths": "/a", "pools": "public"
           "hosts": "one.test"               | "hosts": "two.test"
           """)
   void routesThatOnlyOverlapBothStand(String first, String second) {
@@ -48,6 +50,20 @@ class RouteTableTest {
 
     assertThat(table.routes()).extracting(Route::name).containsExactly("a", "b");
     assertThat(table.conflicts()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          "pools": "public"                | pools needs hosts or paths
+          "paths": "/a", "pools": []       | pools is empty
+          "paths": "/a", "pools": "a;b"    | pools must be names
+          "paths": "/a", "verifyTls": true | verifyTls belongs in the service
+          """)
+  void aFieldThatMakesNoSenseWhereItStandsIsRefused(String fields, String cause) {
+    assertThatThrownBy(() -> declared("a", 1, fields)).hasMessageStartingWith(cause);
   }
 
   @Test

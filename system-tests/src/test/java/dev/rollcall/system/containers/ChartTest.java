@@ -3,6 +3,7 @@ package dev.rollcall.system.containers;
 import static dev.rollcall.system.rig.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Maps;
 import dev.rollcall.system.rig.Child;
 import dev.rollcall.system.rig.Http;
 import dev.rollcall.system.rig.Project;
@@ -11,6 +12,7 @@ import dev.rollcall.system.rig.Stack;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,7 +25,7 @@ import tools.jackson.databind.JsonNode;
 class ChartTest {
   private static final String EVERYTHING =
       """
-      {demo: {enabled: true}, dns: {enabled: true}, etcd: {members: 3},
+      {demo: {enabled: true}, dns: {enabled: true}, etcd: {members: 3}, pools: {public: {}},
        monitoring: {serviceMonitor: true, alertRules: true, grafanaDashboard: true},
        registry: {ingress: {enabled: true, hosts: [" Rollcall.test"]}}, gateway: {autoscaling: {enabled: true}}}
       """;
@@ -33,7 +35,7 @@ class ChartTest {
     String manifests = Chart.render("platform", EVERYTHING);
 
     assertThat(Chart.render("platform", EVERYTHING)).isEqualTo(manifests);
-    assertThat(Chart.objects(manifests))
+    assertThat(Maps.filterKeys(Chart.objects(manifests), name -> !name.startsWith("ClusterRole")))
         .containsKey("Secret/rollcall-tokens")
         .allSatisfy(
             (name, object) ->
@@ -132,6 +134,33 @@ class ChartTest {
   }
 
   @Test
+  void aPoolStartsFromTheGatewaysValuesApartFromThoseThatSayWhoReachesIt() {
+    Map<String, JsonNode> objects =
+        Chart.objects(
+            Chart.render(
+                "platform",
+                """
+                gateway: {priorityClassName: high, proxyProtocol: true, service: {type: NodePort}}
+                pools: {partners: {replicas: 5, services: [pay], verifyTls: false}, removed: null}
+                """,
+                "-f",
+                "examples/pools/values.yaml"));
+
+    assertThat(objects.get("Deployment/rollcall-gateway-partners").toString())
+        .contains("\"replicas\":5", "\"high\"", "rollcall-upstreams-partners")
+        .doesNotContain("PROXY_PROTOCOL");
+    assertThat(Stream.of("", "-partners", "-public"))
+        .map(pool -> objects.get("Service/rollcall-gateway" + pool).at("/spec/type").asString())
+        .containsExactly("NodePort", "ClusterIP", "LoadBalancer");
+    assertThat(objects.get("Deployment/rollcall-controller").toString())
+        .contains("pools.partners.services=pay", "pools.partners.verify-tls=false");
+    assertThat(objects)
+        .containsKeys(
+            "NetworkPolicy/rollcall-gateway-public", "PodDisruptionBudget/rollcall-gateway-public")
+        .doesNotContainKey("Service/rollcall-gateway-removed");
+  }
+
+  @Test
   void theValuesForOpenShiftLeaveOutEveryId() {
     assertThat(Chart.render("platform", EVERYTHING, "-f", "helm/rollcall/values-openshift.yaml"))
         .contains("runAsNonRoot")
@@ -163,6 +192,10 @@ class ChartTest {
           registry: {ingress: {enabled: true}}                        | must name a host
           gateway: {autoscaling: {enabled: true, minReplicas: 11}}    | more than maxReplicas
           gateway: {service: {type: LoadBalancer}}                    | Set gateway.automaticRoutes
+          teams: {a: [web], b: {paths: [/web]}}                       | automatic route
+          pools: {default: {}}                                        | pools.default
+          pools: {public: {replica: 1}}                               | replica
+          gateway: {services: [pay]}                                  | only for pools
           """)
   void aMistakeInTheValuesIsNamed(String values, String cause) {
     assertThat(Chart.refusal(values)).contains(cause);

@@ -220,31 +220,37 @@ class KubernetesTest {
         NAME + "-upstreams",
         "-p",
         "{\"data\": {\"rollcall.conf\": \"nonsense\"}}");
-    eventually(() -> assertThat(release.file()).contains("upstream service.policy-service"));
+    eventually(() -> assertThat(release.file()).contains(".service.policy-service"));
 
     cluster.kubectl("delete", "configmap", NAME + "-upstreams");
-    eventually(() -> assertThat(release.file()).contains("upstream service.policy-service"));
+    eventually(() -> assertThat(release.file()).contains(".service.policy-service"));
     release.api.settle();
   }
 
   @Test
   void aFileOverAMebibyteIsGzipped() {
-    cluster.apply(
-        route("many-paths", "{service: policy-service, paths: [" + numbered("/p", 100) + "]}")
-            + route(
-                "many-hosts",
-                "{service: policy-service, paths: [/own], hosts: [" + numbered("h", 70) + "]}"));
+    String padding = "/" + "p".repeat(190);
+    for (int part = 0; part < 4; part++) {
+      cluster.apply(
+          route(
+              "many-" + part,
+              "{service: policy-service, paths: [/own"
+                  + part
+                  + ", "
+                  + numbered(padding + part + "-", 480)
+                  + "]}"));
+    }
     try {
       cluster.kubectl(
           "wait", "--for=condition=Programmed", "serviceroutes", "--all", "--timeout=60s");
 
       assertThat(cluster.get("configmap/" + NAME + "-upstreams").path("binaryData").propertyNames())
           .containsExactly("rollcall.conf.gz");
-      Load.once(release.gateway + "/own", "Host", "h69").expect(200);
+      Load.once(release.gateway + "/own3").expect(200);
     } finally {
       cluster.kubectl("delete", "serviceroutes", "--all");
     }
-    eventually(() -> Load.once(release.gateway + "/p1").expect(404));
+    eventually(() -> Load.once(release.gateway + "/own3").expect(404));
   }
 
   @Test
@@ -370,7 +376,7 @@ class KubernetesTest {
     String routes = routesInFile();
     throughout(
         ofSeconds(4),
-        () -> assertThat(routesInFile()).contains("upstream service.newer").isEqualTo(routes));
+        () -> assertThat(routesInFile()).contains(".service.newer").isEqualTo(routes));
     eventually(
         () ->
             assertThat(release.file()).contains("syslog:server=" + release.leaderAddress() + ":"));
@@ -551,8 +557,14 @@ class KubernetesTest {
         .isEqualTo(epoch);
   }
 
+  /** Sorted, since each generation lists the servers from another start. */
   private static String routesInFile() {
-    return release.file().replaceAll("rollcall_generation \\{ default \\d+|syslog:server=\\S+", "");
+    return release
+        .file()
+        .replaceAll("rollcall_generation \\{ default \\d+|syslog:server=\\S+", "")
+        .lines()
+        .sorted()
+        .collect(joining("\n"));
   }
 
   private static String numbered(String prefix, int count) {

@@ -34,7 +34,7 @@ class PlainManifestsTest {
         }
       }
       assertThat(cluster.kubectl("get", "configmap", "rollcall-upstreams", "-o", "yaml"))
-          .contains("    upstream service.policy-service {\n");
+          .containsPattern("    upstream \\w{4}.service.policy-service \\{\n");
       assertThat(
               cluster
                   .tryKubectl(

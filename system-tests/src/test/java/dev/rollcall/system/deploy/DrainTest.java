@@ -3,19 +3,18 @@ package dev.rollcall.system.deploy;
 import static dev.rollcall.system.rig.Waits.eventually;
 import static dev.rollcall.system.rig.Waits.figure;
 import static dev.rollcall.system.rig.Waits.timed;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Child;
+import dev.rollcall.system.rig.CommandLine;
 import dev.rollcall.system.rig.Http;
 import dev.rollcall.system.rig.Load;
 import dev.rollcall.system.rig.Scale;
 import dev.rollcall.system.rig.Stack;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.Socket;
+import dev.rollcall.system.rig.Wire;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -69,22 +68,17 @@ class DrainTest {
   }
 
   @Test
-  void anIdleKeepAliveConnectionCannotReachADrainedInstance() throws IOException {
+  void anIdleKeepAliveConnectionCannotReachADrainedInstance() {
     api.register("idle", leaving);
     api.settle();
-    byte[] request = "GET /idle/ HTTP/1.1\r\nHost: test\r\n\r\n".getBytes(UTF_8);
-    try (Socket caller =
-        new Socket(InetAddress.getLoopbackAddress(), URI.create(stack.gateway.url()).getPort())) {
-      caller.setSoTimeout(30_000);
-      caller.getOutputStream().write(request);
-      eventually(() -> assertThat(leaving.requests()).isOne());
+    Wire caller = new Wire("127.0.0.1", stack.gateway.url());
+    caller.send("GET /idle/ HTTP/1.1\nHost: test\n\n").readThrough("}");
 
-      api.delete(Api.path("idle", "leaving") + "?wait=30s").expect(200);
-      caller.setSoTimeout(1);
-      // Reading reaches the end at once only if the old worker has already closed the connection.
-      assertThat(new String(caller.getInputStream().readAllBytes(), UTF_8))
-          .startsWith("HTTP/1.1 200");
-    }
+    api.delete(Api.path("idle", "leaving") + "?wait=30s").expect(200);
+
+    // The old worker either relays the request, or has closed the connection.
+    var unused = catchThrowable(() -> caller.get("/idle/"));
+    assertThat(leaving.requests()).isOne();
   }
 
   @ParameterizedTest
@@ -150,6 +144,36 @@ class DrainTest {
     api.delete(Api.path("twins", "old")).expect(204);
     api.delete(Api.path("twins", "new") + "?wait=50s").expect(200);
     assertThat(stack.gateway.servedBy("/twins/")).containsExactly("staying");
+  }
+
+  @Test
+  void aZonesDrainCountsInstancesWithNoZoneAndItsLiftSaysThatItIsConfirmed() {
+    api.register("zoned", leaving, "'zone': 'east'");
+    api.register("zoned", staying);
+
+    assertThat(
+            new CommandLine(stack, "")
+                .expect(0, "maintenance start zoned --service zoned --zone east"))
+        .contains("1 instance with no zone");
+    for (String wait : List.of("", "?wait=50s")) {
+      assertThat(api.maintain("zoned" + wait, "'service': 'zoned', 'zone': 'east'").body())
+          .contains("\"withoutZone\":1");
+    }
+    assertThat(api.delete("/v1/maintenance/zoned?wait=50s").expect(200).body())
+        .isEqualTo("{\"drained\":false,\"confirmed\":true}");
+  }
+
+  @Test
+  void aDrainSaysThatWhatTheBridgeImportedIsStillInServiceInTheOldEureka() {
+    api.register("imported", leaving, "'metadata': {'rollcall.origin': 'eureka'}");
+    api.register("imported", staying);
+
+    assertThat(
+            new CommandLine(stack, "")
+                .expect(0, "maintenance start imported --service imported --force"))
+        .contains("Not out of service in the old Eureka", "imported/leaving")
+        .doesNotContain("staying");
+    api.delete("/v1/maintenance/imported").expect(204);
   }
 
   @Test

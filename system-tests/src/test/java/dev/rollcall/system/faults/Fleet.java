@@ -4,8 +4,10 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.google.common.collect.Maps;
+import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Beating;
 import dev.rollcall.system.rig.TokenFile;
 import java.time.Duration;
@@ -95,7 +97,8 @@ final class Fleet implements AutoCloseable {
             instance ->
                 fate == 0
                     ? freeze(instance, traffic)
-                    : Mono.fromRunnable(fate == 1 ? instance::close : () -> drain(instance)));
+                    : Mono.fromRunnable(
+                        fate == 1 ? instance::close : () -> drain(service, instance)));
   }
 
   private Beating join(String service, String id) {
@@ -107,8 +110,12 @@ final class Fleet implements AutoCloseable {
   }
 
   /** A drained instance goes on answering, so that a late request would be seen. */
-  private void drain(Beating instance) {
-    if (instance.registration.drain(ofSeconds(15))) {
+  private void drain(String service, Beating instance) {
+    instance.fallSilent();
+    // The client's own drain lingers, which would hide a late request.
+    Api api = site.apis().get(Math.floorMod(instance.id().hashCode(), 2));
+    String path = Api.path(service, instance.id()) + "?wait=15s";
+    if (catchThrowable(() -> api.delete(path).expect(200)) == null) {
       long drainedAt = System.nanoTime();
       drains.incrementAndGet();
       instance.backend.onRequest(

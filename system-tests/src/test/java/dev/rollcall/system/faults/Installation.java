@@ -20,11 +20,18 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * etcd, two registry replicas, two controllers and a gateway. Each program reaches etcd through
- * relays of its own, and each service the replicas.
+ * etcd, two registry replicas, two controllers and two pools of one gateway. Each program reaches
+ * etcd through relays of its own, and each service the replicas.
  */
 final class Installation implements AutoCloseable {
   static final List<String> SERVICES = List.of("alpha", "beta");
+
+  /** Of those, the public pool serves only this. */
+  static final String PUBLIC_SERVICE = "alpha";
+
+  /** Both pools serve it. Its transfers take as long as the caller likes. */
+  static final String TRANSFERS = "transfers";
+
   private static final String QUOTA = "8000000";
 
   /** A registry replica or a controller, with its connections to etcd. */
@@ -33,6 +40,8 @@ final class Installation implements AutoCloseable {
   final TokenFile tokens = new TokenFile(SERVICES.toArray(String[]::new));
   final Path upstreams = Project.folder("upstreams");
   final Gateway gateway = new Gateway(upstreams, Map.of());
+  final Path publicUpstreams = Project.folder("public");
+  final Gateway publicGateway = new Gateway(publicUpstreams, Map.of());
   final List<Etcd> members;
   final List<Program> registries;
   final List<Program> controllers;
@@ -88,6 +97,7 @@ final class Installation implements AutoCloseable {
   @Override
   public void close() {
     gateway.close();
+    publicGateway.close();
     programs().forEach(each -> each.server().close());
     programs().forEach(each -> each.toEtcd().forEach(Relay::close));
     toRegistries.values().forEach(relays -> relays.forEach(Relay::close));
@@ -112,6 +122,9 @@ final class Installation implements AutoCloseable {
             + registries.stream().map(each -> each.server().url()).collect(joining(",")),
         "--rollcall.folder.upstreams=" + upstreams,
         "--rollcall.folder.routes=" + upstreams.resolve("routes"),
-        "--rollcall.folder.gateways=" + gateway.adminUrl());
+        "--rollcall.folder.gateways=" + gateway.adminUrl(),
+        "--rollcall.pools.public.upstreams=" + publicUpstreams,
+        "--rollcall.pools.public.gateways=" + publicGateway.adminUrl(),
+        "--rollcall.pools.public.services=" + PUBLIC_SERVICE + "," + TRANSFERS);
   }
 }

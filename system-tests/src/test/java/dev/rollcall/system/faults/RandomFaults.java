@@ -75,7 +75,7 @@ abstract class RandomFaults {
                 .token(TokenFile.ADMIN)
                 .build()) {
       eventually(() -> assertAgreement(site, fleet, client));
-      try (Traffic traffic = new Traffic(site.gateway);
+      try (Traffic traffic = new Traffic(site);
           Ledger ledger = new Ledger(site.apis())) {
         fleet.startChurn(traffic);
         throughout(TIME_TO_PROVE, () -> assertThat(site.gateway.generation()).isPositive());
@@ -143,13 +143,19 @@ abstract class RandomFaults {
           .hasSameElementsAs(truth);
       assertThat(routed(file, service)).as("the gateway's file").hasSameElementsAs(truth);
     }
+    assertThat(
+            routed(
+                Project.read(site.publicUpstreams.resolve("rollcall.conf")),
+                Installation.PUBLIC_SERVICE))
+        .as("the public pool's file")
+        .hasSameElementsAs(fleet.livingIds(Installation.PUBLIC_SERVICE));
     assertThat(file.lines().limit(2))
         .as("the file that nginx serves")
         .anyMatch(line -> line.contains(" " + site.gateway.generation() + ";"));
   }
 
   private static List<String> routed(String file, String service) {
-    String upstream = file.substring(file.indexOf("upstream service." + service));
+    String upstream = file.substring(file.indexOf(".service." + service));
     return Pattern.compile("; # (\\S+)")
         .matcher(upstream.substring(0, upstream.indexOf('}')))
         .results()

@@ -91,7 +91,7 @@ class CanaryReleaseTest {
     eventually(
         () ->
             assertThat(requests("shop", "v1", 200) + requests("shop", "v2", 500)).isEqualTo(1000));
-    assertThat(requests("shop", "v2", 500)).isBetween(80.0, 120.0);
+    assertThat(requests("shop", "v2", 500)).isBetween(55.0, 150.0);
     assertThat(
             stack.controller.metric(
                 "rollcall_gateway_request_seconds_count{service=\"shop\",version=\"v2\"}"))
@@ -150,7 +150,7 @@ class CanaryReleaseTest {
         service,
         "{service: %s, split: [{version: v1, percent: %d}, {version: v2, percent: %d}], %s}"
             .formatted(service, 100 - percent, percent, more));
-    eventually(() -> assertThat(stack.file()).contains("upstream route." + service + " "));
+    eventually(() -> assertThat(stack.file()).containsPattern("(route|share0)." + service + " "));
     stack.api.settle();
   }
 

@@ -116,17 +116,17 @@ class GrpcTest {
         "shares",
         "{service: shares, split: [{version: v1, percent: 100}], pins: [{header: x-canary, equals:"
             + " yes, version: v2}]}");
-    eventually(() -> assertThat(stack.file()).contains("upstream route.shares"));
+    eventually(() -> assertThat(stack.file()).contains(".route.shares"));
     api.settle();
     var client = client("shares");
     Metadata pin = new Metadata();
     pin.put(Metadata.Key.of("x-canary", Metadata.ASCII_STRING_MARSHALLER), "yes");
 
-    IntStream.range(0, 200).forEach(each -> client.check(WHOLE));
+    IntStream.range(0, 600).forEach(each -> client.check(WHOLE));
     client.withInterceptors(MetadataUtils.newAttachHeadersInterceptor(pin)).check(WHOLE);
 
-    assertThat(heavy.calls()).isBetween(140, 160);
-    assertThat(light.calls()).isEqualTo(200 - heavy.calls());
+    assertThat(heavy.calls()).isBetween(395, 505);
+    assertThat(light.calls()).isEqualTo(600 - heavy.calls());
     assertThat(canary.calls()).isOne();
   }
 

@@ -85,8 +85,8 @@ class RoutingTest {
     api.register("weighted", one, "'weight': 3");
     api.register("weighted", two);
     api.settle();
-    IntStream.range(0, 200).forEach(each -> gateway.get("/weighted/").expect(200));
-    assertThat(one.requests()).isBetween(135, 165);
+    IntStream.range(0, 1000).forEach(each -> gateway.get("/weighted/").expect(200));
+    assertThat(one.requests()).isBetween(680, 820);
 
     api.register("weighted", one, "'weight': 0");
     eventually(() -> assertThat(gateway.servedBy("/weighted/")).containsExactly("two"));

@@ -39,7 +39,7 @@ class TrustTest {
     stack.api.register("behind", two);
     stack.declare(
         "behind", "{service: behind, balance: ClientAddressHash, rewriteRedirects: true}");
-    eventually(() -> assertThat(stack.file()).contains("upstream route.behind"));
+    eventually(() -> assertThat(stack.file()).contains(".route.behind"));
   }
 
   @Test

@@ -8,6 +8,7 @@ import dev.rollcall.system.rig.Project;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 
@@ -52,6 +53,11 @@ public final class Settings {
                   prefix
                       + "."
                       + field.getName().replaceAll("[A-Z]", "-$0").toLowerCase(Locale.ROOT);
+              if (field.getRawType().isEquivalentTo(Map.class)) {
+                return field.getAllInvolvedRawTypes().stream()
+                    .filter(value -> value.getPackageName().startsWith("dev.rollcall"))
+                    .flatMap(value -> settings(name + ".NAME", value));
+              }
               return field.getRawType().getPackageName().startsWith("dev.rollcall")
                   ? settings(name, field.getRawType())
                   : Stream.of(name);

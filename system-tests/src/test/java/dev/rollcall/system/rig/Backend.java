@@ -9,6 +9,7 @@ import java.util.function.Consumer;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 import reactor.netty.DisposableServer;
 import reactor.netty.http.server.HttpServer;
 import reactor.netty.http.server.HttpServerRequest;
@@ -22,6 +23,7 @@ public final class Backend implements AutoCloseable {
   private final ChannelGroup connections = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
   private final AtomicInteger requests = new AtomicInteger();
   private final AtomicInteger probes = new AtomicInteger();
+  private final Sinks.Empty<Void> released = Sinks.empty();
   private volatile int healthStatus = 200;
   private volatile boolean frozen;
   private volatile Consumer<String> listener = uri -> {};
@@ -71,6 +73,11 @@ public final class Backend implements AutoCloseable {
     frozen = true;
   }
 
+  /** Ends the downloads of /held. */
+  public void release() {
+    released.tryEmitEmpty();
+  }
+
   /** Tells of each request's URI, except for probes. */
   public void onRequest(Consumer<String> next) {
     listener = next;
@@ -106,6 +113,9 @@ public final class Backend implements AutoCloseable {
       case "/socket" ->
           response.sendWebsocket((in, out) -> out.sendString(in.receive().asString()));
       case "/endless" -> response.sendString(Flux.just("first\n").concatWith(Flux.never()));
+      case "/held" ->
+          response.sendString(
+              Flux.just("first\n").concatWith(released.asMono().thenReturn("last\n")));
       case "/redirect" ->
           response.status(302).header("Location", request.requestHeaders().get("To")).send();
       case "/echo" ->

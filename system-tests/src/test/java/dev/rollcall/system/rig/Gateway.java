@@ -68,6 +68,16 @@ public final class Gateway extends Http implements AutoCloseable {
     return this;
   }
 
+  /** Waits until it has retired the workers of every file before the one in its folder. */
+  public Gateway caughtUp() {
+    Path file = Path.of(environment.get("GATEWAY_UPSTREAMS_DIR"), "rollcall.conf");
+    eventually(
+        () ->
+            assertThat(Project.read(file))
+                .contains("default " + status().path("handedOver") + ";"));
+    return this;
+  }
+
   /** Skips the test on an nginx whose reloads cut keep-alive connections. */
   public void assumeLosslessReloads() {
     assumeTrue(reloadsLosslessly(), "this nginx lacks keepalive_min_timeout");
@@ -92,6 +102,15 @@ public final class Gateway extends Http implements AutoCloseable {
     return IntStream.range(0, 12)
         .mapToObj(each -> Load.once(url() + path).expect(200).json().path("instance").asString())
         .collect(toSet());
+  }
+
+  /** They then relay each request, though no reload has come. */
+  public void markWorkersAsRetired() {
+    awaitHandover();
+    ProcessHandle.of(Long.parseLong(master()))
+        .orElseThrow()
+        .children()
+        .forEach(worker -> Project.write(work.resolve("retired/" + worker.pid()), ""));
   }
 
   public long workers() {

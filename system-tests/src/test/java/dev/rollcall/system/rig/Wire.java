@@ -6,15 +6,24 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
+import java.nio.file.Path;
+import java.security.KeyStore;
 import java.util.stream.Stream;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.SslStoreBundle;
+import org.springframework.boot.ssl.pem.PemContent;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 import tools.jackson.databind.JsonNode;
 
 /** A connection on which a test writes HTTP by hand, from a loopback address of its choice. */
 public final class Wire implements AutoCloseable {
-  private final Socket socket = new Socket();
+  private Socket socket = new Socket();
 
   public Wire(String from, String url) {
     URI target = URI.create(url);
@@ -27,14 +36,50 @@ public final class Wire implements AutoCloseable {
         });
   }
 
-  /** Sends the text, with a carriage return before each line feed. */
-  public Wire send(String text) {
+  /** Goes on over TLS, with a server that has this certificate. */
+  public Wire secured(Path certificate) {
+    socket =
+        unchecked(
+            () -> {
+              KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
+              trusted.load(null, null);
+              trusted.setCertificateEntry(
+                  "server", PemContent.load(certificate).getCertificates().get(0));
+              return SslBundle.of(SslStoreBundle.of(null, null, trusted))
+                  .createSslContext()
+                  .getSocketFactory()
+                  .createSocket(socket, "127.0.0.1", socket.getPort(), true);
+            });
+    return this;
+  }
+
+  /** Reads up to the end of a text. */
+  public String readThrough(String end) {
     return unchecked(
         () -> {
-          socket.getOutputStream().write(text.replace("\n", "\r\n").getBytes(UTF_8));
+          StringBuilder text = new StringBuilder();
+          while (!text.toString().endsWith(end)) {
+            int next = socket.getInputStream().read();
+            assertThat(next).as("the connection has ended after: %s", text).isNotNegative();
+            text.append((char) next);
+          }
+          return text.toString();
+        });
+  }
+
+  /** Sends the text, with a carriage return before each line feed. */
+  public Wire send(String text) {
+    return sendBytes(text.replace("\n", "\r\n").getBytes(UTF_8));
+  }
+
+  public Wire sendBytes(byte[] bytes) {
+    return unchecked(
+        () -> {
+          socket.getOutputStream().write(bytes);
           return this;
         });
   }
+
 
   /** Sends a GET as HTTP/1.0, so that the answer is not chunked and ends with the connection. */
   public String get(String path, String... headerLines) {
@@ -50,8 +95,8 @@ public final class Wire implements AutoCloseable {
   public String rest() {
     return unchecked(
         () -> {
-          try (socket) {
-            return new String(socket.getInputStream().readAllBytes(), UTF_8);
+          try (Socket open = socket) {
+            return new String(open.getInputStream().readAllBytes(), UTF_8);
           }
         });
   }

@@ -1,18 +1,23 @@
 package dev.rollcall.system.scripts;
 
 import static dev.rollcall.system.rig.Waits.eventually;
+import static dev.rollcall.system.rig.Waits.figure;
+import static dev.rollcall.system.rig.Waits.timed;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.system.rig.Api;
+import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Child;
 import dev.rollcall.system.rig.Load;
 import dev.rollcall.system.rig.Project;
+import dev.rollcall.system.rig.Scale;
 import java.io.IOException;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,6 +25,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("long")
 class RunScriptTest {
@@ -59,6 +66,42 @@ class RunScriptTest {
           .destroyForcibly();
       eventually(() -> assertThat(again.log()).contains("nginx-controller has ended"));
       again.stop();
+    }
+  }
+
+  @Test
+  void runsThePoolsOfTheExampleAndConfirmsDrainsInBoth() {
+    int port = Project.freePort();
+    Project.write(
+        state.resolve("routes/pools.yaml"),
+        Project.read(Project.ROOT.resolve("examples/pools/routes.yaml")));
+    try (Backend backend = new Backend("a");
+        Child run = run(Map.of("ROLLCALL_RUN_POOLS", " Public: " + port + ",\r"), "--no-demo")) {
+      eventually(() -> assertThat(run.log()).contains(port + "/ (public)", "\nRollcall is ready"));
+      String outside = "http://127.0.0.1:" + port;
+      List<Duration> waits = new ArrayList<>();
+      for (int round = 0; round < Scale.of(3, 40); round++) {
+        api.register("policy-service", backend);
+        api.delete("/v1/maintenance/none?wait=50s").expect(200);
+        Load.once(outside + "/policies").expect(200);
+        Load.once(outside + "/policy-service/").expect(404);
+        waits.add(
+            timed(() -> api.delete(Api.path("policy-service", "a") + "?wait=50s").expect(200)));
+        Load.once(outside + "/policies").expect(503);
+      }
+      figure("a drain under scripts/run", waits);
+      List<ProcessHandle> children = run.handle().descendants().toList();
+      run.stop();
+      eventually(() -> assertThat(children).noneMatch(ProcessHandle::isAlive));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"public", "default:8080", "public:x", "a:28081,a:28082"})
+  void namesAMistakeInThePools(String pools) {
+    try (Child run = run(Map.of("ROLLCALL_RUN_POOLS", pools))) {
+      assertThat(run.awaitExit()).isNotZero();
+      assertThat(run.log()).contains("ROLLCALL_RUN_POOLS");
     }
   }
 

@@ -31,8 +31,7 @@ class GatewayFileTest {
         "newest",
         "{service: newest, balance: ClientAddressHash, rewriteRedirects: true, split: [{version:"
             + " v1, percent: 100}], pins: [{cookie: a, equals: b, version: v2}]}");
-    eventually(
-        () -> assertThat(stack.file()).contains("upstream pin0.newest", "grpcs://", "syslog:"));
+    eventually(() -> assertThat(stack.file()).contains(".pin0.newest", "grpcs://", "syslog:"));
 
     try (Gateway released =
         new Gateway(Released.root(), stack.upstreams, Map.of()).caughtUpWith(stack)) {

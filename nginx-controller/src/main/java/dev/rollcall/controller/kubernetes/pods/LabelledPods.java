@@ -3,13 +3,17 @@ package dev.rollcall.controller.kubernetes.pods;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.rollcall.controller.declared.InstanceSource;
+import dev.rollcall.controller.kubernetes.KubernetesSettings;
 import dev.rollcall.controller.kubernetes.Namespaces;
 import dev.rollcall.core.manifest.Declared;
+import dev.rollcall.core.time.SteadyClock;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.stereotype.Component;
 
@@ -19,11 +23,18 @@ import org.springframework.stereotype.Component;
 final class LabelledPods implements InstanceSource, AutoCloseable {
   private final Namespaces namespaces;
   private final Namespaces.Watched<Pod> pods;
+  private final NodeZones nodes;
+  private Map<String, String> zones = Map.of();
 
   /** By identity, since an unchanged pod is the same object. */
   private IdentityHashMap<Pod, ReadPod> lastRead = new IdentityHashMap<>();
 
-  LabelledPods(KubernetesClient kubernetes, Namespaces namespaces) {
+  LabelledPods(
+      KubernetesClient kubernetes,
+      Namespaces namespaces,
+      KubernetesSettings settings,
+      SteadyClock clock) {
+    this.nodes = new NodeZones(kubernetes, settings.relistInterval(), clock);
     this.namespaces = namespaces;
     this.pods =
         namespaces.watch(
@@ -34,10 +45,18 @@ final class LabelledPods implements InstanceSource, AutoCloseable {
 
   synchronized Collection<ReadPod> all() {
     IdentityHashMap<Pod, ReadPod> read = new IdentityHashMap<>();
-    for (Pod pod : pods.list()) {
+    List<Pod> listed = pods.list();
+    Map<String, String> before = zones;
+    zones = listed.isEmpty() ? Map.of() : nodes.all();
+    if (!zones.equals(before)) {
+      lastRead.clear();
+    }
+    for (Pod pod : listed) {
+      Optional<String> zone = Optional.ofNullable(pod.getSpec().getNodeName()).map(zones::get);
       read.put(
           pod,
-          requireNonNullElseGet(lastRead.get(pod), () -> ReadPod.of(pod, namespaces.teamOf(pod))));
+          requireNonNullElseGet(
+              lastRead.get(pod), () -> ReadPod.of(pod, namespaces.teamOf(pod), zone)));
     }
     lastRead = read;
     return read.values();
@@ -66,5 +85,6 @@ final class LabelledPods implements InstanceSource, AutoCloseable {
   @Override
   public void close() {
     pods.close();
+    nodes.close();
   }
 }

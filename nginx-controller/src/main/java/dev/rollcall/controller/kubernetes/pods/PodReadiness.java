@@ -3,6 +3,7 @@ package dev.rollcall.controller.kubernetes.pods;
 import com.google.common.collect.Comparators;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
+import io.fabric8.kubernetes.api.model.PodReadinessGate;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -12,7 +13,8 @@ record PodReadiness(Pod pod) {
 
   /** Whether the pod should get requests. One with the gate cannot be Ready before it does. */
   boolean isFit() {
-    return holds("Ready") || (hasGate() && holds("ContainersReady") && !hasLostReady());
+    return holds("Ready")
+        || (hasGate() && holds("ContainersReady") && passesOtherGates() && !hasLostReady());
   }
 
   boolean awaitsGate() {
@@ -27,6 +29,12 @@ record PodReadiness(Pod pod) {
     return holds(GATE)
         && changedAt("Ready")
             .isAfter(Comparators.min(changedAt("ContainersReady"), changedAt(GATE)));
+  }
+
+  private boolean passesOtherGates() {
+    return pod.getSpec().getReadinessGates().stream()
+        .map(PodReadinessGate::getConditionType)
+        .allMatch(type -> GATE.equals(type) || holds(type));
   }
 
   private boolean hasGate() {

@@ -1,5 +1,7 @@
 package dev.rollcall.controller.kubernetes.pods;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.collect.Maps;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.InvalidInputException;
@@ -16,6 +18,8 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -32,7 +36,7 @@ record ReadPod(Pod pod, Optional<Declared> declared, Optional<String> fault) {
           "port", "protocol", "scheme", "tlsName", "weight", "version", "zone", METADATA + "KEY");
 
   /** Takes no team for a pod in Rollcall's own namespace. */
-  static ReadPod of(Pod pod, Optional<Team> team) {
+  static ReadPod of(Pod pod, Optional<Team> team, Optional<String> nodeZone) {
     ObjectMeta metadata = pod.getMetadata();
     if (metadata.getDeletionTimestamp() != null) {
       return new ReadPod(pod, Optional.empty(), Optional.empty());
@@ -57,7 +61,8 @@ record ReadPod(Pod pod, Optional<Declared> declared, Optional<String> fault) {
       // A pod also lacks an address while its sandbox is made again.
       return new ReadPod(
           pod,
-          declare(pod, key, pod.getStatus().getPodIP() == null ? null : registration(pod)),
+          declare(
+              pod, key, pod.getStatus().getPodIP() == null ? null : registration(pod, nodeZone)),
           Optional.empty());
     } catch (InvalidInputException e) {
       return new ReadPod(
@@ -75,11 +80,12 @@ record ReadPod(Pod pod, Optional<Declared> declared, Optional<String> fault) {
         .withUid(metadata.getUid())
         .withResourceVersion(metadata.getResourceVersion())
         .withDeletionTimestamp(metadata.getDeletionTimestamp())
-        .withLabels(Maps.filterKeys(metadata.getLabels(), LABEL::equals))
+        .withLabels(Maps.filterKeys(metadata.getLabels(), Set.of(LABEL, NodeZones.LABEL)::contains))
         .withAnnotations(
             Maps.filterKeys(metadata.getAnnotations(), name -> name.startsWith(PREFIX)))
         .endMetadata()
         .withNewSpec()
+        .withNodeName(pod.getSpec().getNodeName())
         .withReadinessGates(pod.getSpec().getReadinessGates())
         .withContainers(new ContainerBuilder().withPorts(ports(pod)).build())
         .endSpec()
@@ -102,7 +108,7 @@ record ReadPod(Pod pod, Optional<Declared> declared, Optional<String> fault) {
             new PodReadiness(pod).isFit()));
   }
 
-  private static Registration registration(Pod pod) {
+  private static Registration registration(Pod pod, Optional<String> nodeZone) {
     ObjectNode given = JsonNodeFactory.instance.objectNode();
     ObjectNode metadata = JsonNodeFactory.instance.objectNode();
     pod.getMetadata()
@@ -118,6 +124,11 @@ record ReadPod(Pod pod, Optional<Declared> declared, Optional<String> fault) {
     Fields annotations = Fields.of("annotations", given).allowOnly(ANNOTATIONS, List.of());
     ObjectNode body = JsonNodeFactory.instance.objectNode();
     ANNOTATIONS.forEach(name -> annotations.node(name).ifPresent(value -> body.set(name, value)));
+    annotations
+        .text("zone")
+        .or(() -> Optional.ofNullable(pod.getMetadata().getLabels().get(NodeZones.LABEL)))
+        .or(() -> nodeZone)
+        .ifPresent(zone -> body.put("zone", zone));
     body.put("host", pod.getStatus().getPodIP())
         .put("port", port(pod, annotations.text("port")))
         .set("metadata", metadata);
@@ -138,15 +149,20 @@ record ReadPod(Pod pod, Optional<Declared> declared, Optional<String> fault) {
       throw new InvalidInputException(
           "port",
           given
-              .map(name -> "must be a number or the name of one container port, not " + name)
-              .orElse("is required, since the pod has " + found.size() + " container ports"));
+              .map(name -> "must be a number or the name of one TCP container port, not " + name)
+              .orElse("is required, since the pod has " + found.size() + " TCP container ports"));
     }
     return found.get(0).toString();
   }
 
+  /** A native sidecar is an init container that keeps running. */
   private static List<ContainerPort> ports(Pod pod) {
-    return pod.getSpec().getContainers().stream()
+    return Stream.concat(
+            pod.getSpec().getContainers().stream(),
+            pod.getSpec().getInitContainers().stream()
+                .filter(container -> "Always".equals(container.getRestartPolicy())))
         .flatMap(container -> container.getPorts().stream())
+        .filter(port -> requireNonNullElse(port.getProtocol(), "TCP").equals("TCP"))
         .toList();
   }
 }

@@ -1,13 +1,17 @@
 package dev.rollcall.controller.kubernetes.routes;
 
 import static java.time.Duration.ofMillis;
-import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Maps;
 import dev.rollcall.controller.confirm.Confirmation;
+import dev.rollcall.controller.kubernetes.Events;
 import dev.rollcall.controller.kubernetes.resources.Read;
 import dev.rollcall.controller.kubernetes.resources.Refusal;
 import dev.rollcall.controller.kubernetes.resources.StatusWriter;
+import dev.rollcall.controller.nginx.Exposure;
 import dev.rollcall.controller.nginx.GatewaySettings;
+import dev.rollcall.controller.platform.LocalPools;
 import dev.rollcall.controller.publish.Publication;
 import dev.rollcall.controller.publish.PublicationListener;
 import dev.rollcall.core.catalog.Catalog;
@@ -15,14 +19,18 @@ import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Looping;
+import dev.rollcall.core.routes.Policy;
 import dev.rollcall.core.routes.Route;
 import dev.rollcall.core.routes.RouteTable;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.stereotype.Component;
 
@@ -37,14 +45,14 @@ final class RouteStatuses implements Looping, PublicationListener {
   private final Catalog catalog;
   private final GatewaySettings settings;
 
+  private final LocalPools pools;
+  private final Events events;
   private final Confirmation confirmation;
 
   private final Loop loop;
 
-  /**
-   * For each route, the first generation of the gateways' file that held it in its present form.
-   */
-  private volatile Map<Route, Long> publishedSince = Map.of();
+  /** By pool, the first generation of its file that held each route in its present form. */
+  private final Map<String, Map<Route, Long>> publishedSince = new ConcurrentHashMap<>();
 
   private volatile int problems;
 
@@ -53,6 +61,8 @@ final class RouteStatuses implements Looping, PublicationListener {
       RouteResources resources,
       Catalog catalog,
       GatewaySettings settings,
+      LocalPools pools,
+      Events events,
       Leadership leadership,
       Confirmation confirmation,
       MeterRegistry meters) {
@@ -62,6 +72,8 @@ final class RouteStatuses implements Looping, PublicationListener {
     this.catalog = catalog;
     this.settings = settings;
 
+    this.pools = pools;
+    this.events = events;
     this.confirmation = confirmation;
 
     Gauge.builder("rollcall.route.problems", () -> problems)
@@ -76,43 +88,66 @@ final class RouteStatuses implements Looping, PublicationListener {
 
   @Override
   public void published(Publication publication) {
-    Map<Route, Long> before = publishedSince;
-    publishedSince =
-        publication.routes().routes().stream()
-            .collect(
-                toMap(
-                    route -> route, route -> before.getOrDefault(route, publication.generation())));
+    Map<Route, Long> before = publishedSince.getOrDefault(publication.pool(), Map.of());
+    publishedSince.put(
+        publication.pool(),
+        Maps.toMap(
+            publication.routes().routes(),
+            route -> before.getOrDefault(route, publication.generation())));
   }
 
   private Duration round() {
     List<Read<Route>> routes = resources.all();
     RouteTable table = RouteResources.tableOf(routes);
     problems =
-        table.conflicts().size()
+        (int) table.routes().stream().filter(each -> pools.lacksPoolOf(each).isPresent()).count()
+            + table.conflicts().size()
             + (int) routes.stream().filter(each -> each.fault().isPresent()).count();
     for (Read<Route> each : routes) {
       writer.write(
           each,
-          each.inForce().map(route -> standing(route, table)).orElse(StatusWriter.Standing.NONE));
+          each.inForce()
+              .map(route -> standing(each.resource(), route, table))
+              .orElse(StatusWriter.Standing.NONE));
       loop.noteProgress();
     }
     return INTERVAL;
   }
 
-  private StatusWriter.Standing standing(Route route, RouteTable table) {
+  private StatusWriter.Standing standing(HasMetadata resource, Route route, RouteTable table) {
     Optional<String> conflict = Optional.ofNullable(table.conflicts().get(route.name()));
     Optional<Service> service = catalog.snapshot().services().named(route.service());
+    Optional<Service> routed = service.filter(found -> conflict.isEmpty());
+    Policy policy = table.policyOf(route).orVerifyTls(settings.verifyTls());
+    Optional<String> fallback =
+        routed.map(policy::standIns).flatMap(Policy::explain).map(why -> "For now " + why + ".");
+    fallback.ifPresent(why -> events.warn(resource, "SplitHasNoInstance", why));
+    Optional<String> missingPool = pools.lacksPoolOf(route);
     return new StatusWriter.Standing(
         conflict.map(why -> new Refusal("Conflict", why)),
-        "The route is valid."
-            + table.bypassOf(route, settings.routesByName()).map(" "::concat).orElse(""),
-        confirmation.settledGeneration() >= publishedSince.getOrDefault(route, Long.MAX_VALUE),
+        Stream.of(
+                Optional.of("The route is valid."),
+                missingPool,
+                fallback,
+                table.bypassOf(route, pools.reachesByName(route.service())))
+            .flatMap(Optional::stream)
+            .collect(joining(" ")),
+        missingPool.isEmpty() && poolsOf(route, table).allMatch(pool -> hasSettled(route, pool)),
         service.map(found -> found.instances().size()).orElse(0),
-        service
-            .filter(found -> conflict.isEmpty())
-            .map(
-                found ->
-                    table.policyOf(route).orVerifyTls(settings.verifyTls()).targets(found).size())
-            .orElse(0));
+        routed.map(found -> policy.targets(found).size()).orElse(0));
+  }
+
+  /** A service's defaults concern each pool that serves the service. */
+  private Stream<String> poolsOf(Route route, RouteTable table) {
+    return route.holdsDefaults()
+        ? pools.exposures().stream()
+            .filter(each -> each.services(table).matches(route.service()))
+            .map(Exposure::pool)
+        : route.pools().stream();
+  }
+
+  private boolean hasSettled(Route route, String pool) {
+    return confirmation.settledGeneration(pool)
+        >= publishedSince.getOrDefault(pool, Map.of()).getOrDefault(route, Long.MAX_VALUE);
   }
 }

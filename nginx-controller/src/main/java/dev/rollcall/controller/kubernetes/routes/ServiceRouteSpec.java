@@ -23,6 +23,8 @@ public record ServiceRouteSpec(
         @Nullable List<String> paths,
     @JsonPropertyDescription("Whether to remove the matched prefix from the path.")
         @Nullable Boolean stripPrefix,
+    @JsonPropertyDescription("The pools of gateways that serve it. Only default if left out.")
+        @Nullable List<String> pools,
     @JsonPropertyDescription("How long an instance may stay silent, such as 30s.")
         @Nullable IntOrString timeout,
     @JsonPropertyDescription("The largest request body, such as 10Mi.")

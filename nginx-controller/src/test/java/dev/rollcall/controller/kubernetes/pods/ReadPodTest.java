@@ -10,6 +10,8 @@ import dev.rollcall.core.catalog.Scheme;
 import dev.rollcall.core.catalog.Traits;
 import dev.rollcall.core.manifest.Declared;
 import dev.rollcall.core.teams.Team;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.ContainerPort;
 import io.fabric8.kubernetes.api.model.ContainerPortBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodConditionBuilder;
@@ -25,7 +27,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ReadPodTest {
   private static final Optional<Team> TEAM =
-      Optional.of(new Team("team-a", List.of("web-*"), List.of(), List.of()));
+      Optional.of(new Team("team-a", List.of("web-*"), List.of(), List.of(), List.of()));
 
   private final Pod pod =
       new KubernetesSerialization()
@@ -56,7 +58,8 @@ class ReadPodTest {
             List.of(new ContainerPortBuilder().withName("rpc").withContainerPort(9090).build()));
     assertThat(read().fault())
         .contains(
-            "The annotation rollcall.dev/port is required, since the pod has 2 container ports");
+            "The annotation rollcall.dev/port is required, since the pod has 2 TCP container"
+                + " ports");
 
     Map.of(
             "Port",
@@ -141,8 +144,59 @@ class ReadPodTest {
     assertThat(read().declared().orElseThrow().ready()).as(story).isEqualTo(fit);
   }
 
+  @Test
+  void aPodThatAnotherGateHasNotLetThroughGetsNoTraffic() {
+    pod.getSpec()
+        .setReadinessGates(
+            List.of(new PodReadinessGate(PodReadiness.GATE), new PodReadinessGate("warm")));
+    condition("ContainersReady", "True", 5);
+    assertThat(read().declared().orElseThrow().ready()).isFalse();
+
+    condition("warm", "True", 6);
+    assertThat(read().declared().orElseThrow().ready()).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Always, TCP, proxy, 9090",
+    "Always, TCP, http, 8080",
+    "Always, TCP, '', is required",
+    "Always, UDP, '', 8080",
+    "Always, UDP, proxy, one TCP container port",
+    ", TCP, '', 8080"
+  })
+  void portsAreThoseOverTcpOfContainersAndNativeSidecars(
+      String restartPolicy, String protocol, String annotation, String outcome) {
+    pod.getSpec()
+        .setInitContainers(
+            List.of(
+                new ContainerBuilder()
+                    .withRestartPolicy(restartPolicy)
+                    .withPorts(new ContainerPort(9090, null, null, "proxy", protocol))
+                    .build()));
+    annotate("port", annotation);
+
+    assertThat(read().fault().orElseGet(() -> String.valueOf(registration().endpoint().port())))
+        .contains(outcome);
+  }
+
+  @Test
+  void aPodWithNoZoneOfItsOwnHasItsNodes() {
+    assertThat(registration().traits().zone()).isEqualTo("west");
+
+    pod.getMetadata().getLabels().put(NodeZones.LABEL, "north");
+    assertThat(registration().traits().zone()).isEqualTo("north");
+
+    annotate("zone", "east");
+    assertThat(registration().traits().zone()).isEqualTo("east");
+  }
+
+  private Registration registration() {
+    return read().declared().orElseThrow().registration();
+  }
+
   private ReadPod read() {
-    return ReadPod.of(ReadPod.trim(pod), TEAM);
+    return ReadPod.of(ReadPod.trim(pod), TEAM, Optional.of("west"));
   }
 
   private void annotate(String name, String value) {

@@ -1,0 +1,126 @@
+package dev.rollcall.controller.nginx;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Writes the servers. They work on the raw URI, so that escapes such as %2F reach the instance as
+ * they were sent. Locations whose names lack a slash are reached only by a rewrite. There is one
+ * for each handling, since one for each service would slow every reload.
+ */
+record Servers(ConfigText out, List<Handling> handlings, Optional<TrafficLog> traffic) {
+
+  private static final String REST = "(?:/|(?=[?]|$))(?<rollcall_rest>.*)";
+
+  private static final String BY_NAME = "set $rollcall_way /$rollcall_service;";
+
+  private static final String GO_ON = "rewrite ^ $rollcall_next last;";
+
+  /** Takes what {@link RouteMatching} gives. */
+  void writePublic(Map<String, String> wayByPath, Exposure exposure) {
+    String automatic =
+        """
+        if ($request_uri ~ "^/(?<rollcall_service>[\\w.-]+)%s") {
+          set $rollcall_uri /$rollcall_rest;
+          set $rollcall_prefix /$rollcall_service;
+        }
+        if ($rollcall_routed_host ~ "^(?<rollcall_service>.+)[.]%s$") {
+          set $rollcall_uri $request_uri;
+          set $rollcall_prefix "";
+        }
+        """
+                .formatted(REST, ConfigText.literal(exposure.domain()))
+            + BY_NAME;
+    server(
+        "listen-default.conf",
+        wayByPath,
+        () -> {
+          writeRouting(
+              "if ($rollcall_way) { rewrite ^ declared last; }\n"
+                  + (exposure.hasAutomaticRoutes() ? automatic : ""));
+          out.block("location = declared", this::writeDeclared);
+        });
+  }
+
+  /** An exported Service is called by its bare name, or by any longer form of it in cluster DNS. */
+  void writeExport() {
+    server(
+        "listen-export.conf",
+        Map.of("", "\"\""),
+        () ->
+            writeRouting(
+                """
+                if ($rollcall_routed_host ~ "^(?<rollcall_service>[^.]+)") {
+                  set $rollcall_uri $request_uri;
+                }
+                """
+                    + BY_NAME));
+  }
+
+  /** The gateway's script copies each server, for the requests that old workers relay. */
+  private void server(String listeners, Map<String, String> wayByPath, Runnable routing) {
+    out.block(
+        "server",
+        () -> {
+          out.line("include " + listeners + ";");
+          // Nested, a route gives way to an operator's location. Beside it, nginx would refuse
+          // both.
+          out.block("location /", () -> writePaths(wayByPath));
+          routing.run();
+          handlings.forEach(this::writeHandling);
+          Stream.of(Refusal.values()).forEach(refusal -> refusal.writeLocations(out));
+          Refusal.writeUnreachable(out);
+        });
+  }
+
+  private void writePaths(Map<String, String> wayByPath) {
+    // The limit of the route's own handling applies after the rewrites.
+    out.line("client_max_body_size 0;");
+    wayByPath.forEach(
+        (path, way) -> {
+          for (String match : path.isEmpty() ? List.of("/") : List.of("= " + path, path + "/")) {
+            out.line(
+                "location %s { set $rollcall_way %s; rewrite ^ route last; }"
+                    .formatted(match, way));
+          }
+        });
+  }
+
+  private void writeRouting(String findWay) {
+    out.block(
+        "location = route",
+        () ->
+            out.line("client_max_body_size 0;")
+                // A subrequest, as of auth_request, would be routed as its main request is.
+                .line("if ($request_length = 0) { return 500; }")
+                // A pattern may match nothing, and a gateway of release 0.2.0 lacks the file.
+                .line("include if-retired*.conf;")
+                .lines(findWay)
+                .line(GO_ON));
+  }
+
+  private void writeDeclared() {
+    out.lines(
+            """
+            client_max_body_size 0;
+            set $rollcall_service $rollcall_way_service;
+            set $rollcall_prefix $rollcall_way_prefix;
+            set $rollcall_uri "$rollcall_prefix $request_uri";
+            if ($rollcall_uri !~ "^(\\S*) \\1%s") { rewrite ^ %s last; }
+            set $rollcall_uri /$rollcall_rest;
+            """
+                .formatted(REST, Refusal.ODD_PREFIX.location()))
+        .line(GO_ON);
+  }
+
+  private void writeHandling(Handling handling) {
+    out.block(
+        "location = " + handling.name(),
+        () -> {
+          traffic.filter(log -> handling.verifiesTls()).ifPresent(log -> log.writeErrorLog(out));
+          handling.write(out);
+        });
+  }
+}
