@@ -734,7 +734,7 @@ data:
       take_published_file || [ -n "$GATEWAY_EXTRA_DIR$GATEWAY_TLS_DIR$GATEWAY_CA_FILE" ] || die "$GATEWAY_UPSTREAMS_DIR has no published file"
       accepted
       take_operator_files || true
-      [ ! -s left-out ]
+      [ ! -s default ]
       exit
     fi
     if take_published_file && ! accepted; then
@@ -865,7 +865,7 @@ data:
         scan("awk 1 " argument " 2>/dev/null </dev/null", level, nesting + 1)
       } else if (directive ~ /^(proxy|grpc)_set_header$/) {
         add(level, directive, tolower(argument), statement)
-      } else if (level == server && directive ~ /^(proxy|grpc|client|large_client|send)_/ && directive !~ /_(set|cache|store|intercept|cookie|redirect)/) {
+      } else if (level == server && directive ~ /^(proxy|grpc|client|large_client|send|merge)_/ && directive !~ /_(set|ignore_headers|cache|store|intercept|cookie|redirect)/) {
         print statement >>relayed
       }
     }
@@ -943,9 +943,15 @@ data:
     grpc_set_header Rollcall-Caller $rollcall_relayed_caller;
     grpc_set_header Rollcall-Host $rollcall_relayed_host;
   if-retired.conf: |
-    # The controller's file includes this before it routes a request. handover.sh marks the retired workers.
+    # The controller's file includes this before it passes a request on. handover.sh marks the retired workers.
     open_file_cache off;
     if (-f retired/$pid) {
+      rewrite ^ $rollcall_relay last;
+    }
+  if-rewritten.conf: |
+    # The controller's file includes this for declared routes. Its maps hold for the caller's own request,
+    # so one that a rewrite, a redirect or a subrequest has given another path is routed anew.
+    if ($rollcall_path != $rollcall_first_path) {
       rewrite ^ $rollcall_relay last;
     }
   includes.sh: |
@@ -1071,6 +1077,7 @@ data:
       map "" $rollcall_uri { default ""; }
       map "" $rollcall_peer_name { default ""; }
       map "" $rollcall_next { default ""; }
+      map "" $rollcall_path { default ""; }
       # relay.conf sets these.
       map "" $rollcall_relayed_caller { default ""; }
       map "" $rollcall_relayed_host { default ""; }
@@ -1114,14 +1121,14 @@ data:
         location = /status {
           ssi on;
           ssi_types *;
-          set $rollcall_status '{"generation":$rollcall_generation,"handedOver":<!--# include virtual="/handed-over" -->,"lingerMillis":$rollcall_linger_millis,"cuts":<!--# include virtual="/cuts" -->,"leftOut":<!--# include virtual="/left-out-count" -->}\n';
+          set $rollcall_status '{"generation":$rollcall_generation,"handedOver":<!--# include virtual="/handed-over" -->,"lingerMillis":$rollcall_linger_millis,"cuts":<!--# include virtual="/cuts" -->,"leftOut":<!--# include virtual="/default-count" -->}\n';
           # A closed gateway fails its probes. It still tells its generation, so it holds up no drain.
           if ($rollcall_closed) {
             return 503 $rollcall_status;
           }
           return 200 $rollcall_status;
         }
-        location ~ ^/(handed-over|cuts|left-out-count)$ {
+        location ~ ^/(handed-over|cuts|default-count)$ {
           internal;
           open_file_cache off;
           root .;
@@ -1135,11 +1142,20 @@ data:
       server {
         listen unix:relay/public.sock backlog=65535;
         listen unix:relay/export.sock backlog=65535;
+        server_name none;
         return 503;
       }
-      map "$server_protocol $request_uri $content_type" $rollcall_relay {
-        "~^HTTP/2.0 [\w./-]+ application/grpc($|[+;])" relay-grpc;
+      # A subrequest has the length 0.
+      map "$server_protocol $request_length $content_type" $rollcall_relay {
+        volatile;
+        "~^HTTP/2.0 [1-9]\d* application/grpc($|[+;])" relay-grpc;
         default relay-http;
+      }
+      # It keeps its first value. An unchanged path is relayed as it was sent, escapes included.
+      map "" $rollcall_first_path { default $uri; }
+      map "$rollcall_first_path\n$uri" $rollcall_relay_uri {
+        volatile;
+        "~^(?s)(.*)\n\1\z" $request_uri;
       }
       # A retired worker sets the operator's headers for the caller's protocol only, so that may not change.
       map "$server_protocol $rollcall_next" $rollcall_relayed_next {
@@ -1260,10 +1276,10 @@ data:
       (umask 077 && mkdir copies)
       offered='' retry_at=0
       : >in-force
-      : >left-out
+      : >default
       : >missing
       : >unloadable
-      printf 0 >left-out-count
+      printf 0 >default-count
       write_includes <in-force
     }
   
@@ -1295,7 +1311,7 @@ data:
   
     # A part that was left out is tried again each minute, since the cause may lie outside it.
     operator_files_are_due() {
-      [ "$(fingerprint)" != "$offered" ] || { [ -s left-out ] && [ "$(date +%s)" -ge "$retry_at" ]; }
+      [ "$(fingerprint)" != "$offered" ] || { [ -s default ] && [ "$(date +%s)" -ge "$retry_at" ]; }
     }
   
     # A copy is named after its content, so that nginx never sees one change.
@@ -1390,9 +1406,9 @@ data:
       awk '{ name = substr($0, length($1 $2) + 3) }
         FILENAME == "chosen" { good[name]; next }
         $1 ~ /^(http|server)$/ && !(name in good) { print name }' chosen candidates >next-missing
-      cmp -s faults left-out || while read -r fault; do say "$fault"; done <faults
-      mv faults left-out
-      printf %s $(($(wc -l <left-out))) >next-count && mv next-count left-out-count
+      cmp -s faults default || while read -r fault; do say "$fault"; done <faults
+      mv faults default
+      printf %s $(($(wc -l <default))) >next-count && mv next-count left-out-count
       # Workers read a certificate at the handshake, so copies stay until a later change.
       for copy in copies/*; do grep -qF " $copy " chosen in-force || rm -f "$copy"; done
       ! { cmp -s chosen in-force && cmp -s next-missing missing; } || return 1
@@ -1457,7 +1473,7 @@ data:
   
     # Puts next.conf in place, with a copy of its servers for the requests that retired workers relay.
     install_next() {
-      sed -n '/^server {$/,/^}/ { s/include listen/include relay-listen/; /include if-retired/d; s/rollcall_next /rollcall_relayed_next /; p; }' \
+      sed -n '/^server {$/,/^}/ { s/include listen/include relay-listen/; /include if-/d; s/rollcall_next /rollcall_relayed_next /; p; }' \
         next.conf >rollcall-relayed.conf && mv next.conf rollcall.conf || return
       generation=$(awk '$3 == "$rollcall_generation" { print $6; exit }' rollcall.conf)
       generation=${generation%;} generation=${generation:-0} relays=true
@@ -1527,18 +1543,21 @@ data:
       default $rollcall_prefix/$rollcall_tail;
     }
   relay.conf: |
-    # How a retired worker passes a request to the current workers. The operator's lines about callers act
-    # here, where the caller's connection is. relayed.conf is the other end, which routes and sets the limits.
+    # Passes a request to the current workers, to be routed anew (if-retired.conf, if-rewritten.conf).
+    # The operator's lines about callers act here, where the caller's connection is. relayed.conf is the other end.
     location = relay-http {
       internal;
       set $rollcall_relayed_caller $rollcall_caller;
       set $rollcall_relayed_host $host;
       client_max_body_size 0;
       proxy_bind off;
+      # Every service would have the same key.
+      proxy_cache off;
       proxy_http_version 1.1;
       proxy_read_timeout 25h;
       proxy_send_timeout 25h;
-      proxy_pass http://unix:relay/public.sock:$request_uri;
+      rewrite ^ $rollcall_path break;
+      proxy_pass http://unix:relay/public.sock:$rollcall_relay_uri;
     }
     location = relay-grpc {
       internal;
@@ -1549,11 +1568,11 @@ data:
       grpc_bind off;
       grpc_read_timeout 25h;
       grpc_send_timeout 25h;
-      rewrite ^ $request_uri break;
+      rewrite ^ $rollcall_path break;
       grpc_pass unix:relay/public.sock;
     }
   relayed.conf: |
-    # For the servers that take requests from retired workers (relay.conf). Those have checked the caller's
+    # For the servers that take requests that another worker relays (relay.conf). That one has checked the caller's
     # access and set the headers, so none of the operator's lines for callers may act a second time.
     include closed.conf;
     include operator-relayed.conf;
@@ -1572,6 +1591,10 @@ data:
     set $rollcall_routed_host $http_rollcall_host;
     set $rollcall_forwarded_host $http_x_forwarded_host;
     set $rollcall_forwarded_port $http_x_forwarded_port;
+  
+    # The worker that relayed the request follows the redirect, since it has the operator's locations.
+    proxy_ignore_headers X-Accel-Redirect;
+    proxy_pass_header X-Accel-Redirect;
   
     proxy_set_header Host $http_host;
     proxy_set_header Upgrade $rollcall_upgrade;
@@ -1705,6 +1728,8 @@ data:
     public_listeners() { # options
       listen "$GATEWAY_LISTEN" "$proxy_protocol $*"
       if [ -n "$GATEWAY_TLS_DIR" ]; then listen "$GATEWAY_TLS_LISTEN" "ssl $proxy_protocol $*"; fi
+      # shellcheck disable=SC2016 # They are nginx's variables. Reading the second fixes it, before any rewrite.
+      echo 'set $rollcall_path $rollcall_first_path;'
       echo "include closed.conf; include operator-server.conf; include relay.conf;"
     }
   
@@ -1738,7 +1763,7 @@ data:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: rollcall-controller.left-out
+  name: rollcall-controller.default
   labels:
     app.kubernetes.io/component: controller
     app.kubernetes.io/instance: rollcall
@@ -1751,15 +1776,15 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
-  name: rollcall-controller.left-out
+  name: rollcall-controller.default
   labels:
     app.kubernetes.io/component: controller
     app.kubernetes.io/instance: rollcall
     app.kubernetes.io/name: rollcall
     app.kubernetes.io/version: 0.3.0
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rollcall-controller.left-out}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: rollcall-controller.default}
 subjects:
-  - {kind: ServiceAccount, name: rollcall-controller, namespace: "left-out"}
+  - {kind: ServiceAccount, name: rollcall-controller, namespace: "default"}
 
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -2089,7 +2114,7 @@ spec:
   template:
     metadata:
       labels: {"app.kubernetes.io/component":"gateway","app.kubernetes.io/instance":"rollcall","app.kubernetes.io/name":"rollcall"}
-      annotations: {"rollcall.dev/base-checksum":"0ce52480494dc47164a37ab33e80768f14566c308fb8d8f59304c25f73fad0b6"}
+      annotations: {"rollcall.dev/base-checksum":"7276a42e764db9dfb7a3158e5943f9a5f0780744765402707d829809511beb49"}
     spec:
       automountServiceAccountToken: false
       containers:

@@ -54,9 +54,12 @@ need_runtime() {
   need pgrep - procps procps-ng
 }
 
+# Maven's own JVM mostly compiles, once, which the optimizing compiler only slows down.
+maven() { MAVEN_OPTS="-XX:TieredStopAtLevel=1 ${MAVEN_OPTS:-}" mvn -B "$@"; }
+
 build_jars() { # Maven arguments
   echo "Building (the first build downloads its dependencies)"
-  mvn -B -q -Dquick package "$@" || die "the build failed"
+  maven -q -Dquick package "$@" || die "the build failed"
 }
 
 skip() { # what is left out, and why
@@ -67,8 +70,7 @@ skip() { # what is left out, and why
 run_tests() { # Maven arguments
   local skipped
   rm -rf ./*/target/surefire-reports
-  # Maven's own JVM mostly compiles, once, which the optimizing compiler only slows down.
-  MAVEN_OPTS="-XX:TieredStopAtLevel=1 ${MAVEN_OPTS:-}" mvn -B -ntp -T2 "$@"
+  maven -ntp -T2 "$@"
   skipped=$(grep -sl '<skipped' ./*/target/surefire-reports/TEST-*.xml | sed 's/.*\.\([^.]*\)\.xml/\1/' | xargs) || true
   [[ -z $skipped ]] || skip "tests in $skipped; target/surefire-reports has the reasons"
 }

@@ -36,7 +36,7 @@ function note(level, directive, argument, statement, nesting) {
     scan("awk 1 " argument " 2>/dev/null </dev/null", level, nesting + 1)
   } else if (directive ~ /^(proxy|grpc)_set_header$/) {
     add(level, directive, tolower(argument), statement)
-  } else if (level == server && directive ~ /^(proxy|grpc|client|large_client|send)_/ && directive !~ /_(set|cache|store|intercept|cookie|redirect)/) {
+  } else if (level == server && directive ~ /^(proxy|grpc|client|large_client|send|merge)_/ && directive !~ /_(set|ignore_headers|cache|store|intercept|cookie|redirect)/) {
     print statement >>relayed
   }
 }

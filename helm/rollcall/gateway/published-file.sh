@@ -17,7 +17,7 @@ CONF
 
 # Puts next.conf in place, with a copy of its servers for the requests that retired workers relay.
 install_next() {
-  sed -n '/^server {$/,/^}/ { s/include listen/include relay-listen/; /include if-retired/d; s/rollcall_next /rollcall_relayed_next /; p; }' \
+  sed -n '/^server {$/,/^}/ { s/include listen/include relay-listen/; /include if-/d; s/rollcall_next /rollcall_relayed_next /; p; }' \
     next.conf >rollcall-relayed.conf && mv next.conf rollcall.conf || return
   generation=$(awk '$3 == "$rollcall_generation" { print $6; exit }' rollcall.conf)
   generation=${generation%;} generation=${generation:-0} relays=true

@@ -118,6 +118,8 @@ listen() { # port or address, options
 public_listeners() { # options
   listen "$GATEWAY_LISTEN" "$proxy_protocol $*"
   if [ -n "$GATEWAY_TLS_DIR" ]; then listen "$GATEWAY_TLS_LISTEN" "ssl $proxy_protocol $*"; fi
+  # shellcheck disable=SC2016 # They are nginx's variables. Reading the second fixes it, before any rewrite.
+  echo 'set $rollcall_path $rollcall_first_path;'
   echo "include closed.conf; include operator-server.conf; include relay.conf;"
 }
 

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /**
  * Keeps one pool's report in etcd. A service joins it before any file has the service, and leaves
@@ -33,7 +34,7 @@ final class Reporter {
   /** The first generation that has only those. */
   private long wantedSince = Long.MAX_VALUE;
 
-  /** As last written. The mirror shows it a moment later. */
+  /** Those that etcd is certain to list. */
   private volatile NamePatterns listed = NamePatterns.ALL;
 
   Reporter(String pool, Installation installation, Mirror mirror, Store store) {
@@ -56,7 +57,8 @@ final class Reporter {
     if (wanted == null) {
       listed = stored.map(PoolReport::services).orElse(services);
     }
-    if (stored.isEmpty() || !listed.includes(services)) {
+    if (!listed.includes(services)
+        || stored.filter(report -> report.services().includes(services)).isEmpty()) {
       write(listed.plus(services), progress());
     }
     if (!services.equals(wanted)) {
@@ -99,7 +101,14 @@ final class Reporter {
     if (!services.includes(listed)) {
       listed = services;
     }
-    store.commitAll(puts).block();
+    // A former leader that wakes up must not put back its own list.
+    long seen = mirror.state().key(key).map(KeyValue::revision).orElse(0L);
+    store
+        .inTime(
+            store.commit(new Txn(List.of(Txn.writtenAt(key, seen)), puts)).flatMap(mirror::reach))
+        .switchIfEmpty(
+            Mono.error(() -> new IllegalStateException("Another controller has written " + key)))
+        .block();
     listed = services;
   }
 

@@ -10,6 +10,7 @@ import dev.rollcall.core.etcd.EtcdSettings;
 import dev.rollcall.core.history.Stamps;
 import dev.rollcall.core.writer.PoolWriter;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Clock;
 import java.time.Duration;
@@ -62,7 +63,8 @@ public final class Uninstall implements ApplicationRunner {
     try (KubernetesClient kubernetes = KubernetesPlatform.kubernetes();
         Etcd store = new Etcd(etcd)) {
       // A chart that is rendered and applied runs its hooks at the install.
-      if (kubernetes.apps().deployments().withName(settings.deployment()).get() != null) {
+      Deployment own = kubernetes.apps().deployments().withName(settings.deployment()).get();
+      if (own != null && !own.isMarkedForDeletion()) {
         return;
       }
       String name = KubernetesPlatform.installationOf(kubernetes, settings, given).name();

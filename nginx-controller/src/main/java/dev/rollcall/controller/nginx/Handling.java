@@ -69,7 +69,8 @@ record Handling(
       out.line("proxy_redirect $upstream_http_location $rollcall_location;")
           .line("absolute_redirect off;");
     }
-    out.line("proxy_pass $rollcall_target$rollcall_uri;");
+    // An operator's access check may read $uri.
+    out.line("rewrite ^ $rollcall_path break;").line("proxy_pass $rollcall_target$rollcall_uri;");
   }
 
   /** To nginx a whole stream is one body, which may be endless and quiet. */

@@ -46,13 +46,14 @@ enum Refusal {
     writeGrpc(out, UNREACHABLE, 14, "No instance answered the gateway.");
   }
 
+  /** As gRPC's trailers-only answer. A relay would lose trailers after an empty body. */
   private static void writeGrpc(ConfigText out, String match, int status, String message) {
     out.block(
         "location " + match,
         () ->
             out.line("default_type application/grpc;")
-                .line("add_trailer grpc-status " + status + ";")
-                .line("add_trailer grpc-message \"" + message + "\";")
+                .line("add_header grpc-status " + status + ";")
+                .line("add_header grpc-message \"" + message + "\";")
                 .line("return 200 \"\";"));
   }
 

@@ -16,7 +16,13 @@ record Servers(ConfigText out, List<Handling> handlings, Optional<TrafficLog> tr
 
   private static final String BY_NAME = "set $rollcall_way /$rollcall_service;";
 
-  private static final String GO_ON = "rewrite ^ $rollcall_next last;";
+  /** A subrequest, as of auth_request, would be routed as its main request is. */
+  private static final String NO_SUBREQUEST = "if ($request_length = 0) { return 500; }";
+
+  /** An include's pattern may match nothing, and a gateway of release 0.2.0 lacks these files. */
+  private static final String IF_REWRITTEN = "include if-rewritten*.conf;";
+
+  private static final String GO_ON = "include if-retired*.conf;\nrewrite ^ $rollcall_next last;";
 
   /** Takes what {@link RouteMatching} gives. */
   void writePublic(Map<String, String> wayByPath, Exposure exposure) {
@@ -39,7 +45,8 @@ record Servers(ConfigText out, List<Handling> handlings, Optional<TrafficLog> tr
         () -> {
           writeRouting(
               "if ($rollcall_way) { rewrite ^ declared last; }\n"
-                  + (exposure.hasAutomaticRoutes() ? automatic : ""));
+                  + NO_SUBREQUEST
+                  + (exposure.hasAutomaticRoutes() ? "\n" + automatic : ""));
           out.block("location = declared", this::writeDeclared);
         });
   }
@@ -82,7 +89,7 @@ record Servers(ConfigText out, List<Handling> handlings, Optional<TrafficLog> tr
         (path, way) -> {
           for (String match : path.isEmpty() ? List.of("/") : List.of("= " + path, path + "/")) {
             out.line(
-                "location %s { set $rollcall_way %s; rewrite ^ route last; }"
+                "location %s { set $rollcall_way %s; set $rollcall_path $uri; rewrite ^ route last; }"
                     .formatted(match, way));
           }
         });
@@ -90,29 +97,23 @@ record Servers(ConfigText out, List<Handling> handlings, Optional<TrafficLog> tr
 
   private void writeRouting(String findWay) {
     out.block(
-        "location = route",
-        () ->
-            out.line("client_max_body_size 0;")
-                // A subrequest, as of auth_request, would be routed as its main request is.
-                .line("if ($request_length = 0) { return 500; }")
-                // A pattern may match nothing, and a gateway of release 0.2.0 lacks the file.
-                .line("include if-retired*.conf;")
-                .lines(findWay)
-                .line(GO_ON));
+        "location = route", () -> out.line("client_max_body_size 0;").lines(findWay).lines(GO_ON));
   }
 
   private void writeDeclared() {
-    out.lines(
+    out.line("client_max_body_size 0;")
+        .line("set $rollcall_service $rollcall_way_service;")
+        .line(IF_REWRITTEN)
+        .line(NO_SUBREQUEST)
+        .lines(
             """
-            client_max_body_size 0;
-            set $rollcall_service $rollcall_way_service;
             set $rollcall_prefix $rollcall_way_prefix;
             set $rollcall_uri "$rollcall_prefix $request_uri";
             if ($rollcall_uri !~ "^(\\S*) \\1%s") { rewrite ^ %s last; }
             set $rollcall_uri /$rollcall_rest;
             """
                 .formatted(REST, Refusal.ODD_PREFIX.location()))
-        .line(GO_ON);
+        .lines(GO_ON);
   }
 
   private void writeHandling(Handling handling) {

@@ -40,15 +40,19 @@ class ChartUpgradeTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 3})
   void theUpgradeARotationAndTheRollbackLoseNoRequestInstanceOrToken(int members) {
+    int pods = Scale.of(1, 2);
     String node = Cluster.assumeOnTheNode();
     try (Backend vm = new Backend("vm", node);
         Release release =
             new Release(
                 Released.root().resolve("helm/rollcall"),
                 "--set",
-                "etcd.members=" + members + ",controller.replicas=" + Scale.of(1, 2),
+                "etcd.members=" + members + ",controller.replicas=" + pods,
                 "--set",
-                "demo.replicas=2,gateway.extra.server.mark=location = /mark { return 418; }");
+                "registry.replicas=%d,gateway.replicas=%d,demo.replicas=%d"
+                    .formatted(members == 1 ? 2 : pods, pods, pods),
+                "--set",
+                "gateway.extra.server.mark=location = /mark { return 418; }");
         Stranger stranger = new Stranger(release.cluster)) {
       Cluster cluster = release.cluster;
       release.api.register("on-a-vm", vm, "'host': '" + node + "', 'ttlSeconds': 900");
@@ -57,7 +61,7 @@ class ChartUpgradeTest {
       cluster.kubectl(
           "patch", TOKENS, "-p", "{\"stringData\": {\"write.pay\": \"added-by-the-operator\"}}");
       JsonNode tokens = cluster.get(TOKENS).path("data");
-      eventually(() -> assertThat(release.servingDemoPods()).hasSize(2));
+      eventually(() -> assertThat(release.servingDemoPods()).hasSize(pods));
 
       try (Load demo = new Load(release.gateway + "/policy-service/");
           Load routed = new Load(release.gateway + "/own")) {
@@ -74,7 +78,7 @@ class ChartUpgradeTest {
               routed.assertNoFailure();
               Load.once(release.gateway + "/mark").expect(418);
               assertThat(cluster.get(TOKENS).path("data")).as(name).isEqualTo(tokens);
-              assertThat(release.api.ids("policy-service")).as(name).hasSize(2);
+              assertThat(release.api.ids("policy-service")).as(name).hasSize(pods);
               assertThat(release.api.story("service=policy-service"))
                   .as(name)
                   .contains("registered write.policy-service")

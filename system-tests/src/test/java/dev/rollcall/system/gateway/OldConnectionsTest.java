@@ -17,20 +17,29 @@ import dev.rollcall.system.rig.Stack;
 import dev.rollcall.system.rig.Wire;
 import io.grpc.ManagedChannel;
 import io.grpc.health.v1.HealthCheckRequest;
+import io.grpc.health.v1.HealthCheckResponse;
+import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
 import io.grpc.health.v1.HealthGrpc;
 import io.grpc.netty.NettyChannelBuilder;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -62,12 +71,23 @@ class OldConnectionsTest {
   @BeforeAll
   static void start() {
     Path extra = Project.folder("extra");
-    Project.write(extra.resolve("http/lines.conf"), "add_header Once $scheme always;");
+    Project.write(
+        extra.resolve("http/lines.conf"),
+        """
+        add_header Once $scheme always;
+        map "$rollcall_service $uri" $realm { default off; "~^guarded | /sign-in/secret" private; }
+        """);
     Project.write(
         extra.resolve("server/lines.conf"),
         """
         allow 203.0.113.7; deny all;
         client_max_body_size 100m;
+        rewrite ^/staff/ "/sign-in/a b" last;
+        error_page 410 = /sign-in/gone;
+        location /gone { return 410; }
+        location /asked { auth_request /sign-in/ready; try_files /none /sign-in/passed; }
+        auth_basic $realm;
+        auth_basic_user_file /dev/null;
         proxy_set_header X-Caller-Protocol $ssl_protocol;
         """);
     edge =
@@ -164,6 +184,29 @@ class OldConnectionsTest {
                 .allMatch(line -> line.contains("\"caller\":\"203.0.113.7\"")));
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "/staff/x?y=1, /sign-in/a%20b?y=1",
+    "/gone, /sign-in/gone",
+    "/asked, /sign-in/passed",
+    "/sign-in/a%2Fb, /sign-in/a%2Fb",
+    "/sign-in/secret, 401 Unauthorized",
+    "/guarded/, 401 Unauthorized"
+  })
+  void anOperatorsRewritesAndChecksActAlikeOnOldAndNewConnections(String path, String outcome) {
+    edge.declare("sign-in", "{service: sign-in, paths: [/sign-in]}");
+    edge.declare("staff", "{service: guarded, paths: [/staff]}");
+    eventually(() -> assertThat(edge.file()).contains("/sign-in", "/staff"));
+    edge.api.register("guarded", files);
+    Wire old = new Wire(CALLER, edge.gateway.url()).send(PROXIED);
+    replace(edge, "sign-in");
+
+    for (Wire caller : List.of(old, new Wire(CALLER, edge.gateway.url()).send(PROXIED))) {
+      assertThat(caller.get(path)).contains(outcome);
+    }
+    assertThat(files.requests()).isZero();
+  }
+
   @Test
   void aLargeUploadAndAnExportedServiceFollowTooWithTheOperatorsLimit() {
     prepare(edge, "large");
@@ -223,7 +266,9 @@ class OldConnectionsTest {
     }
   }
 
-  /** A worker that is held up can take an HTTP/2 request after it is retired and before its GOAWAY. */
+  /**
+   * A worker that is held up can take an HTTP/2 request after it is retired and before its GOAWAY.
+   */
   @Test
   void aRetiredWorkerRelaysGrpcButNoRequestThatWouldChangeItsProtocol() {
     Path log = Project.folder("log").resolve("access.log");
@@ -265,7 +310,8 @@ class OldConnectionsTest {
   }
 
   private HealthGrpc.HealthBlockingStub grpcClient(Gateway gateway, String service) {
-    assumeTrue(!gateway.process().log().contains("lacks 'http2 on'"), "this nginx lacks 'http2 on'");
+    assumeTrue(
+        !gateway.process().log().contains("lacks 'http2 on'"), "this nginx lacks 'http2 on'");
     ManagedChannel channel =
         NettyChannelBuilder.forAddress(
                 new InetSocketAddress(

@@ -53,14 +53,13 @@ public final class Settings {
                   prefix
                       + "."
                       + field.getName().replaceAll("[A-Z]", "-$0").toLowerCase(Locale.ROOT);
-              if (field.getRawType().isEquivalentTo(Map.class)) {
-                return field.getAllInvolvedRawTypes().stream()
-                    .filter(value -> value.getPackageName().startsWith("dev.rollcall"))
-                    .flatMap(value -> settings(name + ".NAME", value));
-              }
-              return field.getRawType().getPackageName().startsWith("dev.rollcall")
-                  ? settings(name, field.getRawType())
-                  : Stream.of(name);
+              String parent = field.getRawType().isEquivalentTo(Map.class) ? name + ".NAME" : name;
+              return field.getAllInvolvedRawTypes().stream()
+                  .filter(each -> !field.getRawType().isEquivalentTo(List.class))
+                  .filter(each -> each.getPackageName().startsWith("dev.rollcall"))
+                  .findFirst()
+                  .map(nested -> settings(parent, nested))
+                  .orElse(Stream.of(name));
             });
   }
 }

@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.base.Stopwatch;
 import java.time.Duration;
 import java.util.List;
 import org.awaitility.core.ConditionFactory;
@@ -26,10 +27,23 @@ public final class Waits {
   /** Returns how long it took. */
   public static Duration eventually(ThrowingRunnable assertion) {
     long began = System.nanoTime();
-    // Asking less often as a wait grows long leaves the cores to what is waited for.
+    Stopwatch lastTry = Stopwatch.createUnstarted();
+    // Asking less often as a wait grows long, or if asking is costly, leaves the cores to what is
+    // waited for.
     upTo(ofSeconds(90))
-        .pollInterval((count, last) -> ofMillis(Math.min(20L * count, 250)))
-        .untilAsserted(assertion);
+        .pollInterval(
+            (count, last) ->
+                ofMillis(
+                    Math.min(20L * count, 250) + Math.min(3 * lastTry.elapsed().toMillis(), 1000)))
+        .untilAsserted(
+            () -> {
+              lastTry.reset().start();
+              try {
+                assertion.run();
+              } finally {
+                lastTry.stop();
+              }
+            });
     return Duration.ofNanos(System.nanoTime() - began);
   }
 

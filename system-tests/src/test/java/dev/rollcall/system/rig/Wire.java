@@ -6,9 +6,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Path;
@@ -17,8 +15,6 @@ import java.util.stream.Stream;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslStoreBundle;
 import org.springframework.boot.ssl.pem.PemContent;
-import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 import tools.jackson.databind.JsonNode;
 
 /** A connection on which a test writes HTTP by hand, from a loopback address of its choice. */
@@ -79,7 +75,6 @@ public final class Wire implements AutoCloseable {
           return this;
         });
   }
-
 
   /** Sends a GET as HTTP/1.0, so that the answer is not chunked and ends with the connection. */
   public String get(String path, String... headerLines) {
