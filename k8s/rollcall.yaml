@@ -1126,6 +1126,10 @@ data:
           if ($rollcall_closed) {
             return 503 $rollcall_status;
           }
+          # So does one that is stopping.
+          if (-e relay/closed) {
+            return 503 $rollcall_status;
+          }
           return 200 $rollcall_status;
         }
         location ~ ^/(handed-over|cuts|default-count)$ {
@@ -2114,7 +2118,7 @@ spec:
   template:
     metadata:
       labels: {"app.kubernetes.io/component":"gateway","app.kubernetes.io/instance":"rollcall","app.kubernetes.io/name":"rollcall"}
-      annotations: {"rollcall.dev/base-checksum":"7276a42e764db9dfb7a3158e5943f9a5f0780744765402707d829809511beb49"}
+      annotations: {"rollcall.dev/base-checksum":"a1a70235db33d8b54751100fa7a92d2906d45df8afdad667314feea539e6cbe7"}
     spec:
       automountServiceAccountToken: false
       containers:

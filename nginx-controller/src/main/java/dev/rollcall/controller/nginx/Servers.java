@@ -58,11 +58,13 @@ record Servers(ConfigText out, List<Handling> handlings, Optional<TrafficLog> tr
         Map.of("", "\"\""),
         () ->
             writeRouting(
-                """
-                if ($rollcall_routed_host ~ "^(?<rollcall_service>[^.]+)") {
-                  set $rollcall_uri $request_uri;
-                }
-                """
+                NO_SUBREQUEST
+                    + """
+
+                    if ($rollcall_routed_host ~ "^(?<rollcall_service>[^.]+)") {
+                      set $rollcall_uri $request_uri;
+                    }
+                    """
                     + BY_NAME));
   }
 

@@ -118,6 +118,30 @@ class DashboardTest {
 
   @Test
   @Order(2)
+  void aPoolThatIsGoneHoldsUpOnlyTheCardsOfItsOwnServices() {
+    stack.etcd.put(
+        "/rollcall/v1/pools/other/public",
+        """
+        {"epoch": "gone", "confirmed": 1, "publishedGeneration": 1, "services": ["outer-*"],
+         "gateways": [{"name": "far", "reachable": true, "generation": 1, "reached": 1}]}
+        """);
+    try {
+      stack.api.register("outer-shop", "a", 80, "'status': 'DOWN'");
+      stack.api.register("inner-shop", "a", 80, "'status': 'DOWN'");
+
+      open("service=outer-shop");
+      browser.awaitText(card("a"), "Pending", "rollcall gateways forget other public");
+      browser.awaitText("#gateways", "far (pool public of other)", "unknown", "current");
+      browser.screenshot("pools");
+      open("service=inner-shop");
+      browser.awaitText(card("a"), "sends nothing");
+    } finally {
+      stack.api.delete("/v1/gateways?installation=other").expect(204);
+    }
+  }
+
+  @Test
+  @Order(2)
   void healthMaintenanceRoutesAndRequestsAreShown() {
     try (Backend sick = new Backend("sick");
         Backend well = new Backend("well")) {

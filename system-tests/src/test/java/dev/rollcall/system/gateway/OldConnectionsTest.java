@@ -301,6 +301,7 @@ class OldConnectionsTest {
       gateway.caughtUp().process().signal("TERM");
       eventually(
           () -> assertThatThrownBy(() -> Load.once(gateway.url())).hasMessageContaining("refused"));
+      Load.once(gateway.adminUrl() + "/status").expect(503);
       files.release();
       caller.readThrough("0\r\n\r\n");
 
