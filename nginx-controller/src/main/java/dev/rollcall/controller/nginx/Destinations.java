@@ -1,5 +1,7 @@
 package dev.rollcall.controller.nginx;
 
+import static java.util.Comparator.comparing;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
@@ -18,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -64,10 +67,10 @@ record Destinations(Map<String, Destination> byWay) {
   }
 
   /** Also defines {@code $rollcall_target}, and {@code $rollcall_next}, the location to go to. */
-  void write(ConfigText out) {
+  void write(ConfigText out, Predicate<String> isBusy) {
     Set<Destination> all = Sets.newIdentityHashSet();
     List<Destination> distinct = byWay.values().stream().filter(all::add).toList();
-    writeUpstreams(out, distinct);
+    writeUpstreams(out, distinct, isBusy);
     writePeerNames(out, distinct);
     distinct.forEach(destination -> destination.writeChoices(out));
     out.map("$rollcall_way", "$rollcall_target", Maps.transformValues(byWay, Destination::target));
@@ -89,7 +92,9 @@ record Destinations(Map<String, Destination> byWay) {
             "$rollcall_handling"));
   }
 
-  private static void writeUpstreams(ConfigText out, List<Destination> all) {
+  /** For each request nginx searches its upstreams in order, so the busy ones come first. */
+  private static void writeUpstreams(
+      ConfigText out, List<Destination> all, Predicate<String> isBusy) {
     Map<String, Upstream> byLabel = new TreeMap<>();
     all.stream()
         .flatMap(Destination::upstreams)
@@ -100,7 +105,11 @@ record Destinations(Map<String, Destination> byWay) {
         byLabel.values().stream()
             .mapToInt(upstream -> 1 + upstream.servers().size() + upstream.backups().size())
             .sum();
-    byLabel.values().forEach(upstream -> upstream.write(out, (entries / 1024 + 2) * 1024));
+    byLabel.values().stream()
+        .sorted(comparing(upstream -> !isBusy.test(upstream.service())))
+        .forEach(
+            upstream ->
+                upstream.write(out, (entries / 1024 + 2) * 1024, isBusy.test(upstream.service())));
   }
 
   /** The names that instances registered, where TLS sends them or a redirect may hold them. */

@@ -17,7 +17,9 @@ public record NginxRenderer(Exposure exposure, Teams teams) {
     ConfigText out = new ConfigText();
     traffic.ifPresent(found -> found.write(out));
     Destinations destinations = Destinations.of(services, table, exposure);
-    destinations.write(out);
+    // Where requests are not counted, any service may be busy.
+    destinations.write(
+        out, service -> traffic.map(found -> found.busyServices().contains(service)).orElse(true));
     Map<String, String> wayByPath = RouteMatching.write(out, table, exposure, teams);
     Servers servers = new Servers(out, destinations.handlings(), traffic);
     servers.writePublic(wayByPath, exposure);

@@ -1,6 +1,7 @@
 package dev.rollcall.controller.nginx;
 
 import java.math.BigDecimal;
+import java.util.Set;
 
 /**
  * The log by which gateways tell the controller of requests. It goes by UDP, which never blocks
@@ -11,8 +12,10 @@ import java.math.BigDecimal;
  * @param tag comes before each line. It is a secret, by which the controller knows a gateway.
  * @param weight one line is sent for this many requests that are no errors; at most 10,000
  * @param errorWeight the same for errors
+ * @param busyServices those that the log shows to get many requests
  */
-public record TrafficLog(String target, String tag, int weight, int errorWeight) {
+public record TrafficLog(
+    String target, String tag, int weight, int errorWeight, Set<String> busyServices) {
 
   void write(ConfigText out) {
     out.lines(

@@ -63,6 +63,10 @@ record Upstream(
         + label;
   }
 
+  String service() {
+    return servers.get(0).key().service();
+  }
+
   String url() {
     Endpoint any = servers.get(0).endpoint();
     return any.protocol().lowerCase() + (any.scheme() == Scheme.HTTPS ? "s://" : "://") + name();
@@ -73,11 +77,11 @@ record Upstream(
   }
 
   /** The gateway's script reads the comments, for its JSON log. */
-  void write(ConfigText out, int zoneKilobytes) {
+  void write(ConfigText out, int zoneKilobytes, boolean busy) {
     out.block(
         "upstream " + name(),
         () -> {
-          out.line("# service " + servers.get(0).key().service());
+          out.line("# service " + service());
           // Without shared memory each worker would balance on its own.
           out.line("zone rollcall " + zoneKilobytes + "k;");
           int divisor = servers.stream().mapToInt(Upstream::weight).reduce(0, IntMath::gcd);
@@ -91,7 +95,8 @@ record Upstream(
           backups.forEach(each -> out.line(server(each, weight(each), " backup")));
           // nginx takes backup servers beside a hash or chance only if the method comes after them.
           method(servers.stream().mapToInt(Upstream::weight).sum() / divisor).ifPresent(out::line);
-          out.line("keepalive 32;");
+          // nginx sets up room for these idle connections at every reload.
+          out.line(busy ? "keepalive 64;" : "keepalive 16;");
           // Shorter than common servers' idle limits, so that a POST never meets a closing
           // connection.
           out.line("keepalive_timeout 4s;");

@@ -59,6 +59,7 @@ public final class TrafficListener implements Looping, AutoCloseable {
   private final RequestPoster poster;
   private final Sampler sampler;
   private final Sampler errorSampler;
+  private final BusyServices busy = new BusyServices();
   private final ByteBuffer buffer = ByteBuffer.allocateDirect(4096);
 
   /** Anyone can send a datagram, from any address, but only gateways read the file. */
@@ -91,7 +92,9 @@ public final class TrafficListener implements Looping, AutoCloseable {
   /** What the gateways' file should say; empty if requests are not counted. */
   public Optional<TrafficLog> log() {
     return Optional.ofNullable(target)
-        .map(found -> new TrafficLog(found, tag, sampler.weight(), errorSampler.weight()));
+        .map(
+            found ->
+                new TrafficLog(found, tag, sampler.weight(), errorSampler.weight(), busy.names()));
   }
 
   /** Sets what to call when that changes. */
@@ -165,6 +168,9 @@ public final class TrafficListener implements Looping, AutoCloseable {
         listener.run();
       }
     }
+    if (busy.adjust(clock.instant())) {
+      listener.run();
+    }
     return received > 0 ? BUSY_PAUSE : IDLE_PAUSE;
   }
 
@@ -183,6 +189,7 @@ public final class TrafficListener implements Looping, AutoCloseable {
     }
     (line.isError() ? errorSampler : sampler).note(line);
     Labeller.Labels labels = labeller.of(line);
+    busy.note(labels.service(), line, clock.instant());
     metrics.count(labels, line);
     poster.count(labels, line);
   }

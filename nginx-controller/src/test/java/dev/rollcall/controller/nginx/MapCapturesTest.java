@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -29,7 +30,7 @@ class MapCapturesTest {
   @Test
   void noFileOfTheGatewayHasTheFormThatOverrunsABuffer() throws IOException {
     ConfigText all = new ConfigText();
-    new TrafficLog("127.0.0.1:9", "tag", 1, 1).write(all);
+    new TrafficLog("127.0.0.1:9", "tag", 1, 1, Set.of()).write(all);
     all.lines(Renderings.of(List.of(Instances.at("pay", "a")), "r: {service: pay, paths: /a}"));
     try (Stream<Path> files = Files.list(Path.of("../helm/rollcall/gateway"))) {
       for (Path file : files.filter(each -> each.toString().endsWith(".conf")).toList()) {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Instances;
+import dev.rollcall.core.catalog.Services;
+import dev.rollcall.core.routes.RouteTable;
 import dev.rollcall.core.teams.Teams;
 import dev.rollcall.core.text.NamePatterns;
 import java.util.ArrayList;
@@ -13,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -101,6 +104,20 @@ class NginxRendererTest {
     assertThat(hostsAndPaths(100, true).length()).isLessThan(2 * hostsAndPaths(50, true).length());
     RealNginx.assertAccepts(hostsAndPaths(100, false));
     RealNginx.assertAccepts(hostsAndPaths(100, true));
+  }
+
+  @Test
+  void aBusyServiceComesFirstAndKeepsMoreConnections() {
+    Services services = Services.of(List.of(Instances.at("blog", "a"), Instances.at("shop", "a")));
+    TrafficLog traffic = new TrafficLog("127.0.0.1:9", "tag", 1, 1, Set.of("shop"));
+
+    String file =
+        new NginxRenderer(Renderings.USUAL, Teams.NONE)
+            .render(services, RouteTable.EMPTY, Optional.of(traffic))
+            .text(1);
+
+    assertThat(file)
+        .containsSubsequence("service.shop {", "keepalive 64;", "service.blog {", "keepalive 16;");
   }
 
   @Test

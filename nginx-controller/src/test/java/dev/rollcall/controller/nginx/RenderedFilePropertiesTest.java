@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -64,7 +65,7 @@ class RenderedFilePropertiesTest {
             .render(
                 Services.of(instances),
                 RouteTable.of(routes),
-                Optional.of(new TrafficLog("[::1]:9", "tag", 1, 10_000)))
+                Optional.of(new TrafficLog("[::1]:9", "tag", 1, 10_000, Set.of())))
             .text(1);
     for (String feature :
         List.of("$rollcall_pin_", "grpc_pass", "$rollcall_peer_name", "proxy_redirect")) {

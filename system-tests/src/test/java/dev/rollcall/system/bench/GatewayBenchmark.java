@@ -19,7 +19,6 @@ class GatewayBenchmark {
   /** nginx searches its upstreams in order, and this one is in the middle. */
   private static final String SERVICE = "service-54a";
 
-  private static final String FIRST = "aaaaaaa-54a";
   private static final int TURNS = 4;
   private static final int TURN_SECONDS = 4;
 
@@ -35,7 +34,7 @@ class GatewayBenchmark {
   void gateway() {
     registrations.rateOfOneEach();
     assertThat(site.missing(0, INSTANCES)).isZero();
-    List.of(SERVICE, FIRST).forEach(service -> site.api.register(service, "a", instance.port()));
+    site.api.register(SERVICE, "a", instance.port());
     site.api.settle();
     rateUnderChanges(20);
     for (int run = 0; run < Ratios.RUNS; run++) {
@@ -52,15 +51,12 @@ class GatewayBenchmark {
     double plain = 0;
     double quiet = 0;
     double changing = 0;
-    double first = 0;
     for (int turn = 0; turn < TURNS; turn++) {
       plain += Wrk.rateOf(handWritten.url(), TURN_SECONDS) / TURNS;
       quiet += rate(TURN_SECONDS) / TURNS;
-      first += Wrk.rateOf(site.gateway.url() + "/" + FIRST + "/", TURN_SECONDS) / TURNS;
       changing += rateUnderChanges(TURN_SECONDS) / TURNS;
     }
     ratios.add("requests a second, against a hand-written proxy", quiet, plain);
-    ratios.add("the same against the first upstream in the file", quiet, first);
     ratios.add("the same under changes, against quiet", changing, quiet);
   }
 
