@@ -1127,7 +1127,7 @@ data:
             return 503 $rollcall_status;
           }
           # So does one that is stopping.
-          if (-e relay/closed) {
+          if (-f relay/stopping) {
             return 503 $rollcall_status;
           }
           return 200 $rollcall_status;
@@ -1753,6 +1753,7 @@ data:
   
     # From the next reload on, callers can no longer connect.
     close_listeners() {
+      : >relay/stopping
       GATEWAY_LISTEN=unix:relay/closed GATEWAY_TLS_LISTEN=unix:relay/closed-tls GATEWAY_EXPORT_LISTEN=unix:relay/closed-export
       write_listeners
     }
@@ -2118,7 +2119,7 @@ spec:
   template:
     metadata:
       labels: {"app.kubernetes.io/component":"gateway","app.kubernetes.io/instance":"rollcall","app.kubernetes.io/name":"rollcall"}
-      annotations: {"rollcall.dev/base-checksum":"a1a70235db33d8b54751100fa7a92d2906d45df8afdad667314feea539e6cbe7"}
+      annotations: {"rollcall.dev/base-checksum":"3b274461d5c301345207d9cd666adf7cfe63f9b6de266f9566bb601236bea7be"}
     spec:
       automountServiceAccountToken: false
       containers:

@@ -139,6 +139,7 @@ write_relay() {
 
 # From the next reload on, callers can no longer connect.
 close_listeners() {
+  : >relay/stopping
   GATEWAY_LISTEN=unix:relay/closed GATEWAY_TLS_LISTEN=unix:relay/closed-tls GATEWAY_EXPORT_LISTEN=unix:relay/closed-export
   write_listeners
 }

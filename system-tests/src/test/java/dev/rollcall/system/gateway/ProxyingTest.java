@@ -217,7 +217,7 @@ class ProxyingTest {
     api.register("database", one, "'protocol': 'TCP', 'healthCheck': {'type': 'tcp'}");
     stack.declare("database", "{service: database, paths: [/db]}");
     eventually(() -> assertThat(api.ids("database")).containsExactly("one"));
-    eventually(() -> assertThat(stack.file()).contains("# route database"));
+    eventually(() -> assertThat(stack.file()).contains("location /db/"));
     api.settle();
 
     gateway.fresh("/database/").expect(404);
