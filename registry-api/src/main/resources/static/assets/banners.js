@@ -17,6 +17,7 @@ function faults({ connected, loaded, stale, gateways }) {
     ];
   if (stale)
     return ['The registry is stale: etcd is out of reach, or was just replaced. Gateways keep their last routes.'];
+  if (gateways.problem && gateways.hasWorkingPool()) return [`${gateways.problem}.`];
   if (gateways.problem)
     return [
       `${gateways.problem}. Changes do not reach the gateways, no drain can be confirmed, and health checks and request counts may have stopped.`,

@@ -80,6 +80,10 @@ export class Gateways {
     return this.all.filter(({ pool }) => serves(pool, service));
   }
 
+  hasWorkingPool() {
+    return this.#pools.some((pool) => !pool.problem);
+  }
+
   /** Why changes to a service cannot reach its gateways. @param {string} service */
   problemOf(service) {
     if (!this.#pools.length) return this.problem;
