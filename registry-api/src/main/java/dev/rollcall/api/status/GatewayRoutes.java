@@ -149,11 +149,7 @@ final class GatewayRoutes implements RouteGroup {
             .anyMatch(each -> each.is(installation, pool.orElse(each.name())));
     // An installation of release 0.2.0 leaves only its declared instances.
     boolean declares =
-        snapshot
-            .services()
-            .instances()
-            .flatMap(each -> each.owner().stream())
-            .anyMatch(owner -> owner.installation().equals(installation));
+        snapshot.services().instances().anyMatch(each -> each.isDeclaredBy(installation));
     if (!reported && !(declares && pool.isEmpty())) {
       throw new ResponseStatusException(
           HttpStatus.NOT_FOUND, "There is no such pool. GET /v1/gateways lists them.");

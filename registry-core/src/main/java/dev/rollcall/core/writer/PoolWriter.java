@@ -2,7 +2,6 @@ package dev.rollcall.core.writer;
 
 import dev.rollcall.core.bulletin.RequestCounts;
 import dev.rollcall.core.bulletin.Routing;
-import dev.rollcall.core.catalog.Owner;
 import dev.rollcall.core.format.Keys;
 import dev.rollcall.core.format.StoredEvent;
 import dev.rollcall.core.format.Values;
@@ -12,7 +11,6 @@ import dev.rollcall.core.store.KeyValue;
 import dev.rollcall.core.store.Store;
 import dev.rollcall.core.store.Txn;
 import java.util.List;
-import java.util.Optional;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -56,7 +54,7 @@ public final class PoolWriter {
   private Mono<Long> removeIfDeclaredBy(String installation, KeyValue stored) {
     return Mono.justOrEmpty(
             stored.decode(each -> Values.decodeInstance(Keys.asInstance(each.key()), each.value())))
-        .filter(found -> found.owner().map(Owner::installation).equals(Optional.of(installation)))
+        .filter(found -> found.isDeclaredBy(installation))
         .zipWith(stamps.next(), InstanceEvents::deregistered)
         .flatMap(
             event ->
