@@ -13,6 +13,7 @@ import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Released;
 import dev.rollcall.system.rig.Scale;
 import dev.rollcall.system.rig.Shell;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
@@ -112,7 +113,13 @@ class ChartUpgradeTest {
         }
         step.accept(
             "rollback", () -> cluster.helm("rollback", "prod", "1", "--wait", "--timeout=4m"));
-        assertThat(restoreEtcdLeases(cluster)).matches("Gave [1-9].*\\s");
+        restoreEtcdLeases(cluster);
+        // Who gave the lease varies: the release also gives new ones when it sees etcd restart.
+        assertThat(
+                Shell.run(
+                    Map.of(),
+                    etcdctl(cluster, "get", "/rollcall/v1/instances/on-a-vm/vm", "-w", "fields")))
+            .containsPattern("\"Lease\" : [1-9]");
         release.api.heartbeat("on-a-vm", "vm").expect(204);
       }
     }
@@ -137,12 +144,20 @@ class ChartUpgradeTest {
     assertThat(result.exitCode()).as(result.output()).isZero();
   }
 
-  private static String restoreEtcdLeases(Cluster cluster) {
-    return Shell.run(
+  private static void restoreEtcdLeases(Cluster cluster) {
+    Shell.run(
         Map.of(),
         Stream.concat(
                 Stream.of(Project.ROOT.resolve("scripts/restore-etcd-leases").toString()),
-                cluster.kubectlLine("exec", Release.NAME + "-etcd-0", "--", "etcdctl").stream())
+                etcdctl(cluster).stream())
             .toList());
+  }
+
+  private static List<String> etcdctl(Cluster cluster, String... arguments) {
+    return cluster.kubectlLine(
+        ObjectArrays.concat(
+            new String[] {"exec", Release.NAME + "-etcd-0", "--", "etcdctl"},
+            arguments,
+            String.class));
   }
 }
