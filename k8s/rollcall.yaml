@@ -522,6 +522,10 @@ metadata:
     app.kubernetes.io/name: rollcall
     app.kubernetes.io/version: 0.3.0
 data:
+  answers.conf: |
+    # What the gateway adds to its answers. inherited.awk puts these lines after the operator's, which so come first.
+    add_header X-Request-Id $rollcall_answer_id always;
+    include error-pages.conf;
   caught-up.sh: |
     #!/bin/sh
     # Succeeds once this gateway serves a published file that is no older than any confirmed drain.
@@ -574,6 +578,10 @@ data:
         ca) fault_of_authorities "$2" ;;
       esac
     }
+  error-pages.conf: |
+    # Leads nginx's own errors to problem-pages.conf. A request that nginx could not read may have no URI, which a named location needs.
+    error_page 401 403 404 413 429 500 502 503 504 @rollcall-problem;
+    error_page 400 405 414 494 497 501 505 /.rollcall-problem;
   forwarding.conf: |
     # What the gateway believes about a request, and passes on. trust.conf, which settings.sh writes,
     # defines $rollcall_sender.
@@ -725,6 +733,7 @@ data:
     cp -f "$here"/*.conf "$GATEWAY_WORK_DIR/"
     cd "$GATEWAY_WORK_DIR"
     rm -f required-generation*
+    write_grpc_host >grpc-host.conf
     forget_handovers
     forget_published_file
     forget_operator_files
@@ -826,10 +835,129 @@ data:
         return
       done
     }
-  headers.awk: |
-    # Completes the headers that are set for instances. It reads a list of the operator's parts, and adds lines
-    # to the files named by the variables http and server, which nginx includes at those two levels.
-    # It also copies the servers' timeouts, limits and TLS towards instances to the file named by relayed.
+  headers.conf: |
+    # The headers that instances get. forwarding.conf defines the variables.
+    proxy_set_header Host $rollcall_host;
+    proxy_set_header Upgrade $rollcall_upgrade;
+    proxy_set_header Connection $rollcall_connection;
+    proxy_set_header HTTP2-Settings "";
+    proxy_set_header X-Request-Id $rollcall_request_id;
+    proxy_set_header X-Forwarded-For $rollcall_forwarded_for;
+    proxy_set_header X-Forwarded-Host $rollcall_forwarded_host;
+    proxy_set_header X-Forwarded-Proto $rollcall_forwarded_proto;
+    proxy_set_header X-Forwarded-Port $rollcall_forwarded_port;
+    proxy_set_header X-Forwarded-Prefix $rollcall_prefix;
+    # Instances would trust this from the gateway, so a caller may not send it.
+    proxy_set_header Forwarded "";
+    # Empty, except on the way from a retired worker to a current one.
+    proxy_set_header Rollcall-Caller $rollcall_relayed_caller;
+    proxy_set_header Rollcall-Host $rollcall_relayed_host;
+  
+    include grpc-host.conf;
+    grpc_set_header X-Request-Id $rollcall_request_id;
+    grpc_set_header X-Forwarded-For $rollcall_forwarded_for;
+    grpc_set_header X-Forwarded-Host $rollcall_forwarded_host;
+    grpc_set_header X-Forwarded-Proto $rollcall_forwarded_proto;
+    grpc_set_header X-Forwarded-Port $rollcall_forwarded_port;
+    grpc_set_header X-Forwarded-Prefix $rollcall_prefix;
+    grpc_set_header Forwarded "";
+    grpc_set_header Rollcall-Caller $rollcall_relayed_caller;
+    grpc_set_header Rollcall-Host $rollcall_relayed_host;
+  if-retired.conf: |
+    # The controller's file includes this before it passes a request on. handover.sh marks the retired workers.
+    open_file_cache off;
+    if (-f retired/$pid) {
+      rewrite ^ $rollcall_relay last;
+    }
+  if-rewritten.conf: |
+    # The controller's file includes this for declared routes. Its maps hold for the caller's own request,
+    # so one that a rewrite, a redirect or a subrequest has given another path is routed anew.
+    if ($rollcall_path != $rollcall_first_path) {
+      rewrite ^ $rollcall_relay last;
+    }
+  includes.sh: |
+    # shellcheck shell=sh
+    # Turns a list of the operator's parts into the files that nginx includes. gateway.sh sources this.
+  
+    write_includes() {
+      # A closed gateway loads no extra file, since one could have a server of its own.
+      if [ -s missing ]; then grep -Ev '^(http|server) ' || true; else cat; fi >parts
+      write_operator_lines <parts
+      # shellcheck disable=SC2154 # gateway.sh sets it.
+      awk -f "$here/inherited.awk" parts
+      write_verification "$(awk '$1 == "ca" { print $2 }' parts)"
+      write_closure
+      for included in next-*.conf; do mv "$included" "${included#next-}"; done
+    }
+  
+    write_operator_lines() {
+      awk '
+        function host(    name) { name = tolower($0); sub(/.*\//, "", name); sub(/^_[.]/, "*.", name); return name }
+  
+        BEGIN { http = "next-operator-http.conf"; printf "" >http }
+        $1 == "http" { print "include " $2 ";" >http }
+        $1 == "tls" { if (!first) first = $2 }
+        $1 == "tls" && substr($0, length($1 $2) + 3) != ENVIRON["GATEWAY_TLS_DIR"] { hosts = hosts " " host() " " $2 ";" }
+        END {
+          if (hosts) print "map $ssl_server_name $rollcall_pair { hostnames; default " first ";" hosts " }" >http
+          pair = hosts ? "$rollcall_pair" : first
+          print (pair ? "ssl_certificate " pair "; ssl_certificate_key " pair ";" : "ssl_reject_handshake on;") >http
+        }'
+    }
+  
+    # For the locations that lead to https instances. No other pays for loading the authorities.
+    write_verification() { # the copy of GATEWAY_CA_FILE, if there is one
+      for bundle in /etc/ssl/certs/ca-certificates.crt /etc/pki/tls/certs/ca-bundle.crt /etc/ssl/ca-bundle.pem /etc/ssl/cert.pem /dev/null; do
+        [ ! -s $bundle ] || break
+      done
+      { cat "$bundle" && echo && cat "${1:-/dev/null}"; } >next-authorities && mv next-authorities authorities.pem
+      if grep -q 'BEGIN.*CERTIFICATE' authorities.pem; then
+        for module in proxy grpc; do
+          echo "${module}_ssl_verify on; ${module}_ssl_verify_depth 9; ${module}_ssl_trusted_certificate authorities.pem;"
+        done
+      else
+        refusal 502 "Bad Gateway" "The gateway has no authority to verify this service by; set GATEWAY_CA_FILE." no-authority
+      fi >next-verify-tls.conf
+    }
+  
+    # A file that was left out may be the one that checks access, so without it no caller is served.
+    write_closure() {
+      if [ -s missing ]; then
+        echo "map \"\" \$rollcall_closed { default 1; }" >>next-operator-http.conf
+        refusal 503 "Service Unavailable" "nginx refuses an extra file; the gateway's log says which." bad-extra-file
+      else
+        echo "map \"\" \$rollcall_closed { default 0; }" >>next-operator-http.conf
+      fi >next-closed.conf
+    }
+  
+    # shellcheck disable=SC2016 # It is nginx's variable.
+    refusal() { # status, title, detail, cause
+      printf 'return %s "{\\"status\\":%s,\\"title\\":\\"%s\\",\\"detail\\":\\"%s\\",\\"cause\\":\\"%s\\",\\"requestId\\":\\"$rollcall_shown_id\\"}\\n";\n' "$1" "$@"
+    }
+  inherited-relayed-error_page.conf: |
+    # For relayed requests (relayed.conf).
+    include error-pages.conf;
+  inherited-relayed-grpc_set_header.conf: |
+    # For relayed calls (relayed.conf), which bring the other headers with them.
+    include grpc-host.conf;
+    grpc_set_header X-Forwarded-Prefix $rollcall_prefix;
+    grpc_set_header Rollcall-Caller "";
+    grpc_set_header Rollcall-Host "";
+  inherited-relayed-proxy_set_header.conf: |
+    # For relayed requests (relayed.conf), which bring the other headers with them.
+    proxy_set_header Host $http_host;
+    proxy_set_header X-Forwarded-Prefix $rollcall_prefix;
+    proxy_set_header Rollcall-Caller "";
+    proxy_set_header Rollcall-Host "";
+  inherited.awk: |
+    # In nginx, one add_header, error_page or the like hides all those of the level above. This works out which
+    # hold in each server, so that the gateway can add its own and hide none of the operator's. It reads a list
+    # of the operator's parts, and writes these files, each with "next-" before its name:
+    #   operator-http.conf              gets more lines
+    #   server-PORT.conf                the lines for that server
+    #   inherited-PORT-DIRECTIVE.conf   for a location that has such a line of its own
+    #   may-ask-PORT.conf               empty if a route's auth would switch off the operator's
+    #   operator-relayed.conf           the servers' timeouts, limits and TLS towards instances
   
     # Splits a file into statements as nginx does, and acts on those outside any block.
     function scan(command, level, nesting,    line, token, word, count, text, depth, open) {
@@ -863,10 +991,12 @@ data:
         # The shell expands a pattern, and nothing else.
         gsub(/[^A-Za-z0-9*?]/, "\\\\&", argument)
         scan("awk 1 " argument " 2>/dev/null </dev/null", level, nesting + 1)
-      } else if (directive ~ /^(proxy|grpc)_set_header$/) {
+      } else if (index(" " lists " ", " " directive " ")) {
         add(level, directive, tolower(argument), statement)
-      } else if (level == server && directive ~ /^(proxy|grpc|client|large_client|send|merge)_/ && directive !~ /_(set|ignore_headers|cache|store|intercept|cookie|redirect)/) {
-        print statement >>relayed
+      } else if (directive ~ /^(auth_request|proxy_intercept_errors|limit_req_dry_run)$/) {
+        setting[level, directive] = tolower(argument)
+      } else if (level == "server" && directive ~ /^(proxy|grpc|client|large_client|send|merge)_/ && directive !~ /_(set|ignore_headers|cache|store|intercept|cookie|redirect)/) {
+        print statement >"next-operator-relayed.conf"
       }
     }
   
@@ -879,139 +1009,84 @@ data:
       overrides[level, directive]
     }
   
+    function is_on(port, directive,    value) {
+      value = port == "default" && ("server", directive) in setting ? setting["server", directive] : setting["http", directive]
+      return value != "" && value != "off"
+    }
+  
+    # A server's header replaces only the one of its name. For the other directives nginx's own rule holds.
+    function holds(port, i) {
+      # With intercepted errors, the gateway's pages would replace those of instances.
+      if (levels[i] == "own") return directives[i] != "error_page" || !is_on(port, "proxy_intercept_errors")
+      if (port != "default") return levels[i] == "http"
+      if (levels[i] == "server") return 1
+      if (directives[i] !~ /_set_header$/) return !(("server", directives[i]) in overrides)
+      return !(("server", directives[i], names[i] == ":authority" ? "host" : names[i]) in sets)
+    }
+  
     # Many servers read "_" in a name as "-", so a caller could pass a header off as the gateway's.
-    function drop_spellings(level, directive, start, rest,    at) {
+    function other_spellings(port, directive, start, rest,    at) {
       if (match(rest, /[-_]/)) {
         at = RSTART
-        drop_spellings(level, directive, start substr(rest, 1, at - 1) "-", substr(rest, at + 1))
-        drop_spellings(level, directive, start substr(rest, 1, at - 1) "_", substr(rest, at + 1))
-      } else if (!((level, directive, start rest) in sets)) {
-        sets[level, directive, start rest]
-        print directive, start rest, "\"\";" >>level
+        return other_spellings(port, directive, start substr(rest, 1, at - 1) "-", substr(rest, at + 1)) \
+          other_spellings(port, directive, start substr(rest, 1, at - 1) "_", substr(rest, at + 1))
       }
+      if ((port, directive, start rest) in spelt) return ""
+      spelt[port, directive, start rest]
+      return directive " " start rest " \"\";\n"
+    }
+  
+    # The lines of the http block come first, since gRPC's :authority must.
+    function write_server(port,    level, order, kinds, i, line, before, after, inherited) {
+      for (i = 1; i <= total; i++) if (holds(port, i)) spelt[port, directives[i], names[i]]
+      split("http server own", order, " ")
+      for (level = 1; level <= 3; level++) {
+        for (i = 1; i <= total; i++) {
+          if (levels[i] != order[level] || !holds(port, i)) continue
+          if (level == 1) before = before statements[i] "\n"
+          if (level == 3) after = after statements[i] "\n"
+          line = directives[i] ~ /_set_header$/ && names[i] ~ /^[-a-z0-9_]+$/ ? other_spellings(port, directives[i], "", names[i]) : ""
+          after = after line
+          if (port == "export" && level == 1) printf "%s", line >>"next-operator-http.conf"
+          # A location sets these two itself, and would enforce a limit that is only on trial.
+          if (directives[i] == "proxy_set_header" && names[i] ~ /^(upgrade|connection)$/) continue
+          if (directives[i] == "limit_req" && is_on(port, "limit_req_dry_run")) continue
+          inherited[directives[i]] = inherited[directives[i]] statements[i] "\n" line
+        }
+      }
+      write("server-" port, before (port == "default" ? includes : "") after)
+      for (i = split(lists, kinds, " "); i; i--) write("inherited-" port "-" kinds[i], inherited[kinds[i]])
+      write("may-ask-" port, is_on(port, "auth_request") ? "" : "set $rollcall_may_ask 1;\n")
+    }
+  
+    function write(name, text,    file) {
+      file = "next-" name ".conf"
+      printf "%s", text >file
+      close(file)
     }
   
     BEGIN {
-      printf "" >relayed
-      scan("cat headers.conf", http)
+      lists = "proxy_set_header grpc_set_header add_header error_page limit_req proxy_hide_header proxy_cookie_path"
+      printf "" >"next-operator-relayed.conf"
+      scan("cat headers.conf", "http")
+      scan("cat answers.conf", "own")
       # nginx sets these itself.
       for (i = split("content-length transfer-encoding", own, " "); i; i--) {
-        add(http, "proxy_set_header", own[i], "")
-        add(http, "grpc_set_header", own[i], "")
+        add("http", "proxy_set_header", own[i], "")
+        add("http", "grpc_set_header", own[i], "")
       }
     }
   
-    $1 == "http" { scan("cat " $2, http) }
-    $1 == "server" { scan("cat " $2, server) }
+    $1 == "http" { scan("cat " $2, "http") }
+    $1 == "server" {
+      scan("cat " $2, "server")
+      includes = includes "include " $2 ";\n"
+    }
   
     END {
-      # A server that sets one header loses all those of the http block, so the others are repeated there.
-      for (i = total; i; i--) repeated[i] = levels[i] == http && (server, directives[i]) in overrides && !((server, directives[i], names[i]) in sets)
-      for (i = 1; i <= total; i++) {
-        if (!repeated[i]) continue
-        print statements[i] >>server
-        add(server, directives[i], names[i], "")
-      }
-      for (i = 1; i <= total; i++) if (names[i] ~ /^[-a-z0-9_]+$/) drop_spellings(levels[i], directives[i], "", names[i])
-    }
-  headers.conf: |
-    # The headers that instances get. forwarding.conf defines the variables.
-    proxy_set_header Host $rollcall_host;
-    proxy_set_header Upgrade $rollcall_upgrade;
-    proxy_set_header Connection $rollcall_connection;
-    proxy_set_header HTTP2-Settings "";
-    proxy_set_header X-Request-Id $rollcall_request_id;
-    proxy_set_header X-Forwarded-For $rollcall_forwarded_for;
-    proxy_set_header X-Forwarded-Host $rollcall_forwarded_host;
-    proxy_set_header X-Forwarded-Proto $rollcall_forwarded_proto;
-    proxy_set_header X-Forwarded-Port $rollcall_forwarded_port;
-    proxy_set_header X-Forwarded-Prefix $rollcall_prefix;
-    # Instances would trust this from the gateway, so a caller may not send it.
-    proxy_set_header Forwarded "";
-    # Empty, except on the way from a retired worker to a current one.
-    proxy_set_header Rollcall-Caller $rollcall_relayed_caller;
-    proxy_set_header Rollcall-Host $rollcall_relayed_host;
-  
-    grpc_set_header Host $rollcall_host;
-    grpc_set_header X-Request-Id $rollcall_request_id;
-    grpc_set_header X-Forwarded-For $rollcall_forwarded_for;
-    grpc_set_header X-Forwarded-Host $rollcall_forwarded_host;
-    grpc_set_header X-Forwarded-Proto $rollcall_forwarded_proto;
-    grpc_set_header X-Forwarded-Port $rollcall_forwarded_port;
-    grpc_set_header X-Forwarded-Prefix $rollcall_prefix;
-    grpc_set_header Forwarded "";
-    grpc_set_header Rollcall-Caller $rollcall_relayed_caller;
-    grpc_set_header Rollcall-Host $rollcall_relayed_host;
-  if-retired.conf: |
-    # The controller's file includes this before it passes a request on. handover.sh marks the retired workers.
-    open_file_cache off;
-    if (-f retired/$pid) {
-      rewrite ^ $rollcall_relay last;
-    }
-  if-rewritten.conf: |
-    # The controller's file includes this for declared routes. Its maps hold for the caller's own request,
-    # so one that a rewrite, a redirect or a subrequest has given another path is routed anew.
-    if ($rollcall_path != $rollcall_first_path) {
-      rewrite ^ $rollcall_relay last;
-    }
-  includes.sh: |
-    # shellcheck shell=sh
-    # Turns a list of the operator's parts into the files that nginx includes. gateway.sh sources this.
-  
-    write_includes() {
-      # A closed gateway loads no extra file, since one could have a server of its own.
-      if [ -s missing ]; then grep -Ev '^(http|server) ' || true; else cat; fi >parts
-      write_operator_lines <parts
-      # shellcheck disable=SC2154 # gateway.sh sets it.
-      awk -v http=next-operator-http -v server=next-operator-server -v relayed=next-operator-relayed -f "$here/headers.awk" parts
-      write_verification "$(awk '$1 == "ca" { print $2 }' parts)"
-      write_closure
-      for included in operator-http operator-server operator-relayed verify-tls closed; do mv "next-$included" "$included.conf"; done
-    }
-  
-    write_operator_lines() {
-      awk '
-        function host(    name) { name = tolower($0); sub(/.*\//, "", name); sub(/^_[.]/, "*.", name); return name }
-  
-        BEGIN { http = "next-operator-http"; server = "next-operator-server"; printf "" >http; printf "" >server }
-        $1 == "http" { print "include " $2 ";" >http }
-        $1 == "server" { print "include " $2 ";" >server }
-        $1 == "tls" { if (!first) first = $2 }
-        $1 == "tls" && substr($0, length($1 $2) + 3) != ENVIRON["GATEWAY_TLS_DIR"] { hosts = hosts " " host() " " $2 ";" }
-        END {
-          if (hosts) print "map $ssl_server_name $rollcall_pair { hostnames; default " first ";" hosts " }" >http
-          pair = hosts ? "$rollcall_pair" : first
-          print (pair ? "ssl_certificate " pair "; ssl_certificate_key " pair ";" : "ssl_reject_handshake on;") >http
-        }'
-    }
-  
-    # For the locations that lead to https instances. No other pays for loading the authorities.
-    write_verification() { # the copy of GATEWAY_CA_FILE, if there is one
-      for bundle in /etc/ssl/certs/ca-certificates.crt /etc/pki/tls/certs/ca-bundle.crt /etc/ssl/ca-bundle.pem /etc/ssl/cert.pem /dev/null; do
-        [ ! -s $bundle ] || break
-      done
-      { cat "$bundle" && echo && cat "${1:-/dev/null}"; } >next-authorities && mv next-authorities authorities.pem
-      if grep -q 'BEGIN.*CERTIFICATE' authorities.pem; then
-        for module in proxy grpc; do
-          echo "${module}_ssl_verify on; ${module}_ssl_verify_depth 9; ${module}_ssl_trusted_certificate authorities.pem;"
-        done
-      else
-        refusal 502 "Bad Gateway" "The gateway has no authority to verify this service by; set GATEWAY_CA_FILE."
-      fi >next-verify-tls
-    }
-  
-    # A file that was left out may be the one that checks access, so without it no caller is served.
-    write_closure() {
-      if [ -s missing ]; then
-        echo "map \"\" \$rollcall_closed { default 1; }" >>next-operator-http
-        refusal 503 "Service Unavailable" "nginx refuses an extra file; the gateway's log says which."
-      else
-        echo "map \"\" \$rollcall_closed { default 0; }" >>next-operator-http
-      fi >next-closed
-    }
-  
-    refusal() { # status, title, detail
-      printf 'return %s "{\\"status\\":%s,\\"title\\":\\"%s\\",\\"detail\\":\\"%s\\"}\\n";\n' "$1" "$@"
+      write_server("default")
+      write_server("export")
+      print "map \"\" $rollcall_checks_access { default " (is_on("default", "auth_request") ? "true" : "false") "; }" >>"next-operator-http.conf"
     }
   json-log.conf: |
     # Defines the log format "json". published-file.sh writes instances.map, whose values are
@@ -1121,7 +1196,7 @@ data:
         location = /status {
           ssi on;
           ssi_types *;
-          set $rollcall_status '{"generation":$rollcall_generation,"handedOver":<!--# include virtual="/handed-over" -->,"lingerMillis":$rollcall_linger_millis,"cuts":<!--# include virtual="/cuts" -->,"leftOut":<!--# include virtual="/default-count" -->}\n';
+          set $rollcall_status '{"generation":$rollcall_generation,"handedOver":<!--# include virtual="/handed-over" -->,"lingerMillis":$rollcall_linger_millis,"cuts":<!--# include virtual="/cuts" -->,"leftOut":<!--# include virtual="/default-count" -->,"checksAccess":$rollcall_checks_access}\n';
           # A closed gateway fails its probes. It still tells its generation, so it holds up no drain.
           if ($rollcall_closed) {
             return 503 $rollcall_status;
@@ -1174,6 +1249,7 @@ data:
       include trust.conf;
       include forwarding.conf;
       include redirects.conf;
+      include problems.conf;
       # The address of the instance that is being tried, or that answered.
       map $upstream_addr $rollcall_peer {
         volatile;
@@ -1443,6 +1519,95 @@ data:
       write_includes <in-force
       take_operator_files || true
     }
+  problem-pages.conf: |
+    # The answer keeps the status of the error. problems.conf defines the text.
+    location @rollcall-problem {
+      default_type application/problem+json;
+      return 500 $rollcall_problem;
+    }
+    location = /.rollcall-problem {
+      internal;
+      client_max_body_size 0;
+      default_type application/problem+json;
+      return 500 $rollcall_problem;
+    }
+  problems.conf: |
+    # Words nginx's own errors as problem details (RFC 9457).
+    map "" $rollcall_problem {
+      volatile;
+      default '{"status":$status,"title":"$rollcall_title","detail":"$rollcall_detail","cause":"$rollcall_cause","requestId":"$rollcall_shown_id"}\n';
+    }
+  
+    # An instance or one of the operator's lines may have given the answer an id already.
+    map $sent_http_x_request_id $rollcall_answer_id {
+      "" $rollcall_request_id;
+    }
+    # A caller's id is shown only if it needs no escapes in JSON.
+    map $rollcall_request_id $rollcall_shown_id {
+      "~^[ !#-\[\]-~]{1,200}$" $rollcall_request_id;
+    }
+  
+    # By the last try. nginx has sent nothing if it got no connection.
+    map "$upstream_status|$upstream_bytes_sent" $rollcall_try_cause {
+      volatile;
+      "~502[|](?:.* )?0$" connection-refused;
+      "~502[|]" connection-closed;
+      "~504[|](?:.* )?0$" connect-timeout;
+      "~504[|]" timeout;
+      default no-answer;
+    }
+    map $rollcall_try_cause $rollcall_try_detail {
+      volatile;
+      connection-refused "The last instance that was tried refused the connection, or its TLS failed.";
+      connection-closed "The last instance that was tried closed the connection, or its answer was not valid.";
+      connect-timeout "The last instance that was tried did not accept a connection in time.";
+      timeout "The last instance that was tried did not answer in time.";
+      default "The gateway's log has the cause.";
+    }
+  
+    map $status $rollcall_cause {
+      volatile;
+      401 unauthorized;
+      403 forbidden;
+      404 no-route;
+      413 body-too-large;
+      429 rate-limited;
+      500 gateway-error;
+      502 $rollcall_try_cause;
+      503 unavailable;
+      504 $rollcall_try_cause;
+      default bad-request;
+    }
+    map $status $rollcall_detail {
+      volatile;
+      401 "The request lacks valid credentials.";
+      403 "An access check refused the request.";
+      404 "Nothing matches this request.";
+      413 "The body is larger than the route allows.";
+      429 "The rate limit is used up.";
+      500 "The gateway's log has the cause.";
+      502 $rollcall_try_detail;
+      503 "A limit or another line in an extra file refused the request.";
+      504 $rollcall_try_detail;
+      default "The request is not valid HTTP for this port, or its line or a header is too long.";
+    }
+    map $status $rollcall_title {
+      volatile;
+      400 "Bad Request";
+      401 Unauthorized;
+      403 Forbidden;
+      404 "Not Found";
+      405 "Method Not Allowed";
+      413 "Content Too Large";
+      414 "URI Too Long";
+      429 "Too Many Requests";
+      500 "Internal Server Error";
+      501 "Not Implemented";
+      502 "Bad Gateway";
+      503 "Service Unavailable";
+      504 "Gateway Timeout";
+      505 "HTTP Version Not Supported";
+    }
   proxy-chain.conf: |
     # Finds the caller behind the PROXY protocol, by going back through X-Forwarded-For for as long as
     # each hop is trusted, up to three hops. nginx's own module can read only one of the two.
@@ -1466,7 +1631,7 @@ data:
     map "" $rollcall_generation { default 0; }
     server {
       include listen-default.conf;
-      return 503 '{"status":503,"title":"Service Unavailable","detail":"The gateway has no routes from the controller yet."}\n';
+      return 503 '{"status":503,"title":"Service Unavailable","detail":"The gateway has no routes from the controller yet.","cause":"no-routes-yet","requestId":"$rollcall_shown_id"}\n';
       # As in a published file, so that an extra file with this location is refused from the start.
       location / {}
     }
@@ -1477,7 +1642,7 @@ data:
   
     # Puts next.conf in place, with a copy of its servers for the requests that retired workers relay.
     install_next() {
-      sed -n '/^server {$/,/^}/ { s/include listen/include relay-listen/; /include if-/d; s/rollcall_next /rollcall_relayed_next /; p; }' \
+      sed -n '/^server {$/,/^}/ { s/include listen/include relay-listen/; /include if-/d; s/include inherited-[a-z]*/include inherited-relayed/; s/rollcall_next /rollcall_relayed_next /; p; }' \
         next.conf >rollcall-relayed.conf && mv next.conf rollcall.conf || return
       generation=$(awk '$3 == "$rollcall_generation" { print $6; exit }' rollcall.conf)
       generation=${generation%;} generation=${generation:-0} relays=true
@@ -1587,7 +1752,10 @@ data:
     limit_conn_dry_run on;
     # One line of each kind hides the inherited ones.
     add_header Rollcall-Caller "";
-    error_page 418 /;
+    include error-pages.conf;
+    include problem-pages.conf;
+    proxy_intercept_errors off;
+    grpc_intercept_errors off;
     # A kept connection would outlast the next reload.
     keepalive_timeout 0;
   
@@ -1595,22 +1763,16 @@ data:
     set $rollcall_routed_host $http_rollcall_host;
     set $rollcall_forwarded_host $http_x_forwarded_host;
     set $rollcall_forwarded_port $http_x_forwarded_port;
+    set $rollcall_forwarded_proto $http_x_forwarded_proto;
   
     # The worker that relayed the request follows the redirect, since it has the operator's locations.
     proxy_ignore_headers X-Accel-Redirect;
     proxy_pass_header X-Accel-Redirect;
   
-    proxy_set_header Host $http_host;
     proxy_set_header Upgrade $rollcall_upgrade;
     proxy_set_header Connection $rollcall_connection;
-    proxy_set_header X-Forwarded-Prefix $rollcall_prefix;
-    proxy_set_header Rollcall-Caller "";
-    proxy_set_header Rollcall-Host "";
-  
-    grpc_set_header Host $http_host;
-    grpc_set_header X-Forwarded-Prefix $rollcall_prefix;
-    grpc_set_header Rollcall-Caller "";
-    grpc_set_header Rollcall-Host "";
+    include inherited-relayed-proxy_set_header.conf;
+    include inherited-relayed-grpc_set_header.conf;
   settings.sh: |
     # shellcheck shell=sh
     # Turns the environment into the files that nginx.conf includes. gateway.sh sources this.
@@ -1699,6 +1861,15 @@ data:
       fi
     }
   
+    # Before 1.31.4, nginx leaves :authority out if it is given a Host. Later it makes one of it, and would send two.
+    # shellcheck disable=SC2016 # It is nginx's variable.
+    write_grpc_host() {
+      case $("$GATEWAY_NGINX" -v 2>&1 | sed -n 's|.*nginx/\([0-9.]*\).*|\1|p') in
+        1.2?.* | 1.30.[0-4] | 1.31.[0-3]) echo 'grpc_set_header :authority $rollcall_host; grpc_set_header Host "";' ;;
+        *) echo 'grpc_set_header Host $rollcall_host;' ;;
+      esac
+    }
+  
     # Defines $rollcall_sender, who sent the request to the gateway, and $rollcall_caller, who made it.
     # shellcheck disable=SC2016 # They are nginx's variables.
     write_trust() {
@@ -1734,14 +1905,18 @@ data:
       if [ -n "$GATEWAY_TLS_DIR" ]; then listen "$GATEWAY_TLS_LISTEN" "ssl $proxy_protocol $*"; fi
       # shellcheck disable=SC2016 # They are nginx's variables. Reading the second fixes it, before any rewrite.
       echo 'set $rollcall_path $rollcall_first_path;'
-      echo "include closed.conf; include operator-server.conf; include relay.conf;"
+      echo "include closed.conf; include server-default.conf; include problem-pages.conf; include relay.conf;"
     }
   
     write_listeners() {
       public_listeners "" >listen.conf
       public_listeners default_server backlog=4096 >listen-default.conf
       listen "$GATEWAY_ADMIN_LISTEN" >listen-admin.conf
-      { listen "$GATEWAY_EXPORT_LISTEN" && echo "include closed.conf;" && sed s/public.sock/export.sock/ relay.conf; } >listen-export.conf
+      {
+        listen "$GATEWAY_EXPORT_LISTEN"
+        echo "include closed.conf; include server-export.conf; include problem-pages.conf;"
+        sed s/public.sock/export.sock/ relay.conf
+      } >listen-export.conf
     }
   
     write_relay() {
@@ -2119,7 +2294,7 @@ spec:
   template:
     metadata:
       labels: {"app.kubernetes.io/component":"gateway","app.kubernetes.io/instance":"rollcall","app.kubernetes.io/name":"rollcall"}
-      annotations: {"rollcall.dev/base-checksum":"3b274461d5c301345207d9cd666adf7cfe63f9b6de266f9566bb601236bea7be"}
+      annotations: {"rollcall.dev/base-checksum":"d8de11e7c2f7c053214c7a3a30dd066694134c94f8981735fdbb47291c733e4b"}
     spec:
       automountServiceAccountToken: false
       containers:

@@ -17,7 +17,7 @@ auth:
 
 # The namespaces besides Rollcall's own that may use it, and what each may claim: see docs/teams.md.
 #   team-a: [web, "web-*"]
-#   team-b: {services: [shop], hosts: [shop.example.com], paths: [/api/shop], pools: [default, public]}
+#   team-b: {services: [shop], hosts: [shop.example.com], paths: [/api/shop], pools: [default, public], auth: [login]}
 teams: {}
 
 registry:

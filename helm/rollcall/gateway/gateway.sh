@@ -87,6 +87,7 @@ mkdir -p "$GATEWAY_WORK_DIR/temp"
 cp -f "$here"/*.conf "$GATEWAY_WORK_DIR/"
 cd "$GATEWAY_WORK_DIR"
 rm -f required-generation*
+write_grpc_host >grpc-host.conf
 forget_handovers
 forget_published_file
 forget_operator_files

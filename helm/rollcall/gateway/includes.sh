@@ -6,19 +6,18 @@ write_includes() {
   if [ -s missing ]; then grep -Ev '^(http|server) ' || true; else cat; fi >parts
   write_operator_lines <parts
   # shellcheck disable=SC2154 # gateway.sh sets it.
-  awk -v http=next-operator-http -v server=next-operator-server -v relayed=next-operator-relayed -f "$here/headers.awk" parts
+  awk -f "$here/inherited.awk" parts
   write_verification "$(awk '$1 == "ca" { print $2 }' parts)"
   write_closure
-  for included in operator-http operator-server operator-relayed verify-tls closed; do mv "next-$included" "$included.conf"; done
+  for included in next-*.conf; do mv "$included" "${included#next-}"; done
 }
 
 write_operator_lines() {
   awk '
     function host(    name) { name = tolower($0); sub(/.*\//, "", name); sub(/^_[.]/, "*.", name); return name }
 
-    BEGIN { http = "next-operator-http"; server = "next-operator-server"; printf "" >http; printf "" >server }
+    BEGIN { http = "next-operator-http.conf"; printf "" >http }
     $1 == "http" { print "include " $2 ";" >http }
-    $1 == "server" { print "include " $2 ";" >server }
     $1 == "tls" { if (!first) first = $2 }
     $1 == "tls" && substr($0, length($1 $2) + 3) != ENVIRON["GATEWAY_TLS_DIR"] { hosts = hosts " " host() " " $2 ";" }
     END {
@@ -39,20 +38,21 @@ write_verification() { # the copy of GATEWAY_CA_FILE, if there is one
       echo "${module}_ssl_verify on; ${module}_ssl_verify_depth 9; ${module}_ssl_trusted_certificate authorities.pem;"
     done
   else
-    refusal 502 "Bad Gateway" "The gateway has no authority to verify this service by; set GATEWAY_CA_FILE."
-  fi >next-verify-tls
+    refusal 502 "Bad Gateway" "The gateway has no authority to verify this service by; set GATEWAY_CA_FILE." no-authority
+  fi >next-verify-tls.conf
 }
 
 # A file that was left out may be the one that checks access, so without it no caller is served.
 write_closure() {
   if [ -s missing ]; then
-    echo "map \"\" \$rollcall_closed { default 1; }" >>next-operator-http
-    refusal 503 "Service Unavailable" "nginx refuses an extra file; the gateway's log says which."
+    echo "map \"\" \$rollcall_closed { default 1; }" >>next-operator-http.conf
+    refusal 503 "Service Unavailable" "nginx refuses an extra file; the gateway's log says which." bad-extra-file
   else
-    echo "map \"\" \$rollcall_closed { default 0; }" >>next-operator-http
-  fi >next-closed
+    echo "map \"\" \$rollcall_closed { default 0; }" >>next-operator-http.conf
+  fi >next-closed.conf
 }
 
-refusal() { # status, title, detail
-  printf 'return %s "{\\"status\\":%s,\\"title\\":\\"%s\\",\\"detail\\":\\"%s\\"}\\n";\n' "$1" "$@"
+# shellcheck disable=SC2016 # It is nginx's variable.
+refusal() { # status, title, detail, cause
+  printf 'return %s "{\\"status\\":%s,\\"title\\":\\"%s\\",\\"detail\\":\\"%s\\",\\"cause\\":\\"%s\\",\\"requestId\\":\\"$rollcall_shown_id\\"}\\n";\n' "$1" "$@"
 }

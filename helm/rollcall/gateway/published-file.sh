@@ -6,7 +6,7 @@ write_placeholder() {
 map "" $rollcall_generation { default 0; }
 server {
   include listen-default.conf;
-  return 503 '{"status":503,"title":"Service Unavailable","detail":"The gateway has no routes from the controller yet."}\n';
+  return 503 '{"status":503,"title":"Service Unavailable","detail":"The gateway has no routes from the controller yet.","cause":"no-routes-yet","requestId":"$rollcall_shown_id"}\n';
   # As in a published file, so that an extra file with this location is refused from the start.
   location / {}
 }
@@ -17,7 +17,7 @@ CONF
 
 # Puts next.conf in place, with a copy of its servers for the requests that retired workers relay.
 install_next() {
-  sed -n '/^server {$/,/^}/ { s/include listen/include relay-listen/; /include if-/d; s/rollcall_next /rollcall_relayed_next /; p; }' \
+  sed -n '/^server {$/,/^}/ { s/include listen/include relay-listen/; /include if-/d; s/include inherited-[a-z]*/include inherited-relayed/; s/rollcall_next /rollcall_relayed_next /; p; }' \
     next.conf >rollcall-relayed.conf && mv next.conf rollcall.conf || return
   generation=$(awk '$3 == "$rollcall_generation" { print $6; exit }' rollcall.conf)
   generation=${generation%;} generation=${generation:-0} relays=true

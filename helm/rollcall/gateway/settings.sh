@@ -85,6 +85,15 @@ write_http() {
   fi
 }
 
+# Before 1.31.4, nginx leaves :authority out if it is given a Host. Later it makes one of it, and would send two.
+# shellcheck disable=SC2016 # It is nginx's variable.
+write_grpc_host() {
+  case $("$GATEWAY_NGINX" -v 2>&1 | sed -n 's|.*nginx/\([0-9.]*\).*|\1|p') in
+    1.2?.* | 1.30.[0-4] | 1.31.[0-3]) echo 'grpc_set_header :authority $rollcall_host; grpc_set_header Host "";' ;;
+    *) echo 'grpc_set_header Host $rollcall_host;' ;;
+  esac
+}
+
 # Defines $rollcall_sender, who sent the request to the gateway, and $rollcall_caller, who made it.
 # shellcheck disable=SC2016 # They are nginx's variables.
 write_trust() {
@@ -120,14 +129,18 @@ public_listeners() { # options
   if [ -n "$GATEWAY_TLS_DIR" ]; then listen "$GATEWAY_TLS_LISTEN" "ssl $proxy_protocol $*"; fi
   # shellcheck disable=SC2016 # They are nginx's variables. Reading the second fixes it, before any rewrite.
   echo 'set $rollcall_path $rollcall_first_path;'
-  echo "include closed.conf; include operator-server.conf; include relay.conf;"
+  echo "include closed.conf; include server-default.conf; include problem-pages.conf; include relay.conf;"
 }
 
 write_listeners() {
   public_listeners "" >listen.conf
   public_listeners default_server backlog=4096 >listen-default.conf
   listen "$GATEWAY_ADMIN_LISTEN" >listen-admin.conf
-  { listen "$GATEWAY_EXPORT_LISTEN" && echo "include closed.conf;" && sed s/public.sock/export.sock/ relay.conf; } >listen-export.conf
+  {
+    listen "$GATEWAY_EXPORT_LISTEN"
+    echo "include closed.conf; include server-export.conf; include problem-pages.conf;"
+    sed s/public.sock/export.sock/ relay.conf
+  } >listen-export.conf
 }
 
 write_relay() {

@@ -73,6 +73,18 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: A pod or a static instance is refused.
+      - alert: RollcallNoInstance
+        expr: max by (service) (rollcall_service_routable_instances) == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.service }} has no routable instance."
+      - alert: RollcallInstanceEjected
+        expr: max by (service) (max_over_time(rollcall_service_ejected_instances[1m])) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Instances of {{ $labels.service }} keep being ejected."
       - alert: RollcallErrorShare
         expr: >-
           sum by (service, version) (rate(rollcall_gateway_requests_total{service!="",code=~"5.."}[5m]))

@@ -8,7 +8,7 @@
 {{- range $long.services }}{{ $services = append $services (toString . | trim | lower) }}{{ end }}
 {{- range $long.hosts }}{{ $hosts = append $hosts (trim . | lower | trimSuffix ".") }}{{ end }}
 {{- range $long.paths }}{{ $paths = append $paths (trim . | trimPrefix "/" | print "/" | trimSuffix "/**" | trimSuffix "/" | default "/") }}{{ end }}
-{{- $_ := set $teams $namespace (dict "services" $services "hosts" $hosts "paths" $paths "pools" $long.pools) }}
+{{- $_ := set $teams $namespace (dict "services" $services "hosts" $hosts "paths" $paths "pools" $long.pools "auth" $long.auth) }}
 {{- end }}
 {{- toJson $teams }}
 {{- end }}

@@ -291,6 +291,8 @@ components:
           properties:
             type: {type: string, enum: [http, grpc, tcp, unknown], default: http}
             path: {type: string, nullable: true, description: "Required for the type http, and only for it"}
+            port: {type: integer, minimum: 1, maximum: 65535, description: "If it is not the instance's own"}
+            service: {type: string, description: "Only for the type grpc: the service to ask about"}
             intervalSeconds: {type: integer, minimum: 1, maximum: 3600, default: 2}
             threshold: {type: integer, minimum: 1, maximum: 100, default: 3}
     Instance:
@@ -309,6 +311,15 @@ components:
               description: Only while its probes fail
               properties: {cause: {type: string}, since: {type: string, format: date-time}}
             health: {type: string, enum: [UNCHECKED, PENDING, PASSING, TIMING_OUT, FAILING, UNKNOWN]}
+            ejection:
+              type: object
+              description: Only while it is ejected
+              properties:
+                since: {type: string, format: date-time}
+                until: {type: string, format: date-time}
+                failures: {type: integer, format: int64}
+                tries: {type: integer, format: int64}
+                cause: {type: string, description: Of the last failure}
             kept: {type: boolean, description: Its heartbeats are missing and it is listed because it answers}
             keptFor: {type: string, nullable: true, enum: [REGISTRY, ETCD, FLEET, ZONE, SERVICE, null]}
             keptUntil: {type: string, format: date-time, nullable: true, description: "When it leaves at the latest; null while an outage goes on"}
@@ -379,7 +390,7 @@ components:
         time: {type: string, format: date-time}
         kind:
           type: string
-          description: "registered, deregistered, expired, changed, overridden, restored, health, kept, maintenance or route. A later release may add more."
+          description: "registered, deregistered, expired, changed, overridden, restored, health, ejected, returned, kept, maintenance or route. A later release may add more."
         service: {type: string, description: Empty for a maintenance entry that names none}
         id: {type: string, description: "An instance's id, or the name of a maintenance entry or a route"}
         actor: {type: string, description: "A token's scope, or a ServiceAccount"}
@@ -409,6 +420,11 @@ components:
               version: {type: string, description: Empty for none}
               requests: {type: integer, format: int64}
               errors: {type: integer, format: int64, description: Those with a status of 500 or more}
+        failures:
+          type: array
+          description: The last minute's failed tries, also those that another instance then answered
+          items: {type: object, properties: {id: {type: string}, cause: {type: string}, count: {type: integer, format: int64}}}
+        closed: {type: string, nullable: true, description: "Why the gateways let no request through to it, if a route's auth is not in force"}
         verifiesTls: {type: boolean, description: Whether the gateway verifies this service's https instances}
         unverified:
           type: array

@@ -76,8 +76,14 @@ function notesOn(model, actions, service, instance) {
   if (!instance.routable && pending) notes.push(`Pending, so it may still get requests: ${pending}.`);
   else if (!instance.routable && !model.gateways.isChecking())
     notes.push(`${isHeld(instance) ? 'Drained: no' : 'For now, no'} gateway sends it a new request.`);
-  return [...notes, ...remarks(instance)];
+  const failed = failuresOf(model, service, instance).map(({ cause, count }) => `${cause} (${count})`);
+  const tries = failed.length ? [`Failed tries in the last minute: ${failed.join(', ')}.`] : [];
+  return instance.ejection ? [...remarks(instance), ...notes, ...tries] : [...notes, ...remarks(instance), ...tries];
 }
+
+/** @param {Model} model @param {string} service @param {Instance} instance */
+const failuresOf = ({ traffic }, service, instance) =>
+  (traffic?.service === service && traffic.failures?.filter(({ id }) => id === instance.id)) || [];
 
 /** @param {Model} model @param {string} service @param {Instance} instance */
 function pathToTraffic(model, service, instance) {
@@ -112,10 +118,13 @@ function atGateway(model, service, instance) {
   if (instance.protocol === 'tcp') return ['not used', 'idle'];
   if (model.obstacle(model.gateways.problemOf(service)) || !model.gateways.all.length) return ['unknown', 'warn'];
   if (model.gateways.pending(service, instance).length) return ['pending', 'warn'];
+  if (instance.ejection) return ['ejected', 'bad'];
   if (!instance.routable) return [model.gateways.isChecking() ? 'checking' : 'sends nothing', 'idle'];
   if (!model.gateways.serving(service).length) return ['in no pool', 'idle'];
   if (model.gateways.serving(service).every(({ state }) => state === 'unreachable')) return ['unknown', 'warn'];
+  if (model.traffic?.service === service && model.traffic.closed) return ['closed', 'bad'];
   const routes = model.routesOf(service);
   const shutOut = routes.length > 0 && !routes.some((route) => leadsTo(route, instance));
-  return shutOut ? ['0% by the split', 'warn'] : ['routes to it', 'good'];
+  if (shutOut) return ['0% by the split', 'warn'];
+  return ['routes to it', failuresOf(model, service, instance).length ? 'warn' : 'good'];
 }

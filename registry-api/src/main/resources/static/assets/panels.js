@@ -12,6 +12,7 @@ export function panels(model, service) {
   const traffic = model.traffic?.service === service ? model.traffic : null;
   return [
     model.maintenance.length ? panel('maintenance', 'Maintenance', model.maintenance.map(entry), '') : nothing,
+    traffic?.closed ? panel('closed', 'Closed', [html`<li><bdi>${traffic.closed}</bdi></li>`], '') : nothing,
     traffic?.unverified?.length ? panel('unverified', 'Not verified', traffic.unverified.map(unverified), '') : nothing,
     traffic ? requests(traffic) : nothing,
     traffic ? panel('routes', 'Routes', traffic.routes.map(route), 'No route leads to it.') : nothing,

@@ -19,6 +19,7 @@ interface Instance {
   maintenance?: string[];
   health: string;
   healthFailure?: { cause: string; since: string };
+  ejection?: { until: string };
   kept: boolean;
   keptFor: string | null;
   keptUntil: string | null;
@@ -79,6 +80,8 @@ interface Traffic {
   routes: Route[];
   versions: { version: string; requests: number; errors: number }[];
   unverified?: { id: string; message: string }[];
+  failures?: { id: string; cause: string; count: number }[];
+  closed?: string | null;
 }
 
 interface Route {

@@ -13,6 +13,7 @@ export const tone = (state) =>
     current: 'good',
     down: 'bad',
     failing: 'bad',
+    ejected: 'bad',
     unreachable: 'bad',
     expired: 'bad',
     deregistered: 'idle',
@@ -39,6 +40,7 @@ export const keepReason = (cause) =>
 /** One word for why an instance is or is not routed. @param {Instance} instance */
 export function condition(instance) {
   if (instance.routable) return instance.kept ? 'kept' : instance.health === 'TIMING_OUT' ? 'timing out' : 'up';
+  if (instance.ejection) return 'ejected';
   if (instance.maintenance) return 'in maintenance';
   if (instance.status !== 'UP') return words(instance.status);
   if (instance.override && instance.override !== 'UP') return words(instance.override);
@@ -72,11 +74,12 @@ export function facts(instance) {
 }
 
 /** What is out of the ordinary about an instance, in sentences. @param {Instance} instance */
-export function remarks({ kept, keptFor, keptUntil, reasons, health, healthFailure: failure }) {
+export function remarks({ kept, keptFor, keptUntil, reasons, health, healthFailure: failure, ejection }) {
   const end = keptUntil ? `until ${clockTime(keptUntil)}` : 'until the outage ends';
   return [
     ...(failure ? [`Its health check is ${words(health)} since ${clockTime(failure.since)}: ${failure.cause}.`] : []),
     ...reasons.filter(({ code }) => !(failure && code === 'HEALTH_FAILING')).map(({ message }) => message),
+    ...(ejection ? [`It returns at ${clockTime(ejection.until)}.`] : []),
     ...(kept ? [`It is kept ${end}, if it goes on answering, because ${keepReason(keptFor)}.`] : []),
   ];
 }

@@ -55,6 +55,8 @@ public final class InstanceSpec {
   public static final class Builder {
     private final String service;
     private final Map<String, Object> fields = new HashMap<>();
+    private final Map<String, Object> checkTarget = new HashMap<>();
+    private Map<String, Object> check = Map.of();
     private String id;
     private Duration ttl = ofSeconds(10);
     private Status status = Status.UP;
@@ -127,21 +129,38 @@ public final class InstanceSpec {
      * failures.
      */
     public Builder healthCheck(String path, Duration interval, int threshold) {
-      return with(
-          "healthCheck",
+      return withCheck(
           Map.of("path", path, "intervalSeconds", interval.toSeconds(), "threshold", threshold));
     }
 
     /** Asks for a health check that needs no path: of the type {@code grpc} or {@code tcp}. */
     public Builder healthCheckOfType(String type, Duration interval, int threshold) {
-      return with(
-          "healthCheck",
+      return withCheck(
           Map.of("type", type, "intervalSeconds", interval.toSeconds(), "threshold", threshold));
+    }
+
+    /** Sends the health check to another port, such as a management port. */
+    public Builder healthCheckPort(int port) {
+      checkTarget.put("port", port);
+      return withCheck(check);
+    }
+
+    /** Has a health check of the type {@code grpc} ask about one service, not the whole server. */
+    public Builder healthCheckService(String service) {
+      checkTarget.put("service", requireText("service", service));
+      return withCheck(check);
     }
 
     /** Builds the spec. */
     public InstanceSpec build() {
       return new InstanceSpec(this);
+    }
+
+    private Builder withCheck(Map<String, Object> next) {
+      check = next;
+      Map<String, Object> whole = new HashMap<>(check);
+      whole.putAll(checkTarget);
+      return with("healthCheck", whole);
     }
 
     private Builder with(String field, Object value) {

@@ -75,12 +75,16 @@ record RollcallProperties(
    *
    * @param type http, grpc or tcp. The last two need no path.
    * @param path The path to probe. Without one there is no check of the type http.
+   * @param port The port to probe, if it is not the instance's own.
+   * @param service For the type grpc, the service to ask about.
    * @param interval The time between probes.
    * @param threshold How many failures in a row take the instance out of traffic.
    */
   record Check(
       @DefaultValue("http") String type,
       @Nullable String path,
+      @Nullable Integer port,
+      @Nullable String service,
       @DefaultValue("2s") @DurationUnit(ChronoUnit.SECONDS) Duration interval,
       @DefaultValue("3") int threshold) {}
 

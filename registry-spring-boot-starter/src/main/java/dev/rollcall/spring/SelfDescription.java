@@ -57,6 +57,8 @@ final class SelfDescription {
     given(check.type())
         .filter(type -> !type.strip().equalsIgnoreCase("http"))
         .ifPresent(type -> spec.healthCheckOfType(type, check.interval(), check.threshold()));
+    Optional.ofNullable(check.port()).ifPresent(spec::healthCheckPort);
+    given(check.service()).ifPresent(spec::healthCheckService);
     return Optional.of(spec.build());
   }
 

@@ -43,6 +43,7 @@ final class Confirmer {
   private final Loop loop;
   private @Nullable Publication newest;
   private volatile long settledGeneration;
+  private volatile boolean checksAccess;
   private volatile Revision confirmed = GatewayReport.NONE.confirmed();
   private volatile @Nullable String publishFailure;
 
@@ -89,6 +90,10 @@ final class Confirmer {
     return settledGeneration;
   }
 
+  boolean checksAccess() {
+    return checksAccess;
+  }
+
   Revision confirmed() {
     return confirmed;
   }
@@ -123,6 +128,10 @@ final class Confirmer {
 
     Map<String, Poll> polls = poller.poll(gateways.find());
     counts.observed(polls);
+    checksAccess =
+        polls.values().stream()
+            .map(Poll::reading)
+            .anyMatch(reading -> reading != null && Boolean.TRUE.equals(reading.checksAccess()));
     GatewayReport report = progress.observe(polls, gateways.problemWithNone());
     settledGeneration = progress.settledGeneration();
     confirmed = report.confirmed();

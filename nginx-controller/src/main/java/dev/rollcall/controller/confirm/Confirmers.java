@@ -92,6 +92,11 @@ final class Confirmers implements Looping, Confirmation, PublicationListener, Se
   }
 
   @Override
+  public boolean checksAccess(String pool) {
+    return byPool.containsKey(pool) && of(pool).checksAccess();
+  }
+
+  @Override
   public boolean hasReached(String service, Revision revision) {
     return byPool.values().stream()
         .filter(pool -> pool.reporter().serves(service))

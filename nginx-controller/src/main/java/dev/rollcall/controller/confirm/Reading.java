@@ -11,6 +11,12 @@ import org.jspecify.annotations.Nullable;
  *     connections
  * @param cuts how many old workers it has ended since it started
  * @param leftOut how many of the operator's files it leaves out
+ * @param checksAccess whether those have an auth_request; null from release 0.2.0
  */
 record Reading(
-    long generation, @Nullable Long handedOver, long lingerMillis, long cuts, long leftOut) {}
+    long generation,
+    @Nullable Long handedOver,
+    long lingerMillis,
+    long cuts,
+    long leftOut,
+    @Nullable Boolean checksAccess) {}

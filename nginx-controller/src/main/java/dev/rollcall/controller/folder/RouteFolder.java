@@ -1,15 +1,19 @@
 package dev.rollcall.controller.folder;
 
 import static java.time.Duration.ofMillis;
+import static java.util.stream.Collectors.toMap;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.protobuf.ByteString;
 import dev.rollcall.controller.declared.InstanceSource;
 import dev.rollcall.controller.platform.RouteSource;
 import dev.rollcall.core.manifest.Declared;
+import dev.rollcall.core.manifest.Guard;
 import dev.rollcall.core.manifest.Kind;
 import dev.rollcall.core.manifest.RouteFile;
 import dev.rollcall.core.manifest.StaticService;
+import dev.rollcall.core.routes.Route;
 import dev.rollcall.core.routes.RouteParser;
 import dev.rollcall.core.routes.RouteTable;
 import java.io.IOException;
@@ -20,6 +24,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -126,7 +131,13 @@ final class RouteFolder implements RouteSource, InstanceSource {
                     problem -> faults.add(name + " " + problem + "; its last good version stays")));
     routes.update(files, faults);
     staticServices.update(files, faults);
-    table = RouteTable.of(routes.parse(RouteFolder::route, faults));
+    List<RouteTable.Declared> valid = routes.parse(RouteFolder::route, faults);
+    table =
+        RouteTable.of(valid)
+            .closing(unguarded(files.values(), Lists.transform(valid, RouteTable.Declared::route)));
+    table
+        .closed()
+        .forEach((service, route) -> faults.add(RouteTable.explainClosure(service, route)));
     table
         .conflicts()
         .forEach((name, why) -> faults.add("The route " + name + " is left out. " + why));
@@ -140,6 +151,24 @@ final class RouteFolder implements RouteSource, InstanceSource {
         .filter(problem -> !problems.contains(problem))
         .forEach(problem -> log.warn("{}", problem.replaceAll("\\p{Cntrl}", " ")));
     problems = faults;
+  }
+
+  /** By service, a route that names auth and has no valid version. */
+  private Map<String, String> unguarded(Collection<RouteFile> files, List<Route> valid) {
+    Stream<Guard> saved =
+        routes.specs().entrySet().stream()
+            .flatMap(
+                each ->
+                    RouteParser.guardedService(each.getValue())
+                        .map(service -> new Guard(each.getKey(), service))
+                        .stream());
+    return Stream.concat(files.stream().flatMap(file -> file.guards().stream()), saved)
+        .filter(guard -> !guard.isAmong(valid))
+        .collect(
+            toMap(
+                Guard::service,
+                guard -> guard.route().isEmpty() ? "with no name" : guard.route(),
+                (first, other) -> first));
   }
 
   private static RouteTable.Declared route(String name, SavedSpecs.Saved saved) {

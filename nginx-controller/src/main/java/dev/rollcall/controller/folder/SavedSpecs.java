@@ -89,6 +89,11 @@ final class SavedSpecs {
     current = after;
   }
 
+  /** By name, also those that this release cannot read. */
+  Map<String, JsonNode> specs() {
+    return Maps.transformValues(current, Saved::spec);
+  }
+
   /** Reads each spec, the oldest first. */
   <T> List<T> parse(BiFunction<String, Saved, T> parser, List<String> problems) {
     List<T> parsed = new ArrayList<>();

@@ -21,6 +21,7 @@ final class CheckState {
   private int failures;
   private int timeouts;
   private @Nullable Outcome last;
+  private String finding = "";
   private Instant answeredAt = Instant.MIN;
   private Instant silentSince = Instant.MAX;
 
@@ -57,6 +58,13 @@ final class CheckState {
     failures = outcome == Outcome.PASSED ? 0 : Math.min(failures + 1, check.threshold());
     boolean suspect = failures > 0 && failures < check.threshold();
     due = began.plus(suspect ? interval().dividedBy(2) : interval());
+  }
+
+  /** Notes what a probe found, and tells whether the one before found the same. */
+  boolean repeats(String found) {
+    String before = finding;
+    finding = found;
+    return before.equals(found);
   }
 
   /** Forgets failures that were not the instance's fault. */

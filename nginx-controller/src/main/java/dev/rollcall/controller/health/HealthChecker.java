@@ -20,6 +20,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -86,9 +87,12 @@ final class HealthChecker implements Looping {
     prober
         .check(probed.endpoint(), target.state().check(), target.state().timeout())
         .flatMap(
-            probe ->
-                Mono.justOrEmpty(verdicts.record(target, probe.outcome(), began))
-                    .flatMap(verdict -> store(probed, verdict, probe)))
+            probe -> {
+              Optional<Health> restated = verdicts.restate(target, probe);
+              return Mono.justOrEmpty(
+                      verdicts.record(target, probe.outcome(), began).or(() -> restated))
+                  .flatMap(verdict -> store(probed, verdict, probe));
+            })
         .doFinally(signal -> running.decrementAndGet())
         .subscribe(
             stored -> log.info("{} is {}", stored.key(), stored.health()),
@@ -98,13 +102,16 @@ final class HealthChecker implements Looping {
 
   /** The verdict is dropped if the instance has changed its address or check during the probe. */
   private Mono<Instance> store(Instance probed, Health verdict, Probe probe) {
-    HealthFailure failure = new HealthFailure(probe.finding(), stamps.by(null).time());
+    Instant now = stamps.by(null).time();
     return registry.update(
         probed.key(),
-        current ->
-            current.registration().isProbedLike(probed.registration())
-                    && current.health() != verdict
-                ? current.withHealth(verdict, failure)
-                : current);
+        current -> {
+          HealthFailure earlier = current.health() == verdict ? current.healthFailure() : null;
+          return current.registration().isProbedLike(probed.registration())
+              ? current.withHealth(
+                  verdict,
+                  new HealthFailure(probe.finding(), earlier == null ? now : earlier.since()))
+              : current;
+        });
   }
 }

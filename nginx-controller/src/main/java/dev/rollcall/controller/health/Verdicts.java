@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.rollcall.core.catalog.Health;
 import dev.rollcall.core.catalog.HealthCheck;
+import dev.rollcall.core.catalog.HealthFailure;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Protocol;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.probe.Outcome;
+import dev.rollcall.core.probe.Probe;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -90,6 +92,18 @@ final class Verdicts {
     }
     Health recorded = target.instance().health();
     return Optional.of(target.state().verdict(recorded)).filter(verdict -> verdict != recorded);
+  }
+
+  /**
+   * Gives the recorded verdict again if an instance now fails for another cause. That takes two
+   * probes in a row, so that causes which alternate cost no writes.
+   */
+  synchronized Optional<Health> restate(Target target, Probe probe) {
+    HealthFailure recorded = target.instance().healthFailure();
+    boolean settled = target.state().repeats(probe.finding());
+    return Optional.of(target.instance().health())
+        .filter(health -> health == Health.FAILING && probe.outcome() != Outcome.PASSED)
+        .filter(health -> settled && recorded != null && !recorded.cause().equals(probe.finding()));
   }
 
   synchronized int servicesCutOff() {

@@ -2,6 +2,7 @@ package dev.rollcall.controller.nginx;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.Hashing;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -21,6 +22,11 @@ final class ConfigText {
       pattern.append(plain ? Character.toString(each) : "\\x" + HexFormat.of().toHexDigits(each));
     }
     return pattern.toString();
+  }
+
+  /** A short name for any text. */
+  static String digest(String text) {
+    return Hashing.sha256().hashString(text, UTF_8).toString().substring(0, 20);
   }
 
   ConfigText line(String line) {

@@ -3,6 +3,7 @@ package dev.rollcall.controller.nginx;
 import com.google.common.collect.ImmutableMap;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Service;
+import dev.rollcall.core.routes.Cors;
 import dev.rollcall.core.routes.Policy;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -17,23 +18,35 @@ import java.util.stream.Stream;
  * @param number names its variables, for which a route's name may be too long
  * @param shares for requests that no pin matches; one for each version of a split, or else one
  * @param pinned only pins whose version has a routable instance
+ * @param otherwise the answer if there is no share
  */
-record Destination(int number, List<Share> shares, List<Pinned> pinned, Handling handling) {
-
-  /** The target of a request for which there is no instance. */
-  static final String NONE = "none";
-
+record Destination(
+    int number,
+    List<Share> shares,
+    List<Pinned> pinned,
+    Handling handling,
+    Optional<Cors> cors,
+    Refusal otherwise) {
   record Share(int percent, Upstream upstream) {}
 
   record Pinned(Policy.Pin pin, Upstream upstream) {}
 
   /** Works out where a policy leads. The route's name labels its upstreams. */
-  static Destination of(String route, int number, Policy policy, Optional<Service> service) {
+  static Destination of(
+      String route, int number, Policy policy, Optional<Service> service, Handling handling) {
     return new Destination(
         number,
         service.map(found -> shares(route, policy, found)).orElse(List.of()),
         service.map(found -> pinned(route, policy, found)).orElse(List.of()),
-        Handling.of(policy, service));
+        handling,
+        policy.cors(),
+        Refusal.NO_INSTANCE);
+  }
+
+  /** The same way in, with nothing let through. */
+  Destination closed() {
+    return new Destination(
+        number, List.of(), List.of(), Handling.PLAIN, cors, Refusal.INVALID_AUTH);
   }
 
   Stream<Upstream> upstreams() {
@@ -41,7 +54,7 @@ record Destination(int number, List<Share> shares, List<Pinned> pinned, Handling
         shares.stream().map(Share::upstream), pinned.stream().map(Pinned::upstream));
   }
 
-  /** An upstream's URL, {@link #NONE}, or a variable that holds either. */
+  /** An upstream's URL, a refusal's location, or a variable that holds either. */
   String target() {
     return targetFrom(0);
   }
@@ -106,11 +119,11 @@ record Destination(int number, List<Share> shares, List<Pinned> pinned, Handling
    */
   private void writeSplit(ConfigText out) {
     Upstream last = shares.get(shares.size() - 1).upstream();
-    boolean byCaller = last.balance() == Policy.Balance.CLIENT_ADDRESS_HASH;
     int total = shares.stream().mapToInt(Share::percent).sum();
     out.block(
         "split_clients split:"
-            + (byCaller ? "$rollcall_caller " : "$request_id ")
+            + last.hashKey().orElse("$request_id")
+            + " "
             + targetFrom(pinned.size()),
         () -> {
           for (Share share : shares.subList(0, shares.size() - 1)) {
@@ -129,7 +142,7 @@ record Destination(int number, List<Share> shares, List<Pinned> pinned, Handling
       return "$rollcall_pin_" + number + "_" + pin;
     }
     return switch (shares.size()) {
-      case 0 -> NONE;
+      case 0 -> otherwise.location();
       case 1 -> shares.get(0).upstream().url();
       default -> "$rollcall_split_" + number;
     };

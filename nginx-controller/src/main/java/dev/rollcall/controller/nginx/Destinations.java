@@ -5,19 +5,14 @@ import static java.util.Comparator.comparing;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Scheme;
-import dev.rollcall.core.catalog.Service;
-import dev.rollcall.core.catalog.ServiceNames;
-import dev.rollcall.core.catalog.Services;
-import dev.rollcall.core.routes.Policy;
-import dev.rollcall.core.routes.Route;
-import dev.rollcall.core.routes.RouteTable;
-import dev.rollcall.core.text.NamePatterns;
+import dev.rollcall.core.routes.Cors;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -28,57 +23,48 @@ import java.util.stream.Stream;
  *
  * @param byWay by the value of {@code $rollcall_way}: a {@link Way}'s key, or a service's name
  *     after a slash, which keeps one named "default" from being read as a keyword
+ * @param logins the services that routes ask about requests, by name. No way need lead to them.
  */
-record Destinations(Map<String, Destination> byWay) {
-
-  static Destinations of(Services services, RouteTable table, Exposure exposure) {
-    Policy plain = Policy.NONE.orVerifyTls(exposure.verifyTls());
-    NamePatterns byName = exposure.byName();
-    Map<String, Destination> byWay = new TreeMap<>();
-    for (Route route : table.routes()) {
-      Optional<Service> service = services.named(route.service());
-      List<String> ways =
-          route.holdsDefaults()
-              ? Stream.of(route.service()).filter(byName::matches).map("/"::concat).toList()
-              : Way.of(route).filter(way -> way.isIn(exposure)).map(Way::key).toList();
-      if (!ways.isEmpty() && service.filter(Service::isTcpOnly).isEmpty()) {
-        Destination destination =
-            Destination.of(
-                route.name().replace('/', '_'),
-                byWay.size(),
-                table.policyOf(route).orElse(plain),
-                service);
-        ways.forEach(way -> byWay.put(way, destination));
-      }
-    }
-    Stream.concat(
-            services.all().stream().map(Service::name), table.routes().stream().map(Route::service))
-        .filter(name -> byName.matches(name) && ServiceNames.isRoutable(name))
-        .filter(name -> services.named(name).filter(Service::isTcpOnly).isEmpty())
-        .forEach(
-            name ->
-                byWay.computeIfAbsent(
-                    "/" + name, way -> Destination.of("", 0, plain, services.named(name))));
-    return new Destinations(byWay);
-  }
-
+record Destinations(Map<String, Destination> byWay, Map<String, Destination> logins) {
   List<Handling> handlings() {
     return byWay.values().stream().map(Destination::handling).distinct().toList();
   }
 
-  /** Also defines {@code $rollcall_target}, and {@code $rollcall_next}, the location to go to. */
-  void write(ConfigText out, Predicate<String> isBusy) {
+  CrossOrigin crossOrigin() {
+    Map<String, Cors> rules = new TreeMap<>();
+    byWay.forEach((way, destination) -> destination.cors().ifPresent(rule -> rules.put(way, rule)));
+    return new CrossOrigin(rules);
+  }
+
+  /**
+   * Also defines {@code $rollcall_target}, and {@code $rollcall_next}, the location to go to.
+   *
+   * @param warming as in {@link NginxRenderer}
+   */
+  void write(ConfigText out, Predicate<String> isBusy, Map<InstanceKey, Integer> warming) {
     Set<Destination> all = Sets.newIdentityHashSet();
-    List<Destination> distinct = byWay.values().stream().filter(all::add).toList();
-    writeUpstreams(out, distinct, isBusy);
-    writePeerNames(out, distinct);
+    List<Destination> distinct =
+        Stream.concat(byWay.values().stream(), logins.values().stream()).filter(all::add).toList();
+    writeUpstreams(out, distinct, isBusy, warming);
+    writePeerNames(out, distinct, "$rollcall_service", "$rollcall_peer_name");
+    if (!logins.isEmpty()) {
+      for (String name : List.of("may_ask", "login", "login_name")) {
+        out.map("\"\"", "$rollcall_" + name, Map.of());
+      }
+      writePeerNames(out, logins.values(), "$rollcall_login", "$rollcall_login_name");
+    }
+    if (distinct.stream().anyMatch(each -> each.handling().sticky())) {
+      Upstream.defineCookie(out);
+    }
     distinct.forEach(destination -> destination.writeChoices(out));
     out.map("$rollcall_way", "$rollcall_target", Maps.transformValues(byWay, Destination::target));
-    Map<String, String> handlings = new LinkedHashMap<>(Map.of("default", Handling.PLAIN.name()));
-    handlings.putAll(
-        Maps.filterValues(
-            Maps.transformValues(byWay, destination -> destination.handling().name()),
-            name -> !name.equals(Handling.PLAIN.name())));
+    Map<String, String> handlings = new LinkedHashMap<>(Map.of("default", Handling.PLAIN.next()));
+    byWay.forEach(
+        (way, destination) -> {
+          if (!destination.handling().equals(Handling.PLAIN)) {
+            handlings.put(way, destination.handling().next());
+          }
+        });
     out.map("$rollcall_way", "$rollcall_handling", handlings);
     out.map(
         "$rollcall_target",
@@ -86,15 +72,20 @@ record Destinations(Map<String, Destination> byWay) {
         ImmutableMap.of(
             "\"\"",
             Refusal.NO_ROUTE.location(),
-            Destination.NONE,
             Refusal.NO_INSTANCE.location(),
+            "$rollcall_target",
+            Refusal.INVALID_AUTH.location(),
+            "$rollcall_target",
             "default",
             "$rollcall_handling"));
   }
 
   /** For each request nginx searches its upstreams in order, so the busy ones come first. */
   private static void writeUpstreams(
-      ConfigText out, List<Destination> all, Predicate<String> isBusy) {
+      ConfigText out,
+      List<Destination> all,
+      Predicate<String> isBusy,
+      Map<InstanceKey, Integer> warming) {
     Map<String, Upstream> byLabel = new TreeMap<>();
     all.stream()
         .flatMap(Destination::upstreams)
@@ -109,11 +100,13 @@ record Destinations(Map<String, Destination> byWay) {
         .sorted(comparing(upstream -> !isBusy.test(upstream.service())))
         .forEach(
             upstream ->
-                upstream.write(out, (entries / 1024 + 2) * 1024, isBusy.test(upstream.service())));
+                upstream.write(
+                    out, (entries / 1024 + 2) * 1024, isBusy.test(upstream.service()), warming));
   }
 
   /** The names that instances registered, where TLS sends them or a redirect may hold them. */
-  private static void writePeerNames(ConfigText out, List<Destination> all) {
+  private static void writePeerNames(
+      ConfigText out, Collection<Destination> all, String service, String variable) {
     Map<String, String> names = new TreeMap<>();
     all.forEach(
         destination ->
@@ -135,7 +128,7 @@ record Destinations(Map<String, Destination> byWay) {
     if (!names.isEmpty()) {
       // Volatile, since each try of a request has another peer.
       out.block(
-          "map \"$rollcall_service $rollcall_peer\" $rollcall_peer_name",
+          "map \"" + service + " $rollcall_peer\" " + variable,
           () -> {
             out.line("volatile;");
             names.forEach((peer, name) -> out.line("\"" + peer + "\" " + name + ";"));

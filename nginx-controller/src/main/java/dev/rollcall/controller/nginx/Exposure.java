@@ -1,9 +1,10 @@
 package dev.rollcall.controller.nginx;
 
+import dev.rollcall.core.routes.Auth;
 import dev.rollcall.core.routes.PoolNames;
-import dev.rollcall.core.routes.Route;
 import dev.rollcall.core.routes.RouteTable;
 import dev.rollcall.core.text.NamePatterns;
+import java.util.stream.Stream;
 
 /**
  * What one pool of gateways serves, and how.
@@ -37,10 +38,22 @@ public record Exposure(
     return exportsServices ? NamePatterns.ALL : automatic;
   }
 
-  /** Every service to which it sends requests. */
+  /** Every service to which it sends requests, those of its routes' auth included. */
   public NamePatterns services(RouteTable table) {
-    return byName()
-        .plus(new NamePatterns(table.routesIn(pool).stream().map(Route::service).toList()));
+    NamePatterns byName = byName();
+    Stream<String> needed =
+        table.routes().stream()
+            .filter(
+                route ->
+                    route.holdsDefaults()
+                        ? byName.matches(route.service())
+                        : route.pools().contains(pool))
+            .flatMap(
+                route ->
+                    Stream.concat(
+                        Stream.of(route.service()),
+                        table.checksOf(route).stream().map(Auth::service)));
+    return byName.plus(new NamePatterns(needed.filter(name -> !byName.matches(name)).toList()));
   }
 
   boolean hasAutomaticRoutes() {

@@ -1,5 +1,6 @@
 package dev.rollcall.controller.nginx;
 
+import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.routes.RouteTable;
 import dev.rollcall.core.teams.Teams;
@@ -13,15 +14,28 @@ import java.util.Optional;
 public record NginxRenderer(Exposure exposure, Teams teams) {
 
   public Rendering render(Services services, RouteTable table, Optional<TrafficLog> log) {
+    return render(services, table, log, Map.of());
+  }
+
+  /** Takes the percent of its weight for each instance that is in its slow start. */
+  public Rendering render(
+      Services services,
+      RouteTable table,
+      Optional<TrafficLog> log,
+      Map<InstanceKey, Integer> warming) {
     Optional<TrafficLog> traffic = log.filter(found -> exposure.countsRequests());
     ConfigText out = new ConfigText();
+    // A route's auth notes its tries here, for the traffic log.
+    out.map("\"\"", "$rollcall_asked", Map.of());
     traffic.ifPresent(found -> found.write(out));
-    Destinations destinations = Destinations.of(services, table, exposure);
+    Destinations destinations = new Planner(services, table, exposure).plan();
     // Where requests are not counted, any service may be busy.
     destinations.write(
-        out, service -> traffic.map(found -> found.busyServices().contains(service)).orElse(true));
+        out,
+        service -> traffic.map(found -> found.busyServices().contains(service)).orElse(true),
+        warming);
     Map<String, String> wayByPath = RouteMatching.write(out, table, exposure, teams);
-    Servers servers = new Servers(out, destinations.handlings(), traffic);
+    Servers servers = new Servers(out, destinations, traffic);
     servers.writePublic(wayByPath, exposure);
     if (exposure.exportsServices()) {
       servers.writeExport();

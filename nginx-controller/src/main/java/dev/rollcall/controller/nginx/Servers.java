@@ -1,17 +1,17 @@
 package dev.rollcall.controller.nginx;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Writes the servers. They work on the raw URI, so that escapes such as %2F reach the instance as
  * they were sent. Locations whose names lack a slash are reached only by a rewrite. There is one
  * for each handling, since one for each service would slow every reload.
  */
-record Servers(ConfigText out, List<Handling> handlings, Optional<TrafficLog> traffic) {
-
+final class Servers {
   private static final String REST = "(?:/|(?=[?]|$))(?<rollcall_rest>.*)";
 
   private static final String BY_NAME = "set $rollcall_way /$rollcall_service;";
@@ -22,7 +22,23 @@ record Servers(ConfigText out, List<Handling> handlings, Optional<TrafficLog> tr
   /** An include's pattern may match nothing, and a gateway of release 0.2.0 lacks these files. */
   private static final String IF_REWRITTEN = "include if-rewritten*.conf;";
 
-  private static final String GO_ON = "include if-retired*.conf;\nrewrite ^ $rollcall_next last;";
+  private final ConfigText out;
+  private final List<Handling> handlings;
+  private final Map<String, Destination> logins;
+  private final CrossOrigin crossOrigin;
+  private final Optional<TrafficLog> traffic;
+
+  /** Defines the variables that both servers need. */
+  Servers(ConfigText out, Destinations destinations, Optional<TrafficLog> traffic) {
+    this.out = out;
+    this.handlings = destinations.handlings();
+    this.logins = destinations.logins();
+    this.crossOrigin = destinations.crossOrigin();
+    this.traffic = traffic;
+    Refusal.writeVariables(out);
+    Handling.define(out, handlings);
+    crossOrigin.define(out);
+  }
 
   /** Takes what {@link RouteMatching} gives. */
   void writePublic(Map<String, String> wayByPath, Exposure exposure) {
@@ -40,7 +56,7 @@ record Servers(ConfigText out, List<Handling> handlings, Optional<TrafficLog> tr
                 .formatted(REST, ConfigText.literal(exposure.domain()))
             + BY_NAME;
     server(
-        "listen-default.conf",
+        Port.PUBLIC,
         wayByPath,
         () -> {
           writeRouting(
@@ -54,7 +70,7 @@ record Servers(ConfigText out, List<Handling> handlings, Optional<TrafficLog> tr
   /** An exported Service is called by its bare name, or by any longer form of it in cluster DNS. */
   void writeExport() {
     server(
-        "listen-export.conf",
+        Port.EXPORT,
         Map.of("", "\"\""),
         () ->
             writeRouting(
@@ -69,18 +85,23 @@ record Servers(ConfigText out, List<Handling> handlings, Optional<TrafficLog> tr
   }
 
   /** The gateway's script copies each server, for the requests that old workers relay. */
-  private void server(String listeners, Map<String, String> wayByPath, Runnable routing) {
+  private void server(Port port, Map<String, String> wayByPath, Runnable routing) {
     out.block(
         "server",
         () -> {
-          out.line("include " + listeners + ";");
+          out.line(port.listeners());
+          Handling.writeInServer(out, handlings);
+          crossOrigin.writeInServer(out);
           // Nested, a route gives way to an operator's location. Beside it, nginx would refuse
           // both.
           out.block("location /", () -> writePaths(wayByPath));
           routing.run();
-          handlings.forEach(this::writeHandling);
-          Stream.of(Refusal.values()).forEach(refusal -> refusal.writeLocations(out));
-          Refusal.writeUnreachable(out);
+          handlings.forEach(each -> each.write(out, port, () -> logTlsFailures(each)));
+          handlings.stream()
+              .map(Handling::access)
+              .distinct()
+              .forEach(each -> writeQuestions(each, port));
+          Refusal.writeLocations(out);
         });
   }
 
@@ -99,7 +120,7 @@ record Servers(ConfigText out, List<Handling> handlings, Optional<TrafficLog> tr
 
   private void writeRouting(String findWay) {
     out.block(
-        "location = route", () -> out.line("client_max_body_size 0;").lines(findWay).lines(GO_ON));
+        "location = route", () -> out.line("client_max_body_size 0;").lines(findWay).lines(goOn()));
   }
 
   private void writeDeclared() {
@@ -115,15 +136,27 @@ record Servers(ConfigText out, List<Handling> handlings, Optional<TrafficLog> tr
             set $rollcall_uri /$rollcall_rest;
             """
                 .formatted(REST, Refusal.ODD_PREFIX.location()))
-        .lines(GO_ON);
+        .lines(goOn());
   }
 
-  private void writeHandling(Handling handling) {
-    out.block(
-        "location = " + handling.name(),
-        () -> {
-          traffic.filter(log -> handling.verifiesTls()).ifPresent(log -> log.writeErrorLog(out));
-          handling.write(out);
-        });
+  private String goOn() {
+    return "include if-retired*.conf;\n" + crossOrigin.routing() + "rewrite ^ $rollcall_next last;";
+  }
+
+  private void writeQuestions(Access access, Port port) {
+    for (int step = 0; step < access.checks().size(); step++) {
+      int index = step;
+      Destination login = requireNonNull(logins.get(access.checks().get(index).service()));
+      out.block(
+          "location = " + access.question(index),
+          () -> {
+            logTlsFailures(login.handling());
+            access.writeQuestion(out, index, login, port);
+          });
+    }
+  }
+
+  private void logTlsFailures(Handling handling) {
+    traffic.filter(log -> handling.verifiesTls()).ifPresent(log -> log.writeErrorLog(out));
   }
 }

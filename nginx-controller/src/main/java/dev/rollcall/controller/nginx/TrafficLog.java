@@ -5,13 +5,13 @@ import java.util.Set;
 
 /**
  * The log by which gateways tell the controller of requests. It goes by UDP, which never blocks
- * nginx. A line is {@code WEIGHT STATUS SECONDS SERVICE GRPC_STATUS ADDRESSES}, with "-" for a
- * field that has no value.
+ * nginx. A line is {@code WEIGHT STATUS SECONDS GRPC_STATUS}, then the {@link #tries} of the
+ * request, and those of each login service that was asked. A field with no value is "-" or empty.
  *
  * @param target an IP literal and a port; a name that did not resolve would stop every reload
  * @param tag comes before each line. It is a secret, by which the controller knows a gateway.
  * @param weight one line is sent for this many requests that are no errors; at most 10,000
- * @param errorWeight the same for errors
+ * @param errorWeight the same for errors, and for requests with a try that failed
  * @param busyServices those that the log shows to get many requests
  */
 public record TrafficLog(
@@ -25,15 +25,23 @@ public record TrafficLog(
         map $rollcall_service $rollcall_counted { "" -; default $rollcall_service; }
         split_clients $request_id $rollcall_sample { %s }
         split_clients $request_id $rollcall_error_sample { %s }
-        map $status$rollcall_grpc_status $rollcall_weight {
-          200- $rollcall_sample;
-          "~^(?:5|200(?:2|4|1[2-5])$)" $rollcall_error_sample;
+        map $status$rollcall_grpc_status:$upstream_status $rollcall_weight {
+          200-:200 $rollcall_sample;
+          "~^(?:5|499|200(?:2|4|1[2-5]):|.*,)" $rollcall_error_sample;
           default $rollcall_sample;
         }
-        log_format rollcall_traffic "$rollcall_weight $status $request_time $rollcall_counted $rollcall_grpc_status $upstream_addr";
+        log_format rollcall_traffic "$rollcall_weight $status $request_time $rollcall_grpc_status%s$rollcall_asked";
         access_log syslog:server=%s,nohostname,tag=%s rollcall_traffic if=$rollcall_weight;
         """
-            .formatted(sample(weight), sample(errorWeight), target, tag));
+            .formatted(
+                sample(weight), sample(errorWeight), tries("$rollcall_counted"), target, tag));
+  }
+
+  /** A service, and four lists with an entry for each try. */
+  static String tries(String service) {
+    return "|"
+        + service
+        + "|$upstream_addr|$upstream_status|$upstream_header_time|$upstream_bytes_sent";
   }
 
   /** Only the error log says why a certificate was refused. This one replaces the inherited one. */

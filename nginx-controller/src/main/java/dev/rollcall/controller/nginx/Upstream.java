@@ -13,8 +13,10 @@ import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Scheme;
 import dev.rollcall.core.routes.Policy;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /**
@@ -76,25 +78,51 @@ record Upstream(
     return Stream.concat(servers.stream(), backups.stream());
   }
 
+  /** The variable by which a caller stays with one instance, if any. */
+  Optional<String> hashKey() {
+    return switch (balance) {
+      case CLIENT_ADDRESS_HASH -> Optional.of("$rollcall_caller");
+      case COOKIE -> Optional.of("$rollcall_sticky");
+      case ROUND_ROBIN, LEAST_CONNECTIONS -> Optional.empty();
+    };
+  }
+
+  /** A caller with no cookie is balanced by the one that it is about to get. */
+  static void defineCookie(ConfigText out) {
+    out.lines(
+        """
+        map $http_cookie $rollcall_sticky { "~(?:^|;) *rollcall-sticky=(?<rollcall_sent_cookie>\\w{32}) *(?:;|$)" $rollcall_sent_cookie; default $request_id; }
+        map $rollcall_forwarded_proto $rollcall_secure { https "; Secure"; }
+        map "$rollcall_sticky $request_id" $rollcall_new_cookie { "~^(\\w+) \\1$" "rollcall-sticky=$request_id; Path=/; HttpOnly; SameSite=Lax$rollcall_secure"; }
+        map "" $rollcall_set_cookie { default ""; }
+        """);
+  }
+
   /** The gateway's script reads the comments, for its JSON log. */
-  void write(ConfigText out, int zoneKilobytes, boolean busy) {
+  void write(ConfigText out, int zoneKilobytes, boolean busy, Map<InstanceKey, Integer> warming) {
+    // Each step of a slow start would move callers that a hash keeps in place.
+    Map<InstanceKey, Integer> percents = hashKey().isPresent() ? Map.of() : warming;
+    ToIntFunction<Instance> weight = each -> weight(each) * percents.getOrDefault(each.key(), 100);
     out.block(
         "upstream " + name(),
         () -> {
           out.line("# service " + service());
           // Without shared memory each worker would balance on its own.
           out.line("zone rollcall " + zoneKilobytes + "k;");
-          int divisor = servers.stream().mapToInt(Upstream::weight).reduce(0, IntMath::gcd);
+          int divisor = servers.stream().mapToInt(weight).reduce(0, IntMath::gcd);
           List<String> lines =
-              servers.stream().map(each -> server(each, weight(each) / divisor, "")).toList();
-          if (balance == Policy.Balance.CLIENT_ADDRESS_HASH) {
+              servers.stream()
+                  .map(each -> server(each, weight.applyAsInt(each) / divisor, ""))
+                  .toList();
+          if (hashKey().isPresent()) {
             lines.forEach(out::line);
           } else {
             out.rotating(lines);
           }
           backups.forEach(each -> out.line(server(each, weight(each), " backup")));
           // nginx takes backup servers beside a hash or chance only if the method comes after them.
-          method(servers.stream().mapToInt(Upstream::weight).sum() / divisor).ifPresent(out::line);
+          method(servers.stream().mapToInt(weight).asLongStream().sum() / divisor)
+              .ifPresent(out::line);
           // nginx sets up room for these idle connections at every reload.
           out.line(busy ? "keepalive 64;" : "keepalive 16;");
           // Shorter than common servers' idle limits, so that a POST never meets a closing
@@ -104,13 +132,13 @@ record Upstream(
   }
 
   /** After a reload, round robin takes the heaviest first, so unequal weights go by chance. */
-  private Optional<String> method(int totalWeight) {
+  private Optional<String> method(long totalWeight) {
     return switch (balance) {
       case ROUND_ROBIN -> Optional.of("random;").filter(random -> totalWeight > servers.size());
       case LEAST_CONNECTIONS -> Optional.of("least_conn;");
-      case CLIENT_ADDRESS_HASH ->
-          Optional.of(
-              "hash $rollcall_caller" + (totalWeight <= MAX_RING_WEIGHT ? " consistent;" : ";"));
+      case CLIENT_ADDRESS_HASH, COOKIE ->
+          hashKey()
+              .map(key -> "hash " + key + (totalWeight <= MAX_RING_WEIGHT ? " consistent;" : ";"));
     };
   }
 

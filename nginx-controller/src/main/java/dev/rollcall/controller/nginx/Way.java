@@ -16,10 +16,6 @@ record Way(String key, Route route, String path) {
         .mapToObj(index -> new Way(route.name() + ":" + index, route, route.paths().get(index)));
   }
 
-  boolean isIn(Exposure exposure) {
-    return route.pools().contains(exposure.pool());
-  }
-
   boolean strips() {
     return route.stripPrefix() && !path.isEmpty();
   }

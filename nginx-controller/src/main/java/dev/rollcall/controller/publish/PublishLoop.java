@@ -77,6 +77,7 @@ final class PublishLoop {
   }
 
   private void standBy() {
+    reconciler.standBy();
     changes.set(0);
     firstChange.set(null);
   }
@@ -102,6 +103,6 @@ final class PublishLoop {
       pace = pace.after(merged, clock.instant());
       Thread.sleep(pace.pause().toMillis());
     }
-    return RECHECK_INTERVAL;
+    return reconciler.isInSlowStart() ? RECHECK_INTERVAL.dividedBy(4) : RECHECK_INTERVAL;
   }
 }

@@ -3,6 +3,7 @@ package dev.rollcall.controller.publish;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import dev.rollcall.controller.nginx.NginxRenderer;
 import dev.rollcall.controller.nginx.Rendering;
 import dev.rollcall.controller.nginx.TrafficLog;
@@ -12,6 +13,7 @@ import dev.rollcall.controller.platform.Publisher;
 import dev.rollcall.controller.platform.RouteSource;
 import dev.rollcall.controller.traffic.TrafficListener;
 import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Snapshot;
@@ -25,6 +27,7 @@ import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -49,6 +52,7 @@ final class Reconciler {
   private final Publisher publisher;
   private final SteadyClock clock;
   private final Timer renderTime;
+  private final SlowStarts slowStarts = new SlowStarts();
 
   /** The file as this controller last wrote or accepted it. */
   private @Nullable ConfigFile own;
@@ -62,7 +66,11 @@ final class Reconciler {
   /** The outcome of a round. */
   record Result(Publication publication, boolean written) {}
 
-  private record Input(List<Service> services, RouteTable routes, Optional<TrafficLog> traffic) {}
+  private record Input(
+      List<Service> services,
+      RouteTable routes,
+      Optional<TrafficLog> traffic,
+      Map<InstanceKey, Integer> warming) {}
 
   Reconciler(
       LocalPools.Pool pool,
@@ -86,6 +94,15 @@ final class Reconciler {
     this.pool = pool.name();
     this.notice = notice;
     this.clock = clock;
+  }
+
+  /** Whether the file will change with time alone. */
+  boolean isInSlowStart() {
+    return renderedFrom != null && !renderedFrom.warming().isEmpty();
+  }
+
+  void standBy() {
+    slowStarts.forget();
   }
 
   boolean serves(String service) {
@@ -183,9 +200,15 @@ final class Reconciler {
         new Input(
             services.all().stream().filter(service -> serves(service.name())).toList(),
             table,
-            traffic.log());
+            traffic.log(),
+            Map.copyOf(
+                Maps.filterKeys(
+                    slowStarts.percents(services, table, clock.instant()),
+                    key -> serves(key.service()))));
     if (!input.equals(renderedFrom)) {
-      rendered = renderTime.record(() -> renderer.render(services, table, input.traffic()));
+      rendered =
+          renderTime.record(
+              () -> renderer.render(services, table, input.traffic(), input.warming()));
       renderedFrom = input;
       traffic.follow(table);
     }

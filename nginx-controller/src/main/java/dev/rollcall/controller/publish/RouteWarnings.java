@@ -11,7 +11,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
-/** Points out each split that callers can get around, and each pool that is missing, once. */
+/**
+ * Points out each split or auth that callers can get around, and each pool that is missing, once.
+ */
 @Component
 final class RouteWarnings implements PublicationListener {
   private static final Logger log = LoggerFactory.getLogger(RouteWarnings.class);

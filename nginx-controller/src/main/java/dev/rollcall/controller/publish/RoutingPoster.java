@@ -22,6 +22,7 @@ import dev.rollcall.core.writer.Journal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -30,7 +31,8 @@ import org.springframework.stereotype.Component;
 final class RoutingPoster implements Looping, PublicationListener {
   private static final Duration CHECK_INTERVAL = ofSeconds(1);
 
-  private record Posted(List<RouteSummary> routes, String epoch, Instant at) {}
+  private record Posted(
+      List<RouteSummary> routes, Map<String, String> closed, String epoch, Instant at) {}
 
   private final Catalog catalog;
   private final Bulletins bulletins;
@@ -86,17 +88,18 @@ final class RoutingPoster implements Looping, PublicationListener {
     if (table != null && !snapshot.isStale()) {
       List<RouteSummary> routes =
           Routing.summarize(table, snapshot.services(), settings.verifyTls());
-      if (!isPosted(routes, epoch, stamp.time())) {
+      if (!isPosted(routes, table, epoch, stamp.time())) {
         post(table, routes, stamp);
-        posted = new Posted(routes, epoch, stamp.time());
+        posted = new Posted(routes, table.closed(), epoch, stamp.time());
       }
     }
     return CHECK_INTERVAL;
   }
 
-  private boolean isPosted(List<RouteSummary> routes, String epoch, Instant now) {
+  private boolean isPosted(List<RouteSummary> routes, RouteTable table, String epoch, Instant now) {
     return posted != null
         && posted.routes().equals(routes)
+        && posted.closed().equals(table.closed())
         && posted.epoch().equals(epoch)
         && now.isBefore(posted.at().plus(Routing.REPOST_INTERVAL));
   }
@@ -118,7 +121,8 @@ final class RoutingPoster implements Looping, PublicationListener {
                     each ->
                         new Routing.Automatic(
                             each.pool(), each.domain(), each.automatic().patterns()))
-                .toList());
+                .toList(),
+            table.closed());
     bulletins
         .read(Routing.TOPIC, name)
         .map(Routing::routes)

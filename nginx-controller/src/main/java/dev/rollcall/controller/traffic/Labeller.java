@@ -31,7 +31,7 @@ final class Labeller {
       CacheBuilder.newBuilder().maximumSize(10_000).build();
 
   /** By identity, since an unchanged service is the same object. */
-  private final Cache<Service, Map<String, String>> versionsByPeer =
+  private final Cache<Service, Map<String, Instance>> byPeer =
       CacheBuilder.newBuilder().weakKeys().build();
 
   private volatile Services services = Services.NONE;
@@ -56,20 +56,24 @@ final class Labeller {
     String name = ServiceNames.normalize(line.service());
     Optional<Service> service = services.named(name);
     Optional<String> version =
-        service
-            .map(
-                found ->
-                    versionsByPeer.asMap().computeIfAbsent(found, Labeller::index).get(line.peer()))
+        instanceAt(name, line.peer())
+            .map(Labeller::version)
             .or(() -> Optional.ofNullable(departed.getIfPresent(new Place(name, line.peer()))));
     boolean known = service.isPresent() || version.isPresent() || routed.contains(name);
     return new Labels(known ? name : "", version.orElse(""));
   }
 
-  /** Of two instances at one address, a routable one names the version. */
-  private static Map<String, String> index(Service service) {
+  Optional<Instance> instanceAt(String service, String peer) {
+    return services
+        .named(ServiceNames.normalize(service))
+        .map(found -> byPeer.asMap().computeIfAbsent(found, Labeller::index).get(peer));
+  }
+
+  /** Of two instances at one address, a routable one counts. */
+  private static Map<String, Instance> index(Service service) {
     return Stream.concat(service.routable().stream(), service.instances().stream())
         .filter(each -> each.endpoint().isUsable())
-        .collect(toMap(Labeller::peer, Labeller::version, (first, second) -> first));
+        .collect(toMap(Labeller::peer, each -> each, (first, second) -> first));
   }
 
   private static String peer(Instance instance) {

@@ -1,59 +1,65 @@
 package dev.rollcall.controller.traffic;
 
-import static java.time.Duration.ofSeconds;
-
 import dev.rollcall.core.bulletin.RequestCounts;
-import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashMap;
+import dev.rollcall.core.catalog.InstanceKey;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Counts the requests of the last minute, in slices that each end when they are asked for. */
+/** Counts the last minute's requests by version, and its failed tries by instance and cause. */
 final class RecentRequests {
-  static final Duration SLICE = ofSeconds(5);
+  /** So that a bulletin stays small when everything fails. */
+  private static final int MAX_FAILURES = 2000;
 
-  private final Deque<Map<Labeller.Labels, RequestCounts.Count>> slices = new ArrayDeque<>();
-  private Map<Labeller.Labels, RequestCounts.Count> current = new HashMap<>();
+  record Counts(List<RequestCounts.Count> requests, List<RequestCounts.Failures> failures) {}
+
+  private record Failure(InstanceKey key, String cause) {}
+
+  private final LastMinute<Labeller.Labels> requests = new LastMinute<>();
+  private final LastMinute<Labeller.Labels> errors = new LastMinute<>();
+  private final LastMinute<Failure> failures = new LastMinute<>();
+  private boolean wasIdle = true;
 
   synchronized void count(Labeller.Labels labels, Line line) {
     if (!labels.service().isEmpty()) {
-      current.merge(
-          labels,
-          new RequestCounts.Count(
-              labels.service(),
-              labels.version(),
-              line.weight(),
-              line.isError() ? line.weight() : 0),
-          RecentRequests::sum);
+      requests.add(labels, line.weight());
+      if (line.isError()) {
+        errors.add(labels, line.weight());
+      }
     }
   }
 
-  /**
-   * Gives the minute's counts, or none if the slice had no request: an idle gateway costs no write.
-   */
-  synchronized Optional<List<RequestCounts.Count>> endSlice() {
-    slices.addLast(current);
-    if (slices.size() > RequestCounts.WINDOW.dividedBy(SLICE)) {
-      slices.removeFirst();
-    }
-    current = new HashMap<>();
-    if (slices.getLast().isEmpty()) {
-      return Optional.empty();
-    }
-    Map<Labeller.Labels, RequestCounts.Count> total = new HashMap<>();
-    slices.forEach(
-        slice -> slice.forEach((labels, count) -> total.merge(labels, count, RecentRequests::sum)));
-    return Optional.of(List.copyOf(total.values()));
+  void countFailure(InstanceKey key, String cause, int weight) {
+    failures.add(new Failure(key, cause), weight);
   }
 
-  private static RequestCounts.Count sum(RequestCounts.Count one, RequestCounts.Count other) {
-    return new RequestCounts.Count(
-        one.service(),
-        one.version(),
-        one.requests() + other.requests(),
-        one.errors() + other.errors());
+  /** Gives nothing once it has given a minute with no request: an idle gateway costs no write. */
+  synchronized Optional<Counts> endSlice() {
+    Map<Labeller.Labels, Long> failed = errors.endSlice();
+    Counts counts =
+        new Counts(
+            requests.endSlice().entrySet().stream()
+                .map(
+                    each ->
+                        new RequestCounts.Count(
+                            each.getKey().service(),
+                            each.getKey().version(),
+                            each.getValue(),
+                            failed.getOrDefault(each.getKey(), 0L)))
+                .toList(),
+            failures.endSlice().entrySet().stream()
+                .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
+                .limit(MAX_FAILURES)
+                .map(each -> describe(each.getKey(), each.getValue()))
+                .toList());
+    boolean stillIdle = wasIdle && counts.requests().isEmpty();
+    wasIdle = counts.requests().isEmpty();
+    return stillIdle ? Optional.empty() : Optional.of(counts);
+  }
+
+  private static RequestCounts.Failures describe(Failure failure, long count) {
+    return new RequestCounts.Failures(
+        failure.key().service(), failure.key().id(), failure.cause(), count);
   }
 }

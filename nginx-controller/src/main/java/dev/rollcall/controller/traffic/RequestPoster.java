@@ -5,6 +5,7 @@ import com.google.common.cache.CacheBuilder;
 import dev.rollcall.controller.platform.Installation;
 import dev.rollcall.core.bulletin.Bulletins;
 import dev.rollcall.core.bulletin.RequestCounts;
+import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Looping;
@@ -42,9 +43,20 @@ final class RequestPoster implements Looping {
 
   void count(Labeller.Labels labels, Line line) {
     recent.count(labels, line);
-    if (line.wasAnswered()) {
-      tlsFailures.invalidate(line.peer());
-    }
+  }
+
+  void count(Instance instance, Line.Try tried, int weight) {
+    tried
+        .failure()
+        .ifPresentOrElse(
+            cause -> recent.countFailure(instance.key(), cause, weight),
+            () -> tlsFailures.invalidate(tried.peer()));
+  }
+
+  /** Whether a try failed because the gateway does not trust the certificate there. */
+  boolean isUnverified(Line.Try tried) {
+    return tried.failure().filter(Line.REFUSED::equals).isPresent()
+        && tlsFailures.getIfPresent(tried.peer()) != null;
   }
 
   void note(TlsFailure failure) {
@@ -55,7 +67,13 @@ final class RequestPoster implements Looping {
     recent
         .endSlice()
         .filter(counts -> leadership.isLeader())
-        .map(counts -> new RequestCounts(clock.millis(), counts, Map.copyOf(tlsFailures.asMap())))
+        .map(
+            counts ->
+                new RequestCounts(
+                    clock.millis(),
+                    counts.requests(),
+                    Map.copyOf(tlsFailures.asMap()),
+                    counts.failures()))
         // A retry would end a slice early, and the next post makes up for this one.
         .ifPresent(
             bulletin ->
@@ -63,6 +81,6 @@ final class RequestPoster implements Looping {
                     .post(RequestCounts.TOPIC, installation.name(), bulletin)
                     .onErrorComplete()
                     .block());
-    return RecentRequests.SLICE;
+    return LastMinute.SLICE;
   }
 }

@@ -6,10 +6,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
+import dev.rollcall.controller.ejection.Ejector;
+import dev.rollcall.controller.ejection.Sample;
 import dev.rollcall.controller.nginx.Exposure;
 import dev.rollcall.controller.nginx.TrafficLog;
 import dev.rollcall.controller.platform.LocalPools;
 import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Looping;
 import dev.rollcall.core.routes.RouteTable;
@@ -24,6 +27,7 @@ import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.DatagramChannel;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -57,6 +61,7 @@ public final class TrafficListener implements Looping, AutoCloseable {
   private final Labeller labeller = new Labeller();
   private final TrafficMetrics metrics = new TrafficMetrics();
   private final RequestPoster poster;
+  private final Ejector ejector;
   private final Sampler sampler;
   private final Sampler errorSampler;
   private final BusyServices busy = new BusyServices();
@@ -77,8 +82,10 @@ public final class TrafficListener implements Looping, AutoCloseable {
       Catalog catalog,
       SteadyClock clock,
       RequestPoster poster,
+      Ejector ejector,
       PrometheusRegistry prometheus) {
     this.poster = poster;
+    this.ejector = ejector;
     this.settings = settings;
     this.pools = pools;
     this.server = server;
@@ -187,10 +194,31 @@ public final class TrafficListener implements Looping, AutoCloseable {
     if (line.wasRelayed()) {
       return;
     }
-    (line.isError() ? errorSampler : sampler).note(line);
+    (line.isSampledApart() ? errorSampler : sampler).note(line);
     Labeller.Labels labels = labeller.of(line);
     busy.note(labels.service(), line, clock.instant());
     metrics.count(labels, line);
     poster.count(labels, line);
+    for (Line.Try tried : line.tries()) {
+      // Lookups must still list an instance that only the gateway cannot verify.
+      if (!poster.isUnverified(tried)) {
+        labeller
+            .instanceAt(tried.service(), tried.peer())
+            .ifPresent(found -> count(found, tried, line));
+      }
+    }
+  }
+
+  private void count(Instance instance, Line.Try tried, Line line) {
+    poster.count(instance, tried, line.weight());
+    Instant now = clock.instant();
+    ejector.note(
+        instance.key(),
+        new Sample(
+            tried.failure(),
+            line.weight(),
+            Math.max(sampler.weight(), errorSampler.weight()),
+            now.minusMillis(Math.round(line.seconds() * 1000)),
+            now));
   }
 }

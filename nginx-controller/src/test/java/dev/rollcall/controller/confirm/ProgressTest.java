@@ -21,10 +21,10 @@ class ProgressTest {
     progress.published(1, new Revision("e", 10));
     progress.published(2, new Revision("e", 20));
 
-    assertThat(confirmedBy(new Reading(2, 1L, LINGER, 0, 0), 0)).isEqualTo(10);
-    assertThat(confirmedBy(new Reading(2, 1L, LINGER, 0, 0), 60_000)).isEqualTo(10);
-    assertThat(confirmedBy(new Reading(1, 2L, LINGER, 0, 0), 60_001)).isEqualTo(10);
-    assertThat(confirmedBy(new Reading(2, 2L, LINGER, 0, 0), 60_002)).isEqualTo(20);
+    assertThat(confirmedBy(new Reading(2, 1L, LINGER, 0, 0, null), 0)).isEqualTo(10);
+    assertThat(confirmedBy(new Reading(2, 1L, LINGER, 0, 0, null), 60_000)).isEqualTo(10);
+    assertThat(confirmedBy(new Reading(1, 2L, LINGER, 0, 0, null), 60_001)).isEqualTo(10);
+    assertThat(confirmedBy(new Reading(2, 2L, LINGER, 0, 0, null), 60_002)).isEqualTo(20);
   }
 
   @Test
@@ -124,6 +124,6 @@ class ProgressTest {
 
   private static Poll pollAt(long millis, long serving) {
     Instant now = Instant.ofEpochMilli(millis);
-    return new Poll(new Reading(serving, null, LINGER, 0, 0), now, now);
+    return new Poll(new Reading(serving, null, LINGER, 0, 0, null), now, now);
   }
 }

@@ -10,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RouteFolderTest {
 
@@ -58,6 +60,31 @@ class RouteFolderTest {
 
     assertThat(start().table().routes()).extracting(Route::name).containsExactly("plain");
     assertThat(folder.resolve(".routes.json")).hasContent(saved);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          spec: {service: Pay, auth: {service: login}}                   | pay
+          spec: {auth: {service: login, path: /}, service: pay, x: 1}    | pay
+          spec: {service: pay, auth: {service: login, path: /}           | pay
+          spec:>  service: pay>  auth:>  path: /check                    | pay
+          spec:>  service: pay>auth: {service: login, path: /}           | pay
+          spec:>  service: pay>   timeout: 1s: 2>  auth: {service: login} | pay
+          spec: {service: pay, auth: {service: login, path: /}}>--->a: [ | pay
+          spec: {service: pay, x: 1} # auth: later                       | ''
+          spec: {service: pay, auth: {service: login, path: /}}>--->a: b | ''
+          """)
+  void aRouteThatNamesAuthAndIsNotInForceClosesItsService(String lines, String closed)
+      throws IOException {
+    Files.writeString(
+        folder.resolve("guard.yaml"),
+        ("apiVersion: rollcall.dev/v1alpha1>kind: ServiceRoute>metadata: {name: guard}>" + lines)
+            .replace(">", "\r\n"));
+
+    assertThat(String.join(" ", start().table().closed().keySet())).isEqualTo(closed);
   }
 
   private RouteFolder start() {

@@ -6,10 +6,12 @@ import static dev.rollcall.core.probe.Outcome.TIMED_OUT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.core.catalog.Health;
+import dev.rollcall.core.catalog.HealthFailure;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Instances;
 import dev.rollcall.core.catalog.MemoryCatalog;
 import dev.rollcall.core.probe.Outcome;
+import dev.rollcall.core.probe.Probe;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,6 +85,20 @@ class VerdictsTest {
     IntStream.range(0, 3).forEach(round -> probeAll(Map.of("a", FAILED, "b", FAILED)));
 
     assertThat(health()).containsExactly(Health.FAILING, Health.FAILING);
+  }
+
+  @Test
+  void aNewCauseIsRecordedOnceTwoProbesInARowHaveFoundIt() {
+    catalog.put(
+        Instances.checked("pay", "a", Health.PENDING)
+            .withHealth(Health.FAILING, new HealthFailure("old", now)));
+    verdicts.follow(catalog.snapshot().services());
+    Verdicts.Target target = verdicts.takeDue(now, 1).get(0);
+
+    assertThat(
+            Stream.of("old", "old", "new", "other", "new", "new")
+                .map(finding -> verdicts.restate(target, new Probe(FAILED, finding)).isPresent()))
+        .containsExactly(false, false, false, false, false, true);
   }
 
   private void add(Health health, String... ids) {

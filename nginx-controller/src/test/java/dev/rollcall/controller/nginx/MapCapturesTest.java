@@ -31,7 +31,11 @@ class MapCapturesTest {
   void noFileOfTheGatewayHasTheFormThatOverrunsABuffer() throws IOException {
     ConfigText all = new ConfigText();
     new TrafficLog("127.0.0.1:9", "tag", 1, 1, Set.of()).write(all);
-    all.lines(Renderings.of(List.of(Instances.at("pay", "a")), "r: {service: pay, paths: /a}"));
+    all.lines(
+        Renderings.of(
+            List.of(Instances.at("pay", "a")),
+            "r: {service: pay, paths: /a, balance: Cookie, rewriteRedirects: true, cors: {origins:"
+                + " '*'}, rateLimit: {perSecond: 1, header: a}, auth: {service: pay, path: /}}"));
     try (Stream<Path> files = Files.list(Path.of("../helm/rollcall/gateway"))) {
       for (Path file : files.filter(each -> each.toString().endsWith(".conf")).toList()) {
         all.lines(Files.readString(file));

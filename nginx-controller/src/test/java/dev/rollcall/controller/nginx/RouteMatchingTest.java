@@ -16,8 +16,10 @@ class RouteMatchingTest {
   private static final Teams TEAMS =
       new Teams(
           List.of(
-              new Team("a", List.of("web"), List.of("a.test"), List.of("/api/a"), List.of()),
-              new Team("b", List.of("shop"), List.of("*.b.test"), List.of(), List.of())));
+              new Team(
+                  "a", List.of("web"), List.of("a.test"), List.of("/api/a"), List.of(), List.of()),
+              new Team(
+                  "b", List.of("shop"), List.of("*.b.test"), List.of(), List.of(), List.of())));
 
   @AutoClose private static RealNginx nginx;
 

@@ -27,9 +27,10 @@ class TeamRoutesTest {
           List.of("web", "web-*"),
           List.of("A.test."),
           List.of("api/a/**"),
-          List.of("default"));
+          List.of("default"),
+          List.of());
   private static final Team B =
-      new Team("b", List.of("shop"), List.of("*.b.test"), List.of(), List.of("default"));
+      new Team("b", List.of("shop"), List.of("*.b.test"), List.of(), List.of("default"), List.of());
   private static final Teams TEAMS = new Teams(List.of(A, B));
 
   @ParameterizedTest

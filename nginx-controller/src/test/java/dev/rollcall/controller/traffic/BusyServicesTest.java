@@ -3,6 +3,7 @@ package dev.rollcall.controller.traffic;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class BusyServicesTest {
@@ -29,7 +30,7 @@ class BusyServicesTest {
   @Test
   void changesAtMostTwiceAMinute() {
     run(3, 1000);
-    busy.note("blog", new Line(10_000, 200, 0, "blog", "-"), now);
+    busy.note("blog", new Line(10_000, 200, 0, "blog", "-", List.of()), now);
 
     run(25, 1000);
     assertThat(busy.names()).containsExactly("shop");
@@ -39,8 +40,8 @@ class BusyServicesTest {
 
   private void run(int seconds, int shopRate) {
     for (int second = 0; second < seconds; second++) {
-      busy.note("shop", new Line(shopRate, 200, 0, "shop", "-"), now);
-      busy.note("blog", new Line(100, 200, 0, "blog", "-"), now);
+      busy.note("shop", new Line(shopRate, 200, 0, "shop", "-", List.of()), now);
+      busy.note("blog", new Line(100, 200, 0, "blog", "-", List.of()), now);
       now = now.plusSeconds(1);
       busy.adjust(now);
     }

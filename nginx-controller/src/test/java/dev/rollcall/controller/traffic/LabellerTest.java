@@ -41,6 +41,6 @@ class LabellerTest {
   }
 
   private Labeller.Labels labels(String service, String peer) {
-    return labeller.of(new Line(1, 200, 0, service, peer));
+    return labeller.of(new Line(1, 200, 0, service, peer, List.of()));
   }
 }

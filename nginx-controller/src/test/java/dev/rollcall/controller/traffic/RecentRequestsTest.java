@@ -3,6 +3,7 @@ package dev.rollcall.controller.traffic;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.core.bulletin.RequestCounts;
+import dev.rollcall.core.catalog.InstanceKey;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -13,14 +14,28 @@ class RecentRequestsTest {
   private final RecentRequests recent = new RecentRequests();
 
   @Test
-  void countsLastAMinuteAndAnIdleSliceGivesNothingToPost() {
-    recent.count(V1, new Line(10, 200, 0, "pay", "-"));
+  void countsFallAsTheyPassAMinuteAndThenThereIsNothingToPost() {
+    assertThat(recent.endSlice()).isEmpty();
+    recent.count(V1, new Line(10, 200, 0, "pay", "-", List.of()));
     recent.endSlice();
-    recent.count(V1, new Line(1, 502, 0, "pay", "-"));
-    assertThat(recent.endSlice()).contains(List.of(new RequestCounts.Count("pay", "v1", 11, 1)));
+    recent.count(V1, new Line(1, 502, 0, "pay", "-", List.of()));
+    recent.countFailure(new InstanceKey("pay", "a"), "status 502", 1);
 
-    IntStream.range(0, 10).forEach(slice -> assertThat(recent.endSlice()).isEmpty());
-    recent.count(V1, new Line(1, 404, 0, "pay", "-"));
-    assertThat(recent.endSlice()).contains(List.of(new RequestCounts.Count("pay", "v1", 2, 1)));
+    IntStream.range(0, 11)
+        .forEach(
+            slice ->
+                assertThat(next().requests())
+                    .containsExactly(new RequestCounts.Count("pay", "v1", 11, 1)));
+    assertThat(next())
+        .isEqualTo(
+            new RecentRequests.Counts(
+                List.of(new RequestCounts.Count("pay", "v1", 1, 1)),
+                List.of(new RequestCounts.Failures("pay", "a", "status 502", 1))));
+    assertThat(next()).isEqualTo(new RecentRequests.Counts(List.of(), List.of()));
+    assertThat(recent.endSlice()).isEmpty();
+  }
+
+  private RecentRequests.Counts next() {
+    return recent.endSlice().orElseThrow();
   }
 }

@@ -3,6 +3,7 @@ package dev.rollcall.controller.traffic;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class SamplerTest {
@@ -33,7 +34,7 @@ class SamplerTest {
   private int run(int perSecond, int seconds) {
     int changes = 0;
     for (int second = 0; second < seconds; second++) {
-      sampler.note(new Line(perSecond, 200, 0, "pay", "-"));
+      sampler.note(new Line(perSecond, 200, 0, "pay", "-", List.of()));
       now = now.plusSeconds(1);
       changes += sampler.adjust(now) ? 1 : 0;
     }

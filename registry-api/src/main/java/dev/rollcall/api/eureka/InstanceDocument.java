@@ -97,6 +97,9 @@ public final class InstanceDocument {
     if (!instance.maintenance().isEmpty()) {
       return Status.OUT_OF_SERVICE;
     }
+    if (instance.ejection() != null) {
+      return Status.DOWN;
+    }
     return switch (instance.health()) {
       case PENDING -> Status.STARTING;
       case FAILING -> Status.DOWN;
@@ -139,12 +142,12 @@ public final class InstanceDocument {
         endpoint.scheme().lowerCase() + "://" + endpoint.authority() + "/");
     HealthCheck check = instance.registration().healthCheck();
     if (check != null && check.type() == Protocol.HTTP) {
-      String base =
-          endpoint.scheme().lowerCase() + "://" + reachableHost(endpoint) + ":" + endpoint.port();
-      extras.put(Extras.field("statusPageUrl"), base + "/");
-      extras.put(Extras.field("healthCheckUrl"), base + check.path());
+      String base = endpoint.scheme().lowerCase() + "://" + reachableHost(endpoint) + ":";
+      String checkUrl = base + check.targetOn(endpoint).port() + check.path();
+      extras.put(Extras.field("statusPageUrl"), base + endpoint.port() + "/");
+      extras.put(Extras.field("healthCheckUrl"), checkUrl);
       if (secure) {
-        extras.put(Extras.field("secureHealthCheckUrl"), base + check.path());
+        extras.put(Extras.field("secureHealthCheckUrl"), checkUrl);
       }
     }
     extras.put(Extras.field("vipAddress"), instance.key().service());

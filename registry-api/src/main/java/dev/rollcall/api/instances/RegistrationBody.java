@@ -16,6 +16,7 @@ final class RegistrationBody {
           "owner",
           "maintenance",
           "healthFailure",
+          "ejection",
           "override",
           "health",
           "kept",

@@ -1,8 +1,10 @@
 package dev.rollcall.api.lookup;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.rollcall.core.catalog.Ejection;
 import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.Exclusion;
 import dev.rollcall.core.catalog.Health;
@@ -45,6 +47,7 @@ public record InstanceView(
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> maintenance,
     Health health,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable HealthFailure healthFailure,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Ejected ejection,
     boolean kept,
     @Nullable KeepReason keptFor,
     @Nullable Instant keptUntil,
@@ -52,13 +55,28 @@ public record InstanceView(
     List<Reason> reasons) {
 
   /** A declared health check. */
-  public record Check(String type, @Nullable String path, int intervalSeconds, int threshold) {
+  public record Check(
+      String type,
+      @Nullable String path,
+      int intervalSeconds,
+      int threshold,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer port,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String service) {
     static Check of(HealthCheck check) {
       return new Check(
           check.type().lowerCase(),
           check.type() == Protocol.HTTP ? check.path() : null,
           check.intervalSeconds(),
-          check.threshold());
+          check.threshold(),
+          check.port(),
+          check.service());
+    }
+  }
+
+  /** An ejection that holds. */
+  public record Ejected(Instant since, Instant until, long failures, long tries, String cause) {
+    static Ejected of(Ejection mark) {
+      return new Ejected(mark.since(), mark.until(), mark.failures(), mark.tries(), mark.cause());
     }
   }
 
@@ -96,6 +114,7 @@ public record InstanceView(
         instance.maintenance().stream().map(Maintenance::name).toList(),
         instance.health(),
         instance.healthFailure(),
+        service.isEjected(instance) ? Ejected.of(requireNonNull(instance.ejection())) : null,
         kept != null,
         kept == null ? null : kept.cause(),
         kept == null ? null : kept.until(),
@@ -104,11 +123,14 @@ public record InstanceView(
   }
 
   private static String explain(Exclusion exclusion, Instance instance) {
-    return exclusion == Exclusion.MAINTENANCE
-        ? instance.maintenance().stream()
-            .map(Maintenance::toString)
-            .collect(joining("; ", "It is in maintenance: ", ""))
-        : exclusion.explanation();
+    return switch (exclusion) {
+      case MAINTENANCE ->
+          instance.maintenance().stream()
+              .map(Maintenance::toString)
+              .collect(joining("; ", "It is in maintenance: ", ""));
+      case EJECTED -> "It is ejected: " + requireNonNull(instance.ejection()).describe();
+      default -> exclusion.explanation();
+    };
   }
 
   /** Only Eureka's protocol gives a registration extras. */

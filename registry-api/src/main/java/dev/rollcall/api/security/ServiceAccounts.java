@@ -88,7 +88,7 @@ final class ServiceAccounts {
     String namespace = subject.group(1);
     return new Rights.OfTeam(
         namespace.equals(ownNamespace)
-            ? new Team(namespace, List.of("*"), List.of(), List.of(), List.of())
+            ? new Team(namespace, List.of("*"), List.of(), List.of(), List.of(), List.of())
             : teams
                 .of(namespace)
                 .orElseThrow(

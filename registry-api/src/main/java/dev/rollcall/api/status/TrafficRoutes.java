@@ -1,6 +1,7 @@
 package dev.rollcall.api.status;
 
 import static java.time.Duration.ofMillis;
+import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toMap;
 
 import dev.rollcall.api.http.Answer;
@@ -12,11 +13,14 @@ import dev.rollcall.core.bulletin.RouteSummary;
 import dev.rollcall.core.bulletin.Routing;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.ServiceNames;
+import dev.rollcall.core.routes.RouteTable;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 import org.springframework.web.reactive.function.server.ServerRequest;
@@ -35,12 +39,16 @@ final class TrafficRoutes implements RouteGroup {
     }
   }
 
+  private record Failures(String id, String cause, long count) {}
+
   private record Traffic(
       String service,
       List<RouteSummary> routes,
       Collection<VersionCount> versions,
       boolean verifiesTls,
-      List<Unverified> unverified) {}
+      List<Unverified> unverified,
+      List<Failures> failures,
+      @Nullable String closed) {}
 
   private final Catalog catalog;
   private final Mono<List<Routing>> routings;
@@ -81,7 +89,28 @@ final class TrafficRoutes implements RouteGroup {
             .named(service)
             .filter(found -> verifies)
             .map(found -> Unverified.among(found, served))
-            .orElse(List.of()));
+            .orElse(List.of()),
+        failures(service, served),
+        ways.stream()
+            .flatMap(routing -> Stream.ofNullable(routing.closed().get(service)))
+            .findFirst()
+            .map(route -> RouteTable.explainClosure(service, route))
+            .orElse(null));
+  }
+
+  /** The most frequent come first. */
+  private static List<Failures> failures(String service, List<RequestCounts> bulletins) {
+    return bulletins.stream()
+        .flatMap(bulletin -> bulletin.failures().stream())
+        .filter(each -> each.service().equals(service))
+        .collect(
+            toMap(
+                each -> List.of(each.id(), each.cause()), RequestCounts.Failures::count, Long::sum))
+        .entrySet()
+        .stream()
+        .map(each -> new Failures(each.getKey().get(0), each.getKey().get(1), each.getValue()))
+        .sorted(comparing(Failures::count).reversed().thenComparing(Failures::id))
+        .toList();
   }
 
   private static List<RouteSummary> waysTo(String service, List<Routing> routings) {

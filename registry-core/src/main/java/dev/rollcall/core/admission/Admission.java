@@ -2,6 +2,7 @@ package dev.rollcall.core.admission;
 
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Endpoint;
+import dev.rollcall.core.catalog.HealthCheck;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.InvalidInputException;
@@ -105,6 +106,10 @@ public final class Admission {
           }
           Instance next = merge.apply(existing);
           requireUnreserved(next.endpoint());
+          HealthCheck check = next.registration().healthCheck();
+          if (check != null) {
+            requireUnreserved(check.targetOn(next.endpoint()));
+          }
           Owner owner = existing.flatMap(Instance::owner).orElse(null);
           if (owner != null && !next.isDeclaredBy(owner.installation())) {
             throw new OwnedException(key, owner);

@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.toSet;
 
 import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.catalog.HealthCheck;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.loop.Loop;
@@ -65,7 +66,9 @@ final class Reservations implements Looping {
   }
 
   private boolean trespasses(Instance instance) {
-    return ports.serverAt(instance.endpoint()).isPresent();
+    HealthCheck check = instance.registration().healthCheck();
+    return ports.serverAt(instance.endpoint()).isPresent()
+        || (check != null && ports.serverAt(check.targetOn(instance.endpoint())).isPresent());
   }
 
   private Instance withoutReservedAddress(Instance instance) {

@@ -1,6 +1,7 @@
 package dev.rollcall.core.bulletin;
 
 import static java.time.Duration.ofMinutes;
+import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -14,9 +15,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tlsFailures nginx's reason for refusing a certificate, by the instance's address and port;
  *     null from release 0.2.0
+ * @param failures the tries that failed, also those that another instance then answered
  */
 public record RequestCounts(
-    long postedMillis, List<Count> counts, @Nullable Map<String, String> tlsFailures) {
+    long postedMillis,
+    List<Count> counts,
+    @Nullable Map<String, String> tlsFailures,
+    List<Failures> failures) {
+  /** A bulletin of release 0.2.0 has no failures. */
+  public RequestCounts {
+    failures = requireNonNullElse(failures, List.of());
+  }
+
   public static final Bulletins.Topic<RequestCounts> TOPIC =
       new Bulletins.Topic<>("requests", RequestCounts.class);
   public static final Duration WINDOW = ofMinutes(1);
@@ -28,6 +38,9 @@ public record RequestCounts(
    * @param errors those with a status of 500 or more
    */
   public record Count(String service, String version, long requests, long errors) {}
+
+  /** One instance's tries that failed for one cause. */
+  public record Failures(String service, String id, String cause, long count) {}
 
   public Optional<String> tlsFailureAt(String authority) {
     return Optional.ofNullable(tlsFailures).map(failures -> failures.get(authority));

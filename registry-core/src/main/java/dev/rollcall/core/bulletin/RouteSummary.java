@@ -3,8 +3,12 @@ package dev.rollcall.core.bulletin;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.rollcall.core.routes.Auth;
+import dev.rollcall.core.routes.Cors;
 import dev.rollcall.core.routes.Policy;
 import dev.rollcall.core.routes.PoolNames;
+import dev.rollcall.core.routes.RateLimit;
+import dev.rollcall.core.routes.Retry;
 import dev.rollcall.core.routes.Route;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +24,7 @@ import java.util.StringJoiner;
  * @param pools those that have this way in; empty for a service's defaults
  * @param standIns the versions that take the traffic since none in the split can; the empty text
  *     for instances with no version
+ * @param logins the services that it asks about each request
  */
 public record RouteSummary(
     String name,
@@ -29,15 +34,17 @@ public record RouteSummary(
     List<Policy.Share> split,
     List<String> rules,
     List<String> pools,
-    List<String> standIns) {
+    List<String> standIns,
+    List<String> logins) {
 
-  /** A bulletin of release 0.2.0 lacks the last two. */
+  /** A bulletin of release 0.2.0 lacks the last three. */
   public RouteSummary {
     pools = requireNonNullElse(pools, paths.isEmpty() ? List.of() : List.of(PoolNames.DEFAULT));
     standIns = requireNonNullElse(standIns, List.of());
+    logins = requireNonNullElse(logins, List.of());
   }
 
-  static RouteSummary of(Route route, Policy policy, List<String> standIns) {
+  static RouteSummary of(Route route, Policy policy, List<Auth> checks, List<String> standIns) {
     List<String> rules = new ArrayList<>();
     Policy.explain(standIns).ifPresent(rules::add);
     policy
@@ -53,6 +60,12 @@ public record RouteSummary(
     policy.timeout().ifPresent(timeout -> rules.add("timeout " + timeout.toMillis() + " ms"));
     policy.maxBodyBytes().ifPresent(bytes -> rules.add("bodies up to " + bytes + " bytes"));
     policy.rewriteRedirects().filter(on -> on).ifPresent(on -> rules.add("rewrites redirects"));
+    policy.retry().map(Retry::describe).ifPresent(rules::add);
+    policy.rateLimit().map(RateLimit::describe).ifPresent(rules::add);
+    policy.cors().map(Cors::describe).ifPresent(rules::add);
+    checks.stream().map(Auth::describe).forEach(rules::add);
+    policy.slowStart().ifPresent(time -> rules.add("slow start of " + time.toSeconds() + " s"));
+    policy.ejection().filter(on -> !on).ifPresent(off -> rules.add("ejects no instance"));
     policy.verifyTls().ifPresent(on -> rules.add(on ? "verifies TLS" : "does not verify TLS"));
     if (route.stripPrefix()) {
       rules.add("strips the prefix");
@@ -65,13 +78,14 @@ public record RouteSummary(
         policy.shares(),
         rules,
         route.pools(),
-        standIns);
+        standIns,
+        checks.stream().map(Auth::service).toList());
   }
 
   /** A way in by the service's name, which follows these defaults. */
   RouteSummary byName(String way, String pool, List<String> byHosts, String path) {
     return new RouteSummary(
-        way, service, byHosts, List.of(path), split, rules, List.of(pool), standIns);
+        way, service, byHosts, List.of(path), split, rules, List.of(pool), standIns, logins);
   }
 
   /** As in "shop.example.com/pay; v1 90%, v2 10%; strips the prefix". */

@@ -1,6 +1,7 @@
 package dev.rollcall.core.bulletin;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toMap;
 
 import com.google.common.collect.Maps;
@@ -18,6 +19,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -29,6 +31,7 @@ import reactor.core.publisher.Mono;
  * @param exported whether each service has a Kubernetes Service that leads to the gateway
  * @param verification null from release 0.2.0, which verifies no instance
  * @param pools the automatic routes of the other pools; null from release 0.2.0
+ * @param closed as in {@link RouteTable}
  */
 public record Routing(
     long postedMillis,
@@ -36,7 +39,12 @@ public record Routing(
     boolean exported,
     List<RouteSummary> routes,
     @Nullable Verification verification,
-    @Nullable List<Automatic> pools) {
+    @Nullable List<Automatic> pools,
+    Map<String, String> closed) {
+  /** A bulletin of release 0.2.0 closes none. */
+  public Routing {
+    closed = requireNonNullElse(closed, Map.of());
+  }
 
   /** The services that callers of one pool reach by their names. */
   public record Automatic(String pool, String domain, List<String> services) {}
@@ -72,6 +80,7 @@ public record Routing(
               return RouteSummary.of(
                   route,
                   policy,
+                  table.checksOf(route),
                   services
                       .named(route.service())
                       .map(policy.orVerifyTls(verifyTls)::standIns)
@@ -86,6 +95,16 @@ public record Routing(
         .readAll(TOPIC)
         .filter(each -> clock.millis() - each.postedMillis() < LIFE.toMillis())
         .collectList();
+  }
+
+  /** The routes that guard a service or should, as the service of each by its name. */
+  public Map<String, String> guards() {
+    Map<String, String> guards = new TreeMap<>();
+    closed.forEach((service, route) -> guards.put(route, service));
+    routes.stream()
+        .filter(route -> !route.logins().isEmpty())
+        .forEach(route -> guards.put(route.name(), route.service()));
+    return guards;
   }
 
   public boolean verifiesTls(String service) {
@@ -119,7 +138,8 @@ public record Routing(
             .findFirst()
             .orElse(
                 new RouteSummary(
-                    "", service, List.of(), List.of(), List.of(), List.of(), List.of(), List.of()));
+                    "", service, List.of(), List.of(), List.of(), List.of(), List.of(), List.of(),
+                    List.of()));
     List<RouteSummary> ways = new ArrayList<>();
     for (Automatic each : automatic()) {
       if (new NamePatterns(each.services()).matches(service)) {

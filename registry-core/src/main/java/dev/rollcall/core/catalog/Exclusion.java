@@ -8,6 +8,7 @@ public enum Exclusion {
   WEIGHT("Its weight is 0."),
   HEALTH_PENDING("Its health check has not passed yet."),
   HEALTH_FAILING("Its health check is failing."),
+  EJECTED("It is ejected: most of the gateways' tries failed while other instances answered."),
   ADDRESS("It gave no address that the registry allows."),
   PORT("Its port is not from 1 to 65535."),
   NAME("The service's name cannot be part of a gateway route."),

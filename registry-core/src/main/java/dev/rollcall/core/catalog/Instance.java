@@ -9,7 +9,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A registration, with what an operator ({@code override}) and the controller ({@code health}) add.
+ * A registration, with what an operator ({@code override}) and the controller ({@code health},
+ * {@code ejection}) add.
  *
  * @param kept the reaper's mark. It is not stored with the instance: the mirror adds it.
  * @param maintenance the entries that cover it, which the mirror adds too
@@ -20,6 +21,7 @@ public record Instance(
     @Nullable Status override,
     Health health,
     @Nullable HealthFailure healthFailure,
+    @Nullable Ejection ejection,
     @Nullable Kept kept,
     Instant registeredAt,
     Unknowns unknowns,
@@ -39,6 +41,7 @@ public record Instance(
         firstHealth(registration),
         null,
         null,
+        null,
         now,
         Unknowns.NONE,
         List.of());
@@ -46,17 +49,35 @@ public record Instance(
 
   /**
    * This instance after it registers again. The override stays, and so does the verdict unless the
-   * endpoint or the health check changed.
+   * endpoint or the health check changed. An ejection stays with the endpoint.
    */
   public Instance withRegistration(Registration next) {
     Health verdict = next.isProbedLike(registration) ? health : firstHealth(next);
     return new Instance(
-        key, next, override, verdict, healthFailure, kept, registeredAt, unknowns, maintenance);
+        key,
+        next,
+        override,
+        verdict,
+        healthFailure,
+        next.endpoint().equals(endpoint()) ? ejection : null,
+        kept,
+        registeredAt,
+        unknowns,
+        maintenance);
   }
 
   public Instance withOverride(@Nullable Status next) {
     return new Instance(
-        key, registration, next, health, healthFailure, kept, registeredAt, unknowns, maintenance);
+        key,
+        registration,
+        next,
+        health,
+        healthFailure,
+        ejection,
+        kept,
+        registeredAt,
+        unknowns,
+        maintenance);
   }
 
   public Instance withHealth(Health next) {
@@ -65,7 +86,30 @@ public record Instance(
 
   public Instance withHealth(Health next, @Nullable HealthFailure failure) {
     return new Instance(
-        key, registration, override, next, failure, kept, registeredAt, unknowns, maintenance);
+        key,
+        registration,
+        override,
+        next,
+        failure,
+        ejection,
+        kept,
+        registeredAt,
+        unknowns,
+        maintenance);
+  }
+
+  public Instance withEjection(@Nullable Ejection next) {
+    return new Instance(
+        key,
+        registration,
+        override,
+        health,
+        healthFailure,
+        next,
+        kept,
+        registeredAt,
+        unknowns,
+        maintenance);
   }
 
   public Instance withKept(@Nullable Kept next) {
@@ -77,6 +121,7 @@ public record Instance(
             override,
             health,
             healthFailure,
+            ejection,
             next,
             registeredAt,
             unknowns,
@@ -85,14 +130,32 @@ public record Instance(
 
   public Instance withUnknowns(Unknowns next) {
     return new Instance(
-        key, registration, override, health, healthFailure, kept, registeredAt, next, maintenance);
+        key,
+        registration,
+        override,
+        health,
+        healthFailure,
+        ejection,
+        kept,
+        registeredAt,
+        next,
+        maintenance);
   }
 
   public Instance withMaintenance(List<Maintenance> next) {
     return next.equals(maintenance)
         ? this
         : new Instance(
-            key, registration, override, health, healthFailure, kept, registeredAt, unknowns, next);
+            key,
+            registration,
+            override,
+            health,
+            healthFailure,
+            ejection,
+            kept,
+            registeredAt,
+            unknowns,
+            next);
   }
 
   /**

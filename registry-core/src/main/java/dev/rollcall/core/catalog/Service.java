@@ -1,5 +1,8 @@
 package dev.rollcall.core.catalog;
 
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableSortedMap;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -7,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** The instances of one service, and which of them take traffic. Immutable. */
 public final class Service {
@@ -15,6 +19,7 @@ public final class Service {
   private final boolean routableName;
   private final Protocol protocol;
   private final Scheme scheme;
+  private final Set<String> ejected;
   private final List<Instance> routable;
 
   public Service(String name, Collection<Instance> instances) {
@@ -33,7 +38,11 @@ public final class Service {
             Endpoint::scheme,
             Scheme.HTTP,
             Scheme.HTTPS);
-    this.routable = fit.stream().filter(each -> mismatch(each.endpoint()).isEmpty()).toList();
+    List<Instance> matching =
+        fit.stream().filter(each -> mismatch(each.endpoint()).isEmpty()).toList();
+    this.ejected = ejectedAmong(matching);
+    this.routable =
+        ejected.isEmpty() ? matching : matching.stream().filter(each -> !isEjected(each)).toList();
   }
 
   public String name() {
@@ -59,6 +68,16 @@ public final class Service {
     return routable.stream().filter(each -> each.endpoint().protocol() != Protocol.TCP).toList();
   }
 
+  /** Whether an ejection holds for an instance that would otherwise be routable. */
+  public boolean isEjected(Instance instance) {
+    return ejected.contains(instance.key().id());
+  }
+
+  /** How many more instances may be ejected. */
+  public int roomToEject() {
+    return (behindGateway().size() + ejected.size()) / 2 - ejected.size();
+  }
+
   /** Whether the gateway has nothing to do with this service, whatever its instances' state. */
   public boolean isTcpOnly() {
     return instances().stream().allMatch(each -> each.endpoint().protocol() == Protocol.TCP);
@@ -80,7 +99,21 @@ public final class Service {
     if (found.isEmpty()) {
       mismatch(instance.endpoint()).ifPresent(found::add);
     }
+    if (isEjected(instance)) {
+      found.add(Exclusion.EJECTED);
+    }
     return found;
+  }
+
+  /** At most half are out at any moment, whatever is stored. The oldest ejections give way. */
+  private static Set<String> ejectedAmong(List<Instance> fit) {
+    long half = fit.stream().filter(each -> each.endpoint().protocol() != Protocol.TCP).count() / 2;
+    return fit.stream()
+        .filter(each -> each.ejection() != null)
+        .sorted(comparing((Instance each) -> requireNonNull(each.ejection()).since()).reversed())
+        .limit(half)
+        .map(each -> each.key().id())
+        .collect(Collectors.toUnmodifiableSet());
   }
 
   private Optional<Exclusion> mismatch(Endpoint endpoint) {

@@ -19,10 +19,14 @@ public final class ServiceNames {
   }
 
   public static String requireRoutable(String name) {
+    return requireRoutable("service", name);
+  }
+
+  public static String requireRoutable(String field, String name) {
     String normalized = normalize(name);
     if (!isRoutable(normalized)) {
       throw new InvalidInputException(
-          "service",
+          field,
           "must be 1 to 63 letters, digits, '.', '_' or '-', and begin and end with a letter or"
               + " digit");
     }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.base.Enums;
 import com.google.common.collect.Maps;
+import dev.rollcall.core.catalog.Ejection;
 import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.Health;
 import dev.rollcall.core.catalog.HealthCheck;
@@ -23,6 +24,7 @@ import dev.rollcall.core.catalog.Scheme;
 import dev.rollcall.core.catalog.Status;
 import dev.rollcall.core.catalog.Traits;
 import dev.rollcall.core.catalog.Unknowns;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -58,6 +60,7 @@ record StoredInstance(
     @Nullable Boolean probesTimeOut,
     @Nullable String failureCause,
     @Nullable Long failingSinceMillis,
+    @Nullable Ejected ejection,
     @Nullable String keptFor,
     @Nullable Long keptSinceMillis,
     long registeredAtMillis,
@@ -72,7 +75,25 @@ record StoredInstance(
       String path,
       int intervalSeconds,
       int threshold,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer port,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String service,
       @JsonAnySetter @JsonAnyGetter Map<String, JsonNode> unknown) {}
+
+  record Ejected(long sinceMillis, long seconds, long failures, long tries, String cause) {
+    static Ejected of(Ejection mark) {
+      return new Ejected(
+          mark.since().toEpochMilli(),
+          mark.length().toSeconds(),
+          mark.failures(),
+          mark.tries(),
+          mark.cause());
+    }
+
+    Ejection toEjection() {
+      return new Ejection(
+          Instant.ofEpochMilli(sinceMillis), Duration.ofSeconds(seconds), failures, tries, cause);
+    }
+  }
 
   static StoredInstance of(Instance instance) {
     Registration registration = instance.registration();
@@ -106,6 +127,8 @@ record StoredInstance(
                 check.path(),
                 check.intervalSeconds(),
                 check.threshold(),
+                check.port(),
+                check.service(),
                 toJson(unknowns.checkFields())),
         extrasOf(registration),
         instance.override() == null
@@ -115,6 +138,7 @@ record StoredInstance(
         timingOut ? true : null,
         failure == null ? null : failure.cause(),
         failure == null ? null : failure.since().toEpochMilli(),
+        instance.ejection() == null ? null : Ejected.of(instance.ejection()),
         kept == null ? null : kept.cause().name(),
         kept == null ? null : kept.since().toEpochMilli(),
         instance.registeredAt().toEpochMilli(),
@@ -141,7 +165,9 @@ record StoredInstance(
                     read("type", healthCheck.type, values),
                     healthCheck.path,
                     healthCheck.intervalSeconds,
-                    healthCheck.threshold),
+                    healthCheck.threshold,
+                    healthCheck.port,
+                    healthCheck.service),
             owner() == null ? shared(extras) : Map.of(),
             owner());
     Status knownOverride =
@@ -157,6 +183,7 @@ record StoredInstance(
         failureCause == null || failingSinceMillis == null
             ? null
             : new HealthFailure(failureCause, Instant.ofEpochMilli(failingSinceMillis)),
+        ejection == null ? null : ejection.toEjection(),
         kept(),
         Instant.ofEpochMilli(registeredAtMillis),
         new Unknowns(

@@ -29,6 +29,8 @@ public record Event(
     OVERRIDDEN,
     RESTORED,
     HEALTH,
+    EJECTED,
+    RETURNED,
     KEPT,
     MAINTENANCE,
     ROUTE;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Sets;
+import dev.rollcall.core.catalog.Ejection;
 import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.Health;
 import dev.rollcall.core.catalog.HealthFailure;
@@ -53,6 +54,13 @@ public final class InstanceEvents {
               after.health() + (failure == null ? "" : ": " + failure.cause())));
     }
 
+    Ejection ejection = after.ejection();
+    if (!Objects.equals(ejection, before.ejection())) {
+      events.add(
+          ejection == null
+              ? stamp.event(Event.Kind.RETURNED, key, "Its ejection has ended")
+              : stamp.event(Event.Kind.EJECTED, key, ejection.describe()));
+    }
     return events;
   }
 

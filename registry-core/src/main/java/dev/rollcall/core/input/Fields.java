@@ -2,6 +2,7 @@ package dev.rollcall.core.input;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.base.Splitter;
 import dev.rollcall.core.catalog.InvalidInputException;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -60,6 +61,11 @@ public final class Fields {
     return this;
   }
 
+  /** True also if its value is null. */
+  public boolean names(String name) {
+    return fields.containsKey(fold(name));
+  }
+
   public Optional<JsonNode> node(String name) {
     return Optional.ofNullable(fields.get(fold(name)))
         .map(Field::value)
@@ -109,6 +115,13 @@ public final class Fields {
       throw invalid(name, "has an empty entry");
     }
     return texts;
+  }
+
+  /** For texts that never hold a comma, so that one may also separate them. */
+  public List<String> commaList(String name) {
+    return textList(name).stream()
+        .flatMap(Splitter.on(',').trimResults().omitEmptyStrings()::splitToStream)
+        .toList();
   }
 
   public List<Fields> objects(String name) {

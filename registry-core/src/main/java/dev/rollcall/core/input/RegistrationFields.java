@@ -61,11 +61,16 @@ public final class RegistrationFields {
   }
 
   private static HealthCheck healthCheck(Fields check) {
-    check.allowOnly(List.of("type", "path", "intervalSeconds", "threshold"), List.of());
+    check.allowOnly(
+        List.of("type", "path", "port", "service", "intervalSeconds", "threshold"), List.of());
     Protocol type = check.choice("type", Protocol.KNOWN).orElse(Protocol.HTTP);
     if (type != Protocol.HTTP && check.text("path").isPresent()) {
       throw new InvalidInputException(
           "healthCheck.path", "is only for the type http, not " + type.lowerCase());
+    }
+    if (type != Protocol.GRPC && check.text("service").isPresent()) {
+      throw new InvalidInputException(
+          "healthCheck.service", "is only for the type grpc, not " + type.lowerCase());
     }
     String path =
         type == Protocol.HTTP ? check.text("path").orElseThrow(() -> check.missing("path")) : "/";
@@ -73,6 +78,8 @@ public final class RegistrationFields {
         type,
         path.startsWith("/") || path.contains("://") ? path : "/" + path,
         check.integer("intervalSeconds").orElse(HealthCheck.DEFAULT_INTERVAL_SECONDS),
-        check.integer("threshold").orElse(HealthCheck.DEFAULT_THRESHOLD));
+        check.integer("threshold").orElse(HealthCheck.DEFAULT_THRESHOLD),
+        check.integer("port").orElse(null),
+        check.text("service").orElse(null));
   }
 }

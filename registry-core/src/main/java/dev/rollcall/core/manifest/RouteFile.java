@@ -1,5 +1,7 @@
 package dev.rollcall.core.manifest;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.ImmutableTable;
 import com.google.common.collect.Table;
@@ -22,8 +24,10 @@ import tools.jackson.databind.JsonNode;
  *
  * @param specs the valid ones, by kind and name
  * @param problems what is wrong with the rest, each beginning with its line
+ * @param guards if there is a problem, its routes that name auth
  */
-public record RouteFile(Table<Kind, String, JsonNode> specs, List<String> problems) {
+public record RouteFile(
+    Table<Kind, String, JsonNode> specs, List<String> problems, List<Guard> guards) {
   private static final String API_VERSION = "rollcall.dev/v1alpha1";
 
   /** Whether the routes folder reads a file of this name. */
@@ -34,7 +38,7 @@ public record RouteFile(Table<Kind, String, JsonNode> specs, List<String> proble
   public static RouteFile parse(byte[] content) {
     // Editors empty a file before they write it.
     if (content.length == 0) {
-      return broken("line 1: is empty or cannot be read");
+      return broken(content, "line 1: is empty or cannot be read");
     }
     Table<Kind, String, JsonNode> specs = HashBasedTable.create();
     List<String> problems = new ArrayList<>();
@@ -44,11 +48,11 @@ public record RouteFile(Table<Kind, String, JsonNode> specs, List<String> proble
           .composeAll(new UnicodeReader(new ByteArrayInputStream(content)))
           .forEach(documents::add);
     } catch (MarkedYAMLException e) {
-      return broken("line " + (e.getProblemMark().getLine() + 1) + ": " + e.getProblem());
+      return broken(content, "line " + (e.getProblemMark().getLine() + 1) + ": " + e.getProblem());
     } catch (YAMLException | IllegalArgumentException e) {
       // SnakeYAML reports some faults in tags and escapes without a line, or as illegal arguments.
 
-      return broken("line 1: " + e.getMessage());
+      return broken(content, "line 1: " + e.getMessage());
     }
     for (Node document : documents) {
       YamlDocument yaml = new YamlDocument(document);
@@ -58,11 +62,15 @@ public record RouteFile(Table<Kind, String, JsonNode> specs, List<String> proble
         problems.add("line " + yaml.lineOf(e.field()) + ": " + e.getMessage());
       }
     }
-    return new RouteFile(specs, problems);
+    return new RouteFile(specs, problems, problems.isEmpty() ? List.of() : guardsIn(content));
   }
 
-  private static RouteFile broken(String problem) {
-    return new RouteFile(ImmutableTable.of(), List.of(problem));
+  private static RouteFile broken(byte[] content, String problem) {
+    return new RouteFile(ImmutableTable.of(), List.of(problem), guardsIn(content));
+  }
+
+  private static List<Guard> guardsIn(byte[] content) {
+    return Guard.in(new String(content, UTF_8));
   }
 
   private static void add(Table<Kind, String, JsonNode> specs, JsonNode document) {

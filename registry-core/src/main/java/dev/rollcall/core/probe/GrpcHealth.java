@@ -1,50 +1,38 @@
 package dev.rollcall.core.probe;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.primitives.Bytes;
+import com.google.protobuf.StringValue;
 import dev.rollcall.core.catalog.Endpoint;
-import dev.rollcall.core.catalog.Scheme;
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
-import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
-import reactor.netty.http.Http2SslContextSpec;
-import reactor.netty.http.HttpProtocol;
-import reactor.netty.http.client.HttpClient;
-import reactor.netty.tcp.SslProvider;
 
-/** Asks by gRPC's health protocol about a server as a whole. */
+/** Asks by gRPC's health protocol. */
 final class GrpcHealth {
-  /** A frame's five-byte head, and a request that names no service. */
-  private static final byte[] REQUEST = {0, 0, 0, 0, 0};
-
-  /** The same head, and a response whose first field is SERVING. */
+  /** A frame's five-byte head, and a response whose first field is SERVING. */
   private static final byte[] SERVING = {0, 0, 0, 0, 2, 8, 1};
 
-  private final HttpClient plain;
-  private final HttpClient secure;
+  private final Connections connections;
 
-  GrpcHealth(HttpClient http) {
-    HttpClient grpc =
-        http.headers(
-            headers -> headers.set("Content-Type", "application/grpc").set("TE", "trailers"));
-    SslProvider.GenericSslContextSpec<?> anyCertificate =
-        Http2SslContextSpec.forClient()
-            .configure(builder -> builder.trustManager(InsecureTrustManagerFactory.INSTANCE));
-    this.plain = grpc.protocol(HttpProtocol.H2C);
-    this.secure =
-        grpc.protocol(HttpProtocol.H2)
-            .secure(SslProvider.builder().sslContext(anyCertificate).build());
+  GrpcHealth(Connections connections) {
+    this.connections = connections;
   }
 
-  /** False for any other reply, such as that the server lacks the protocol. */
-  Mono<Boolean> isServing(Endpoint endpoint) {
-    return (endpoint.scheme() == Scheme.HTTPS ? secure : plain)
+  /**
+   * False for any other reply, such as that the server lacks the protocol.
+   *
+   * @param service null for the server as a whole
+   */
+  Mono<Boolean> isServing(Endpoint endpoint, @Nullable String service) {
+    return connections
+        .grpc(endpoint)
+        .headers(headers -> headers.set("Content-Type", "application/grpc").set("TE", "trailers"))
         .post()
-        .uri(
-            endpoint.scheme().lowerCase()
-                + "://"
-                + endpoint.authority()
-                + "/grpc.health.v1.Health/Check")
-        .send(Mono.fromSupplier(() -> Unpooled.wrappedBuffer(REQUEST)))
+        .uri("/grpc.health.v1.Health/Check")
+        .send(Mono.fromSupplier(() -> frame(requireNonNullElse(service, ""))))
         // A longer body is not read on, so that an instance cannot fill the heap.
         .response(
             (response, body) ->
@@ -54,5 +42,11 @@ final class GrpcHealth {
                     .collectList())
         .next()
         .map(Bytes.asList(SERVING)::equals);
+  }
+
+  /** The request has one field, a text, so it is encoded as a StringValue is. */
+  private static ByteBuf frame(String service) {
+    byte[] request = StringValue.of(service).toByteArray();
+    return Unpooled.buffer().writeByte(0).writeInt(request.length).writeBytes(request);
   }
 }

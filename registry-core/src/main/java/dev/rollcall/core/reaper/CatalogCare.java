@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import dev.rollcall.core.catalog.KeepReason;
+import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.history.Stamps;
 import dev.rollcall.core.lease.LeaseTable;
 import dev.rollcall.core.lease.Lock;
@@ -49,6 +50,7 @@ public final class CatalogCare implements Looping, MeterBinder {
       Role role,
       Store store,
       Mirror mirror,
+      Registry registry,
       LeaseTable leases,
       Presence presence,
       Prober prober,
@@ -76,6 +78,9 @@ public final class CatalogCare implements Looping, MeterBinder {
     this.loops =
         leadership.loopsWith(
             new Loop("Reaping", leadership.only(() -> requireNonNull(reaper.round().block()))),
+            new Loop(
+                "Ending ejections",
+                leadership.only(new Readmission(mirror, registry, clock)::round)),
             new Loop("Compacting etcd", leadership.only(new Compactor(store, leases))));
   }
 

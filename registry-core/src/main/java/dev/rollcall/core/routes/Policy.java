@@ -5,10 +5,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Service;
+import dev.rollcall.core.input.Fields;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import tools.jackson.databind.node.JsonNodeFactory;
 
 /**
  * How a route treats the requests that it matches. A field is empty if the route does not set it.
@@ -21,24 +23,22 @@ public record Policy(
     Optional<List<Share>> split,
     Optional<List<Pin>> pins,
     Optional<Boolean> rewriteRedirects,
+    Optional<Retry> retry,
+    Optional<RateLimit> rateLimit,
+    Optional<Cors> cors,
+    Optional<Auth> auth,
+    Optional<Duration> slowStart,
+    Optional<Boolean> ejection,
     Optional<Boolean> verifyTls) {
-
   public static final Policy NONE =
-      new Policy(
-          Optional.empty(),
-          Optional.empty(),
-          Optional.empty(),
-          Optional.empty(),
-          Optional.empty(),
-          Optional.empty(),
-          Optional.empty(),
-          Optional.empty());
+      PolicyParser.parse(Fields.of("spec", JsonNodeFactory.instance.objectNode()));
 
   /** How requests are spread over instances. */
   public enum Balance {
     ROUND_ROBIN,
     LEAST_CONNECTIONS,
-    CLIENT_ADDRESS_HASH
+    CLIENT_ADDRESS_HASH,
+    COOKIE
   }
 
   /** One version's part of the traffic. */
@@ -71,6 +71,12 @@ public record Policy(
         split.or(defaults::split),
         pins.or(defaults::pins),
         rewriteRedirects.or(defaults::rewriteRedirects),
+        retry.or(defaults::retry),
+        rateLimit.or(defaults::rateLimit),
+        cors.or(defaults::cors),
+        auth.or(defaults::auth),
+        slowStart.or(defaults::slowStart),
+        ejection.or(defaults::ejection),
         verifyTls.or(defaults::verifyTls));
   }
 
@@ -84,11 +90,21 @@ public record Policy(
         split,
         pins,
         rewriteRedirects,
+        retry,
+        rateLimit,
+        cors,
+        auth,
+        slowStart,
+        ejection,
         verifyTls.or(() -> Optional.of(usual)));
   }
 
   public boolean verifiesTls() {
     return verifyTls.orElse(true);
+  }
+
+  public boolean ejects() {
+    return ejection.orElse(true);
   }
 
   /** Empty to use every instance. */

@@ -23,11 +23,19 @@ final class PolicyParser {
           "split",
           "pins",
           "rewriteRedirects",
+          "retry",
+          "rateLimit",
+          "cors",
+          "auth",
+          "slowStart",
+          "ejection",
           "verifyTls");
+
+  /** These are about instances, so every way in must agree on them. */
+  static final List<String> ONLY_IN_DEFAULTS = List.of("slowStart", "ejection", "verifyTls");
 
   private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,12}) *(?:([kmg])i?)?b?");
   private static final long MAX_BODY_BYTES = 1L << 40;
-  private static final Pattern HEADER_NAME = Pattern.compile("[\\w-]{1,64}");
   private static final Pattern COOKIE_NAME = Pattern.compile("[\\w.-]{1,64}");
   private static final int MAX_PINS = 32;
 
@@ -43,7 +51,23 @@ final class PolicyParser {
         spec.node("split").map(given -> split(spec.objects("split"))),
         spec.node("pins").map(given -> pins(spec.objects("pins"))),
         spec.flag("rewriteRedirects"),
+        spec.object("retry").map(Retry::parse),
+        spec.object("rateLimit").map(RateLimit::parse),
+        spec.object("cors").map(Cors::parse),
+        auth(spec),
+        spec.text("slowStart")
+            .map(text -> Fields.duration("slowStart", text, Duration.ZERO, Duration.ofHours(1))),
+        spec.flag("ejection"),
         spec.flag("verifyTls"));
+  }
+
+  /** An "auth:" whose lines were indented too little is null, and must not pass for none. */
+  private static Optional<Auth> auth(Fields spec) {
+    if (spec.names("auth") && spec.node("auth").isEmpty()) {
+      throw new InvalidInputException(
+          "auth", "is empty; give it a service and a path, or remove it");
+    }
+    return spec.object("auth").map(Auth::parse);
   }
 
   /** As in nginx, every unit is a power of 1024. */
@@ -100,10 +124,7 @@ final class PolicyParser {
       throw new InvalidInputException("pins", "need either a header or a cookie in each entry");
     }
     String name = header.or(() -> cookie).orElseThrow();
-    if (header.isPresent() && !HEADER_NAME.matcher(name).matches()) {
-      throw new InvalidInputException(
-          "pins.header", "must be up to 64 letters, digits, '-' and '_', not " + name);
-    }
+    header.ifPresent(text -> HeaderName.of("pins.header", text));
     if (!COOKIE_NAME.matcher(name).matches()) {
       throw new InvalidInputException(
           "pins.cookie", "must be up to 64 letters, digits, '.', '-' and '_', not " + name);

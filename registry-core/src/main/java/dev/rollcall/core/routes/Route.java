@@ -53,6 +53,7 @@ public record Route(
             ? paths.stream().map(team::objectionToPath)
             : hosts.stream().map(team::objectionToHost);
     return team.objectionToService(service)
+        .or(() -> policy.auth().map(Auth::service).flatMap(team::objectionToLogin))
         .or(
             () ->
                 Stream.concat(objections, pools.stream().map(team::objectionToPool))

@@ -5,6 +5,7 @@ import dev.rollcall.core.catalog.ServiceNames;
 import dev.rollcall.core.input.Fields;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -40,9 +41,11 @@ public final class RouteParser {
           "stripPrefix",
           "needs paths; a route with neither hosts nor paths holds its service's defaults");
     }
-    if (!(hosts.isEmpty() && paths.isEmpty()) && fields.flag("verifyTls").isPresent()) {
-      throw new InvalidInputException(
-          "verifyTls", "belongs in the service's defaults: a route with neither hosts nor paths");
+    for (String field : PolicyParser.ONLY_IN_DEFAULTS) {
+      if (!(hosts.isEmpty() && paths.isEmpty()) && fields.text(field).isPresent()) {
+        throw new InvalidInputException(
+            field, "belongs in the service's defaults: a route with neither hosts nor paths");
+      }
     }
     return new Route(
         name,
@@ -53,6 +56,19 @@ public final class RouteParser {
         fields.flag("stripPrefix").orElse(false),
         pools(fields, hosts.isEmpty() && paths.isEmpty()),
         PolicyParser.parse(fields));
+  }
+
+  /** The service of a spec that names {@code auth}, however invalid the rest of it is. */
+  public static Optional<String> guardedService(JsonNode spec) {
+    try {
+      Fields fields = Fields.of("spec", spec);
+      return fields
+          .text("service")
+          .filter(name -> fields.names("auth"))
+          .map(ServiceNames::requireRoutable);
+    } catch (InvalidInputException unreadable) {
+      return Optional.empty();
+    }
   }
 
   private static List<String> pools(Fields fields, boolean holdsDefaults) {

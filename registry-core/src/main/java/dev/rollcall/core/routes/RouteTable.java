@@ -4,6 +4,7 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
+import com.google.common.collect.Maps;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -19,9 +21,13 @@ import java.util.stream.Stream;
  *
  * @param conflicts why each route that lost a conflict is left out, by its name
  * @param defaults each service's defaults, by its name
+ * @param closed by a service's name, a route that should guard it and is not in force
  */
 public record RouteTable(
-    List<Route> routes, Map<String, String> conflicts, Map<String, Policy> defaults) {
+    List<Route> routes,
+    Map<String, String> conflicts,
+    Map<String, Policy> defaults,
+    Map<String, String> closed) {
   public static final RouteTable EMPTY = new RouteTable(List.of(), Map.of());
 
   /** A route and when it was first declared. */
@@ -31,7 +37,8 @@ public record RouteTable(
     this(
         routes,
         conflicts,
-        routes.stream().filter(Route::holdsDefaults).collect(toMap(Route::service, Route::policy)));
+        routes.stream().filter(Route::holdsDefaults).collect(toMap(Route::service, Route::policy)),
+        Map.of());
   }
 
   /**
@@ -42,6 +49,7 @@ public record RouteTable(
     Map<String, Route> owners = new HashMap<>();
     Map<String, String> conflicts = new TreeMap<>();
     List<Route> accepted = new ArrayList<>();
+    Map<String, String> unguarded = new HashMap<>();
     List<Route> strongestFirst =
         declared.stream()
             .sorted(
@@ -58,13 +66,45 @@ public record RouteTable(
         String rank = winner.team().isEmpty() && route.team().isPresent() ? "operator's" : "older";
         conflicts.put(
             route.name(), "The " + rank + " route " + winner.name() + " has " + taken.get());
+        if (route.policy().auth().isPresent()
+            && winner.service().equals(route.service())
+            && winner.policy().auth().isEmpty()) {
+          unguarded.putIfAbsent(route.service(), route.name());
+        }
       } else {
         claims.forEach(claim -> owners.put(claim, route));
         accepted.add(route);
       }
     }
     accepted.sort(comparing(Route::name));
-    return new RouteTable(List.copyOf(accepted), conflicts);
+    RouteTable table = new RouteTable(List.copyOf(accepted), conflicts);
+    return table.closing(
+        Maps.filterKeys(unguarded, service -> table.defaultsOf(service).auth().isEmpty()));
+  }
+
+  /** This table with more services closed. Takes routes' names by their services'. */
+  public RouteTable closing(Map<String, String> more) {
+    Map<String, String> all = new TreeMap<>(more);
+    all.putAll(closed);
+    return new RouteTable(routes, conflicts, defaults, all);
+  }
+
+  /** Says why a service is closed, if it is. */
+  public Optional<String> closureOf(String service) {
+    return Optional.ofNullable(closed.get(service)).map(route -> explainClosure(service, route));
+  }
+
+  public static String explainClosure(String service, String route) {
+    return "The gateways let no request through to %s, since the route %s names auth and is not in force."
+        .formatted(service, route);
+  }
+
+  /** The checks that a request must pass, in order. No route replaces that of the defaults. */
+  public List<Auth> checksOf(Route route) {
+    return Stream.of(defaultsOf(route.service()), route.policy())
+        .flatMap(policy -> policy.auth().stream())
+        .distinct()
+        .toList();
   }
 
   /** A route's policy, with its service's defaults filled in. */
@@ -82,27 +122,36 @@ public record RouteTable(
   }
 
   /**
-   * Says how callers can get around a route's split, if they can.
+   * Says how callers can get around a route's split or auth, if they can.
    *
    * @param byName whether services can be reached by their names, with no declared route
    */
   public Optional<String> bypassOf(Route route, boolean byName) {
-    if (route.policy().shares().isEmpty() || !defaultsOf(route.service()).shares().isEmpty()) {
-      return Optional.empty();
-    }
+    Policy usual = defaultsOf(route.service());
+    return Stream.of(
+            Optional.of("auth")
+                .filter(field -> route.policy().auth().isPresent() && usual.auth().isEmpty())
+                .flatMap(field -> wayAround(route, field, Policy::auth, byName)),
+            Optional.of("split")
+                .filter(field -> !route.policy().shares().isEmpty() && usual.shares().isEmpty())
+                .flatMap(field -> wayAround(route, field, Policy::split, byName)))
+        .flatMap(Optional::stream)
+        .findFirst();
+  }
+
+  private Optional<String> wayAround(
+      Route route, String field, Function<Policy, Optional<?>> value, boolean byName) {
     return Stream.concat(
             Stream.of("the name " + route.service()).filter(way -> byName),
             routes.stream()
                 .filter(each -> each.service().equals(route.service()))
-                .filter(each -> !each.holdsDefaults() && each.policy().split().isEmpty())
+                .filter(each -> !each.holdsDefaults() && value.apply(each.policy()).isEmpty())
                 .map(each -> "the route " + each.name()))
         .findFirst()
         .map(
             way ->
-                "Callers that use "
-                    + way
-                    + " bypass its split. A route with neither hosts nor paths sets a split for"
-                    + " every way in.");
+                "Callers that use %s bypass its %s. A route with neither hosts nor paths sets that for every way in."
+                    .formatted(way, field));
   }
 
   private static List<String> claims(Route route) {

@@ -6,6 +6,7 @@ import dev.rollcall.core.text.NamePatterns;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
@@ -15,15 +16,18 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param hosts names, or suffixes such as *.shop.example.com
  * @param paths prefixes, on segment boundaries
  * @param pools those that its routes may name
+ * @param auth the login services that its routes may name, besides its own services
  */
 public record Team(
     String namespace,
     @DefaultValue List<String> services,
     @DefaultValue List<String> hosts,
     @DefaultValue List<String> paths,
-    @DefaultValue(PoolReport.DEFAULT) List<String> pools) {
+    @DefaultValue(PoolReport.DEFAULT) List<String> pools,
+    @DefaultValue List<String> auth) {
   public Team {
     services = services.stream().map(ServiceNames::normalize).toList();
+    auth = auth.stream().map(ServiceNames::normalize).toList();
     hosts =
         hosts.stream()
             .map(host -> host.strip().toLowerCase(Locale.ROOT).replaceFirst("[.]$", ""))
@@ -57,6 +61,12 @@ public record Team(
   /** Why the team may not use a service's name, if so. */
   public Optional<String> objectionToService(String name) {
     return objection(new NamePatterns(services).matches(name), "service " + name, services);
+  }
+
+  public Optional<String> objectionToLogin(String name) {
+    List<String> listed = Stream.concat(services.stream(), auth.stream()).toList();
+    return objection(
+        new NamePatterns(listed).matches(name), "service " + name + " for auth", listed);
   }
 
   public Optional<String> objectionToHost(String host) {

@@ -3,6 +3,7 @@ package dev.rollcall.core.format;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
+import dev.rollcall.core.catalog.Ejection;
 import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.Exclusion;
 import dev.rollcall.core.catalog.Health;
@@ -14,6 +15,7 @@ import dev.rollcall.core.catalog.Kept;
 import dev.rollcall.core.catalog.Lifetime;
 import dev.rollcall.core.catalog.Maintenance;
 import dev.rollcall.core.catalog.Owner;
+import dev.rollcall.core.catalog.Protocol;
 import dev.rollcall.core.catalog.Registration;
 import dev.rollcall.core.catalog.Scheme;
 import dev.rollcall.core.catalog.Selector;
@@ -27,6 +29,7 @@ import dev.rollcall.core.history.Event;
 import dev.rollcall.core.store.KeyValue;
 import dev.rollcall.core.store.Revision;
 import dev.rollcall.core.text.NamePatterns;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
@@ -68,6 +71,7 @@ class StorageFormatTest {
           Health.FAILING,
           null,
           null,
+          null,
           Instant.ofEpochSecond(1),
           Unknowns.NONE,
           List.of());
@@ -98,6 +102,28 @@ class StorageFormatTest {
                 .kept()
                 .cause())
         .isEqualTo(KeepReason.FLEET);
+  }
+
+  @Test
+  void anEjectionAndAChecksPortAndServiceAddOnlyFields() {
+    String stored =
+        INSTANCE
+            .replace("\"threshold\":3", "\"threshold\":3,\"port\":9090,\"service\":\"a.B\"")
+            .replace(
+                "\"FAILING\"",
+                """
+                "FAILING","ejection":{"sinceMillis":2000,"seconds":30,"failures":5,"tries":6,\
+                "cause":"status 503"}\
+                """);
+
+    Instance read = Values.decodeInstance(key, ByteString.copyFromUtf8(stored));
+
+    assertThat(read.ejection())
+        .isEqualTo(
+            new Ejection(Instant.ofEpochSecond(2), Duration.ofSeconds(30), 5, 6, "status 503"));
+    assertThat(read.registration().healthCheck())
+        .isEqualTo(new HealthCheck(Protocol.HTTP, "/ready", 2, 3, 9090, "a.B"));
+    assertThat(Values.encode(read).toStringUtf8()).isEqualTo(stored);
   }
 
   @Test

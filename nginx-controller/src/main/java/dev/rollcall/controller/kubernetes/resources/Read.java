@@ -53,6 +53,11 @@ public record Read<T>(
         Optional.of(fault));
   }
 
+  /** As it was written, valid or not. */
+  public JsonNode spec() {
+    return JSON.readTree(SERIALIZATION.asJson(resource.getSpec()));
+  }
+
   public Instant created() {
     return Instant.parse(resource.getMetadata().getCreationTimestamp());
   }

@@ -1,26 +1,47 @@
 package dev.rollcall.controller.kubernetes.routes;
 
+import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Comparators;
 import dev.rollcall.controller.kubernetes.Namespaces;
 import dev.rollcall.controller.kubernetes.resources.Read;
+import dev.rollcall.controller.platform.Installation;
 import dev.rollcall.controller.platform.RouteSource;
+import dev.rollcall.core.bulletin.Bulletins;
+import dev.rollcall.core.bulletin.Routing;
 import dev.rollcall.core.routes.Route;
 import dev.rollcall.core.routes.RouteParser;
 import dev.rollcall.core.routes.RouteTable;
 import dev.rollcall.core.teams.Team;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
 
 /** Routes from the ServiceRoute resources. */
 @Component
 @ConditionalOnBooleanProperty("rollcall.kubernetes.enabled")
 final class RouteResources implements RouteSource, AutoCloseable {
   private final Namespaces namespaces;
+  private final Mono<Map<String, String>> lastGuards;
   private final Namespaces.Watched<ServiceRoute> resources;
 
-  RouteResources(KubernetesClient kubernetes, Namespaces namespaces) {
+  RouteResources(
+      KubernetesClient kubernetes,
+      Namespaces namespaces,
+      Bulletins bulletins,
+      Installation installation) {
+    this.lastGuards =
+        Mono.defer(() -> bulletins.read(Routing.TOPIC, installation.name()))
+            .map(Routing::guards)
+            .defaultIfEmpty(Map.of())
+            .cache(guards -> ofSeconds(2), failure -> Duration.ZERO, () -> Duration.ZERO);
     this.namespaces = namespaces;
     this.resources =
         namespaces.watch(
@@ -31,21 +52,26 @@ final class RouteResources implements RouteSource, AutoCloseable {
     return resources.list().stream().map(this::read).toList();
   }
 
-  static RouteTable tableOf(List<Read<Route>> routes) {
+  RouteTable tableOf(List<Read<Route>> routes) {
     return RouteTable.of(
-        routes.stream()
-            .flatMap(
-                each ->
-                    each
-                        .inForce()
-                        .map(route -> new RouteTable.Declared(route, each.created()))
-                        .stream())
-            .toList());
+            routes.stream()
+                .flatMap(
+                    each ->
+                        each
+                            .inForce()
+                            .map(route -> new RouteTable.Declared(route, each.created()))
+                            .stream())
+                .toList())
+        .closing(unguarded(routes))
+        .closing(unread());
   }
 
   @Override
   public RouteTable table() {
-    return tableOf(all());
+    // The list and the namespaces that it lacks must be of one moment.
+    synchronized (resources) {
+      return tableOf(all());
+    }
   }
 
   @Override
@@ -74,5 +100,37 @@ final class RouteResources implements RouteSource, AutoCloseable {
           return team.map(route::declaredBy).orElse(route);
         },
         route -> team.flatMap(route::objectionFor));
+  }
+
+  /** By service, a route that names auth and has no valid version, if its author may route that. */
+  private Map<String, String> unguarded(List<Read<Route>> routes) {
+    Map<String, String> found = new HashMap<>();
+    for (Read<Route> each : routes) {
+      if (each.inForce().isEmpty()) {
+        Optional<Team> team = namespaces.teamOf(each.resource());
+        String name =
+            team.map(own -> own.namespace() + "/").orElse("")
+                + each.resource().getMetadata().getName();
+        RouteParser.guardedService(each.spec())
+            .filter(service -> team.flatMap(own -> own.objectionToService(service)).isEmpty())
+            .ifPresent(service -> found.merge(service, name, Comparators::min));
+      }
+    }
+    return found;
+  }
+
+  /** The same for the routes of a team whose namespace cannot be read, as they were last posted. */
+  private Map<String, String> unread() {
+    Map<String, String> found = new HashMap<>();
+    if (resources.hasUnread()) {
+      requireNonNull(lastGuards.block())
+          .forEach(
+              (route, service) -> {
+                if (resources.isUnread("ServiceRoute " + route)) {
+                  found.putIfAbsent(service, route);
+                }
+              });
+    }
+    return found;
   }
 }

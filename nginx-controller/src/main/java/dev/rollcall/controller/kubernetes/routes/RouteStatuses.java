@@ -21,6 +21,7 @@ import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Looping;
 import dev.rollcall.core.routes.Policy;
 import dev.rollcall.core.routes.Route;
+import dev.rollcall.core.routes.RouteParser;
 import dev.rollcall.core.routes.RouteTable;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.micrometer.core.instrument.Gauge;
@@ -98,12 +99,17 @@ final class RouteStatuses implements Looping, PublicationListener {
 
   private Duration round() {
     List<Read<Route>> routes = resources.all();
-    RouteTable table = RouteResources.tableOf(routes);
+    RouteTable table = resources.tableOf(routes);
     problems =
         (int) table.routes().stream().filter(each -> pools.lacksPoolOf(each).isPresent()).count()
             + table.conflicts().size()
             + (int) routes.stream().filter(each -> each.fault().isPresent()).count();
     for (Read<Route> each : routes) {
+      if (each.inForce().isEmpty()) {
+        RouteParser.guardedService(each.spec())
+            .flatMap(table::closureOf)
+            .ifPresent(why -> events.warn(each.resource(), "ServiceClosed", why));
+      }
       writer.write(
           each,
           each.inForce()
@@ -124,10 +130,11 @@ final class RouteStatuses implements Looping, PublicationListener {
     fallback.ifPresent(why -> events.warn(resource, "SplitHasNoInstance", why));
     Optional<String> missingPool = pools.lacksPoolOf(route);
     return new StatusWriter.Standing(
-        conflict.map(why -> new Refusal("Conflict", why)),
+        conflict.map(why -> new Refusal("Conflict", why)).or(() -> refusalOfAuth(route, table)),
         Stream.of(
                 Optional.of("The route is valid."),
                 missingPool,
+                table.closureOf(route.service()),
                 fallback,
                 table.bypassOf(route, pools.reachesByName(route.service())))
             .flatMap(Optional::stream)
@@ -135,6 +142,20 @@ final class RouteStatuses implements Looping, PublicationListener {
         missingPool.isEmpty() && poolsOf(route, table).allMatch(pool -> hasSettled(route, pool)),
         service.map(found -> found.instances().size()).orElse(0),
         routed.map(found -> policy.targets(found).size()).orElse(0));
+  }
+
+  private Optional<Refusal> refusalOfAuth(Route route, RouteTable table) {
+    return poolsOf(route, table)
+        .filter(pool -> route.policy().auth().isPresent() && confirmation.checksAccess(pool))
+        .findFirst()
+        .map(
+            pool ->
+                new Refusal(
+                    "Conflict",
+                    "Gateways of the pool "
+                        + pool
+                        + " have an auth_request in an extra file, which auth would switch off."
+                        + " They answer this route with 503."));
   }
 
   /** A service's defaults concern each pool that serves the service. */

@@ -29,7 +29,7 @@ public record ServiceRouteSpec(
         @Nullable IntOrString timeout,
     @JsonPropertyDescription("The largest request body, such as 10Mi.")
         @Nullable IntOrString maxBodySize,
-    @JsonPropertyDescription("RoundRobin, LeastConnections or ClientAddressHash.")
+    @JsonPropertyDescription("RoundRobin, LeastConnections, ClientAddressHash or Cookie.")
         @Nullable String balance,
     @JsonPropertyDescription("The zone to use while it has instances.") @Nullable String preferZone,
     @JsonPropertyDescription("Each version's share of the requests. They add up to 100.")
@@ -40,7 +40,38 @@ public record ServiceRouteSpec(
     @JsonPropertyDescription("Whether to put a stripped prefix back on an instance's redirects.")
         @Nullable Boolean rewriteRedirects,
     @JsonPropertyDescription("Whether to verify https instances. Only for a service's defaults.")
-        @Nullable Boolean verifyTls) {
+        @Nullable Boolean verifyTls,
+    @JsonPropertyDescription("When a request goes on to another instance.") @Nullable Retry retry,
+    @JsonPropertyDescription("How many requests each gateway lets through.")
+        @Nullable RateLimit rateLimit,
+    @JsonPropertyDescription("Which other sites' pages may call it.") @Nullable Cors cors,
+    @JsonPropertyDescription("A login service to ask about each request.") @Nullable Auth auth,
+    @JsonPropertyDescription(
+            "How long a new instance takes to get its full share, such as 30s. Only for a service's"
+                + " defaults.")
+        @Nullable IntOrString slowStart,
+    @JsonPropertyDescription("Whether to eject instances that fail. Only for a service's defaults.")
+        @Nullable Boolean ejection) {
+  /** The tries in all, and what else than an error leads to another. */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Retry(
+      @Nullable IntOrString tries,
+      @Nullable List<IntOrString> statuses,
+      @Nullable Boolean onTimeout) {}
+
+  /** A rate for each caller, or for each value of a header. */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record RateLimit(
+      @Required IntOrString perSecond, @Nullable IntOrString burst, @Nullable String header) {}
+
+  /** Origins, and whether their pages may send cookies. */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Cors(@Required List<String> origins, @Nullable Boolean credentials) {}
+
+  /** Nothing is required here, so that an incomplete one is stored and closes its service. */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Auth(
+      @Nullable String service, @Nullable String path, @Nullable List<String> responseHeaders) {}
 
   /** One version's share. */
   public record Share(@Required IntOrString version, @Required @Min(0) @Max(100) int percent) {}

@@ -39,6 +39,8 @@ public record StaticServiceSpec(
   public record Check(
       @JsonPropertyDescription("http, grpc or tcp.") @Nullable String type,
       @Nullable String path,
+      @JsonPropertyDescription("If it is not the instance's own.") @Nullable IntOrString port,
+      @JsonPropertyDescription("For grpc, the service to ask about.") @Nullable String service,
       @Nullable IntOrString intervalSeconds,
       @Nullable IntOrString threshold) {}
 }

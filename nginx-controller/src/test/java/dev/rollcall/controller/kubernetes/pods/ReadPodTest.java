@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ReadPodTest {
   private static final Optional<Team> TEAM =
-      Optional.of(new Team("team-a", List.of("web-*"), List.of(), List.of(), List.of()));
+      Optional.of(new Team("team-a", List.of("web-*"), List.of(), List.of(), List.of(), List.of()));
 
   private final Pod pod =
       new KubernetesSerialization()

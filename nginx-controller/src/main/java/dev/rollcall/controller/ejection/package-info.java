@@ -1,0 +1,5 @@
+/** Takes instances out of traffic that fail the gateways' tries while their siblings do not. */
+@NullMarked
+package dev.rollcall.controller.ejection;
+
+import org.jspecify.annotations.NullMarked;

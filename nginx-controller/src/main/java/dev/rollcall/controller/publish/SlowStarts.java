@@ -1,0 +1,65 @@
+package dev.rollcall.controller.publish;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.InstanceKey;
+import dev.rollcall.core.catalog.Services;
+import dev.rollcall.core.routes.RouteTable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Knows which instances have lately become routable in services that have a slow start. */
+final class SlowStarts {
+  /** Each step costs a reload. They are equally long. */
+  private static final List<Integer> PERCENTS = List.of(10, 25, 50, 75);
+
+  /** By service. Those that were routable when it was first seen here count as warm. */
+  private Map<String, Map<InstanceKey, Instant>> routableSince = Map.of();
+
+  /** Gives the percent of its weight for each instance that should not have all of it yet. */
+  Map<InstanceKey, Integer> percents(Services services, RouteTable table, Instant now) {
+    Map<String, Map<InstanceKey, Instant>> next = new HashMap<>();
+    Map<InstanceKey, Integer> percents = new HashMap<>();
+    table
+        .defaults()
+        .forEach(
+            (name, policy) -> {
+              Duration length = policy.slowStart().orElse(Duration.ZERO);
+              if (!length.isZero()) {
+                Map<InstanceKey, Instant> since =
+                    follow(name, services, now.minus(Duration.ofDays(1)), now);
+                next.put(name, since);
+                since.forEach(
+                    (key, began) -> {
+                      long step =
+                          Duration.between(began, now)
+                              .multipliedBy(PERCENTS.size())
+                              .dividedBy(length);
+                      if (step < PERCENTS.size()) {
+                        percents.put(key, PERCENTS.get((int) step));
+                      }
+                    });
+              }
+            });
+    routableSince = next;
+    return percents;
+  }
+
+  /** For a standby, which does not see instances arrive. */
+  void forget() {
+    routableSince = Map.of();
+  }
+
+  private Map<InstanceKey, Instant> follow(
+      String name, Services services, Instant longAgo, Instant now) {
+    Map<InstanceKey, Instant> known = routableSince.get(name);
+    return services.named(name).stream()
+        .flatMap(service -> service.behindGateway().stream())
+        .map(Instance::key)
+        .collect(toMap(key -> key, key -> known == null ? longAgo : known.getOrDefault(key, now)));
+  }
+}

@@ -1,0 +1,93 @@
+package dev.rollcall.core.routes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.rollcall.core.teams.Team;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.yaml.snakeyaml.Yaml;
+import tools.jackson.databind.json.JsonMapper;
+
+class PolicyParserTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          retry: {tries: 3, statuses: [502, 503]}     | Retry: {Statuses: '503, 502 '}
+          retry: {tries: 3, onTimeout: true}          | retry: {on_timeout: 'yes'}
+          rateLimit: {perSecond: 5, burst: 5}         | rate-limit: {per second: ' 5 '}
+          cors: {origins: ['https://a.test']}         | cors: {origins: 'HTTPS://A.test:443/', credentials: off}
+          cors: {origins: ['http://a.test:443', '*']} | cors: {origins: 'http://a.test:443, *'}
+          auth: {service: login, path: /check}        | Auth: {service: ' Login', path: check, responseHeaders: []}
+          slowStart: 30s                              | slowStart: 30
+          balance: Cookie                             | balance: ' cookie'
+          """)
+  void inputAsPeopleTypeItMeansTheSame(String clean, String typed) {
+    assertThat(route(typed).policy()).isEqualTo(route(clean).policy()).isNotEqualTo(Policy.NONE);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          retry: 3                                    | retry must be an object
+          retry: {tries: 0}                           | retry.tries must be from 1
+          retry: {statuses: 5xx}                      | retry.statuses may have 403
+          rateLimit: {burst: 5}                       | rateLimit.perSecond is required
+          rateLimit: {perSecond: 5, header: 'a;b'}    | rateLimit.header must be
+          cors: {credentials: true}                   | cors.origins is required
+          cors: {origins: app.test}                   | cors.origins must be such as
+          cors: {origins: 'https://a.test/login'}     | cors.origins must be such as
+          cors: {origins: '*', credentials: true}     | cors.credentials with the origin *
+          auth: null                                  | auth is empty
+          auth: {service: login}                      | auth.path is required
+          auth: {service: 'a b', path: /}             | auth.service must be
+          auth: {service: a, path: /$uri}             | auth.path must be
+          auth: {service: a, path: 'http://a/b'}      | auth.path must be
+          auth: {service: a, path: /, responseHeaders: x_forwarded_for} | auth.responseHeaders cannot have
+          auth: {service: a, path: /, responseHeaders: a-b-c-d-e-f-g}   | auth.responseHeaders may have 5
+          paths: /a, slowStart: 5s                    | slowStart belongs in the service
+          paths: /a, ejection: false                  | ejection belongs in the service
+          """)
+  void aFaultIsNamed(String fields, String cause) {
+    assertThatThrownBy(() -> route(fields)).hasMessageStartingWith(cause);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"pay-login, true", "sso, true", "ledger, false"})
+  void aTeamMayAskItsOwnServicesAndThoseThatTheOperatorAllows(String login, boolean allowed) {
+    Team team =
+        new Team("a", List.of("pay", "pay-*"), List.of(), List.of(), List.of(), List.of(" SSO"));
+
+    assertThat(route("auth: {path: /, service: " + login + "}").objectionFor(team).isEmpty())
+        .isEqualTo(allowed);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          timeout: 1s                 | true
+          auth: {service: b, path: /} | false
+          """)
+  void authThatLosesAConflictClosesItsServiceUnlessTheWinnerGuardsIt(String older, boolean closed) {
+    RouteTable table =
+        RouteTable.of(
+            List.of(
+                new RouteTable.Declared(route(older), Instant.EPOCH),
+                new RouteTable.Declared(route("auth: {service: a, path: /}"), Instant.MAX)));
+
+    assertThat(table.closureOf("pay").isPresent()).isEqualTo(closed);
+  }
+
+  private static Route route(String fields) {
+    return RouteParser.parse(
+        "r", JsonMapper.shared().valueToTree(new Yaml().load("{service: pay, " + fields + "}")));
+  }
+}
