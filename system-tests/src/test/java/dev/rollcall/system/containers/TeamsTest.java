@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Backend;
+import dev.rollcall.system.rig.Http;
 import dev.rollcall.system.rig.Load;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Relay;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.awaitility.core.ThrowingRunnable;
@@ -66,7 +68,7 @@ class TeamsTest {
         """
         teams:
           %s: {services: [web, "web-*"], paths: [/api/web]}
-          %s: {services: [shop], hosts: [shop.test, idle.test]}
+          %s: {services: [shop], hosts: [shop.test, idle.test], auth: [sso]}
         registry: {replicas: 1}
         controller: {replicas: 1, env: [{name: KUBERNETES_MASTER, value: "%s"},
           {name: ROLLCALL_KUBERNETES_RELIST_INTERVAL, value: 15s}]}
@@ -205,6 +207,50 @@ class TeamsTest {
     assertThat(servedBy("/api/web", "Host", "shop.test")).containsOnly("vm");
     assertThat(servedBy("/api/web", "Host", "shop.localhost")).containsOnly("vm");
     Load.once(release.gateway + "/api/web", "Host", "idle.test").expect(404);
+  }
+
+  @Test
+  @Order(5)
+  void aTeamSetsItsOwnPolicyAndAsksOnlyALoginServiceThatItMayAndItsAuthNeverLapses() {
+    String spec =
+        """
+        {service: shop, auth: {service: %s, path: /, responseHeaders: [X-User]}, balance: Cookie, slowStart: 1,
+         retry: {tries: 2, statuses: [503], onTimeout: true}, rateLimit: {perSecond: 100, header: Key},
+         cors: {origins: ['*']}, ejection: false}\
+        """;
+    Supplier<Http.Reply> call =
+        () -> new Http(release.gateway).get("/shop/", "Origin", "https://a.test");
+    teamB.apply(
+        route("guard", spec.formatted("web")) + route("vandal", "{service: web, auth: {}}"));
+    eventually(() -> assertThat(call.get().expect(503).body()).contains("invalid-auth"));
+    eventually(
+        () ->
+            assertThat(accepted(teamB, "serviceroute/guard"))
+                .contains("may not use the service web for auth"));
+    Load.once(release.gateway + "/web/").expect(200);
+
+    teamB.apply(route("guard", spec.formatted("sso")));
+    eventually(() -> assertThat(call.get().expect(503).body()).contains("no-login"));
+    api.register("sso", vm, "'host': '" + node + "'");
+    eventually(
+        () ->
+            assertThat(call.get().expect(200).headers().map())
+                .containsKeys("Set-Cookie", "Access-Control-Allow-Origin"));
+    assertThat(api.traffic("shop").toString())
+        .contains("at most 2 tries", "100 a second", "slow start", "ejects no");
+
+    String binding =
+        "rolebinding/"
+            + teamB.kubectl("get", "rolebindings", "-o", "jsonpath={.items[0].metadata.name}");
+    String role = teamB.get(binding).path("subjects").toString();
+    teamB.kubectl("patch", binding, "--type=merge", "-p", "{\"subjects\": []}");
+    try {
+      eventually(() -> assertThat(call.get().expect(503).body()).contains("invalid-auth"));
+    } finally {
+      teamB.kubectl("patch", binding, "--type=merge", "-p", "{\"subjects\": " + role + "}");
+    }
+    teamB.kubectl("delete", "serviceroute/guard", "serviceroute/vandal");
+    eventually(() -> assertThat(call.get().expect(200).header("Set-Cookie")).isNull());
   }
 
   @Test

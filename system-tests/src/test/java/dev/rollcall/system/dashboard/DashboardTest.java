@@ -142,6 +142,26 @@ class DashboardTest {
 
   @Test
   @Order(2)
+  void aCardGivesFailedTriesAndAnEjectionWithItsCounts() {
+    try (Backend well = new Backend("well")) {
+      stack.api.register("failing", "refusing", Project.freePort());
+      stack.api.settle();
+      stack.gateway.fresh("/failing/").expect(502);
+      open("service=failing");
+      browser.awaitText(card("refusing"), "routes to it", "connection refused (1)");
+
+      stack.api.register("failing", well);
+      stack.api.settle();
+      stack.gateway.servedBy("/failing/");
+
+      browser.awaitText(card("refusing"), "ejected", "tries failed while other instances answered");
+      browser.awaitText("#changes", "refusing ejected");
+      browser.screenshot("ejected");
+    }
+  }
+
+  @Test
+  @Order(2)
   void healthMaintenanceRoutesAndRequestsAreShown() {
     try (Backend sick = new Backend("sick");
         Backend well = new Backend("well")) {

@@ -8,6 +8,7 @@ import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.CommandLine;
 import dev.rollcall.system.rig.Etcd;
 import dev.rollcall.system.rig.Gateway;
+import dev.rollcall.system.rig.Login;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Resources;
 import dev.rollcall.system.rig.Server;
@@ -74,6 +75,25 @@ class PoolsTest {
         () ->
             assertThat(rollcall.expect(0, "why shop a"))
                 .contains("(pool public) is up to date", "outside: /buy; in the pool public"));
+  }
+
+  @Test
+  void aPoolAsksALoginServiceThatItDoesNotExposeAndHoldsUpItsDrain() {
+    try (Login login = new Login()) {
+      api.register("web-pay", backend);
+      api.register("login", "a", login.port());
+      stack.enforce("web-pay", "{service: web-pay, auth: {service: login, path: /check}}");
+
+      outside.fresh("/web-pay/", "Authorization", "alice").expect(200);
+      outside.fresh("/login/check", "Authorization", "alice").expect(404);
+      outside.process().freeze();
+      try {
+        assertThat(api.delete(Api.path("login", "a") + "?wait=2s").expect(202).body())
+            .contains("public");
+      } finally {
+        outside.process().thaw();
+      }
+    }
   }
 
   @Test

@@ -4,12 +4,14 @@ import static dev.rollcall.system.rig.Waits.eventually;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Child;
 import dev.rollcall.system.rig.Etcd;
 import dev.rollcall.system.rig.GrpcBackend;
+import dev.rollcall.system.rig.Login;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Shell;
 import dev.rollcall.system.rig.Stack;
@@ -150,11 +152,75 @@ class GrpcTest {
     assertThatThrownBy(() -> client("unheard-of").check(WHOLE))
         .hasMessageStartingWith("UNIMPLEMENTED: No route");
     assertThatThrownBy(() -> client("gone").check(WHOLE))
-        .hasMessage("UNAVAILABLE: No instance answered the gateway.");
+        .hasMessage(
+            "UNAVAILABLE: No instance answered the gateway. The last instance that was tried"
+                + " refused the connection, or its TLS failed.");
     eventually(
         () ->
             stack.controller.metric(
                 "rollcall_gateway_requests_total{code=\"503\",service=\"gone\",version=\"v7\"}"));
+  }
+
+  @Test
+  void anInstanceGetsTheCallersAuthorityAndIsEjectedIfItsCallsFail() {
+    GrpcBackend well = start("ailing", "well");
+    start("ailing", "sick").fail();
+    api.settle();
+    var client = client("ailing");
+
+    eventually(
+        () -> {
+          var unused = catchThrowable(() -> client.check(WHOLE));
+          assertThat(api.instance("ailing", "sick").at("/ejection/cause").asString())
+              .isEqualTo("gRPC status 13");
+        });
+
+    assertThat(well.authority()).isEqualTo("ailing.localhost");
+  }
+
+  @Test
+  void aCheckCanAskAnotherPortAboutOneService() {
+    GrpcBackend management = start("management", "a");
+    management.report("", ServingStatus.NOT_SERVING);
+    management.report("shop.v1.Payments", ServingStatus.SERVING);
+
+    api.register(
+        "managed",
+        "a",
+        Project.freePort(),
+        GRPC,
+        "'healthCheck': {'type': 'grpc', 'service': 'shop.v1.Payments', 'port': "
+            + management.port()
+            + "}");
+
+    eventually(() -> assertThat(api.ids("managed")).containsExactly("a"));
+  }
+
+  @Test
+  void authAndRateLimitsGiveGrpcStatuses() {
+    GrpcBackend guarded = start("grpc-guarded", "a");
+    try (Login login = new Login()) {
+      api.register("grpc-login", "a", login.port());
+      stack.enforce(
+          "grpc-guarded",
+          "{service: grpc-guarded, auth: {service: grpc-login, path: /, responseHeaders: X-User},"
+              + " rateLimit: {perSecond: 1, burst: 5}}");
+      var client = client("grpc-guarded");
+      Metadata token = new Metadata();
+      token.put(Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER), "alice");
+
+      assertThatThrownBy(() -> client.check(WHOLE)).hasMessageStartingWith("UNAUTHENTICATED");
+      client.withInterceptors(MetadataUtils.newAttachHeadersInterceptor(token)).check(WHOLE);
+      api.delete(Api.path("grpc-login", "a") + "?wait=50s").expect(200);
+      assertThatThrownBy(() -> client.check(WHOLE))
+          .hasMessageStartingWith("UNAVAILABLE: The login service");
+      eventually(
+          () ->
+              assertThatThrownBy(() -> client.check(WHOLE))
+                  .hasMessageStartingWith("RESOURCE_EXHAUSTED"));
+      assertThat(guarded.calls()).isOne();
+      assertThat(guarded.authority()).isEqualTo("grpc-guarded.localhost");
+    }
   }
 
   @Test

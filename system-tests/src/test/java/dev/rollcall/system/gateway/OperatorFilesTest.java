@@ -22,7 +22,7 @@ import reactor.netty.http.server.HttpServer;
 
 /** The operator's nginx lines and certificates. */
 class OperatorFilesTest {
-  private static final Path EXAMPLES = Project.ROOT.resolve("examples/gateway");
+  private static final Path EXTRAS = Project.ROOT.resolve("system-tests/src/test/resources/extra");
 
   private final Stack stack = Stack.shared();
   private final Path folder = Project.folder("operator");
@@ -30,7 +30,7 @@ class OperatorFilesTest {
   @AutoClose private final Backend one = new Backend("one");
 
   @Test
-  void theExamplesLimitCallersAnswerPreflightsAndAskAboutEachRequest() {
+  void filesCanLimitCallersAnswerPreflightsAndAskAboutEachRequest() {
     DisposableServer auth =
         HttpServer.create()
             .host("127.0.0.1")
@@ -45,7 +45,7 @@ class OperatorFilesTest {
     for (String file : List.of("http/rate-limit.conf", "server/cors.conf", "server/auth.conf")) {
       Project.write(
           folder.resolve(file),
-          Project.read(EXAMPLES.resolve(file))
+          Project.read(EXTRAS.resolve(file))
               .replace("4180", String.valueOf(auth.port()))
               .replace("100r/s", "1r/m")
               .replace("=200", "=10"));
@@ -86,6 +86,18 @@ class OperatorFilesTest {
       assertThat(gateway.status().path("leftOut").asInt()).isZero();
     } finally {
       auth.disposeNow();
+    }
+  }
+
+  @Test
+  void theExamplesLoadAndHideNoHeaderOfTheGatewaysOwn() {
+    stack.api.register("hardened", one);
+    try (Gateway gateway =
+        new Gateway(
+                stack.upstreams, Map.of("GATEWAY_EXTRA_DIR", Project.ROOT + "/examples/gateway"))
+            .caughtUpWith(stack)) {
+      assertThat(gateway.get("/hardened/").expect(200).headers().map())
+          .containsKeys("Strict-Transport-Security", "X-Request-Id");
     }
   }
 

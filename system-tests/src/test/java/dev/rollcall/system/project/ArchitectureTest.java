@@ -213,6 +213,17 @@ class ArchitectureTest {
   }
 
   @Test
+  void theRuleForEjectionDoesNoInputOrOutput() {
+    noClasses()
+        .that()
+        .haveNameMatching(".*ejection\\.(Outliers|Tally|Sample)(\\$.*)?")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("reactor..", "org.slf4j..", "..core.time")
+        .check(PRODUCT);
+  }
+
+  @Test
   void theClientNeedsOnlyTheJsonLibraryInItsJar() {
     classes()
         .that()

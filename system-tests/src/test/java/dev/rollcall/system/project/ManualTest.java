@@ -17,6 +17,7 @@ class ManualTest {
   private static final List<String> FOR_TESTS =
       List.of(
           "rollcall.loops.bound",
+          "rollcall.ejection.first-length",
           "rollcall.eureka.bridge.interval",
           "rollcall.eureka.bridge.ttl",
           "rollcall.kubernetes.export-retention",

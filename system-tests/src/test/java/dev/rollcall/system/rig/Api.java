@@ -56,6 +56,14 @@ public final class Api extends Http {
         .toList();
   }
 
+  public JsonNode instance(String service, String id) {
+    return get(path(service, id)).expect(200).json();
+  }
+
+  public JsonNode traffic(String service) {
+    return get("/v1/services/" + service + "/traffic").expect(200).json();
+  }
+
   /** The ids of a service's instances that are kept, routable or not. */
   public List<String> kept(String service) {
     return get("/v1/services/" + service + "/instances?status=any")
@@ -70,6 +78,12 @@ public final class Api extends Http {
 
   public List<JsonNode> events(String query) {
     return get("/v1/events?" + query).expect(200).json().path("events").valueStream().toList();
+  }
+
+  public List<JsonNode> events(String query, String kind) {
+    return events(query).stream()
+        .filter(each -> each.path("kind").asString().equals(kind))
+        .toList();
   }
 
   /** Events as their kind and any actor, oldest first. */

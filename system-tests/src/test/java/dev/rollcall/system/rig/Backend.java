@@ -25,6 +25,7 @@ public final class Backend implements AutoCloseable {
   private final AtomicInteger probes = new AtomicInteger();
   private final Sinks.Empty<Void> released = Sinks.empty();
   private volatile int healthStatus = 200;
+  private volatile int status = 200;
   private volatile boolean frozen;
   private volatile Consumer<String> listener = uri -> {};
 
@@ -66,6 +67,11 @@ public final class Backend implements AutoCloseable {
   /** With 0, /ready never answers. */
   public void answerHealthWith(int status) {
     healthStatus = status;
+  }
+
+  /** Its health check still passes. */
+  public void answerWith(int next) {
+    status = next;
   }
 
   /** Like a frozen process, it goes on accepting connections and answers nothing. */
@@ -118,6 +124,10 @@ public final class Backend implements AutoCloseable {
               Flux.just("first\n").concatWith(released.asMono().thenReturn("last\n")));
       case "/redirect" ->
           response.status(302).header("Location", request.requestHeaders().get("To")).send();
+      case "/header" -> {
+        String[] header = request.requestHeaders().get("Answer-With").split(": ", 2);
+        yield response.header(header[0], header[1]).send();
+      }
       case "/echo" ->
           response
               .header("Echo", request.requestHeaders().get("Authorization", ""))
@@ -130,6 +140,7 @@ public final class Backend implements AutoCloseable {
               .then()
               .then(
                   response
+                      .status(status)
                       .header("Content-Type", "application/json")
                       .sendString(Mono.just(describe(request)))
                       .then());

@@ -20,6 +20,8 @@ public final class GrpcBackend implements AutoCloseable, ServerInterceptor {
       Metadata.Key.of("x-request-id", Metadata.ASCII_STRING_MARSHALLER);
 
   private final HealthStatusManager health = new HealthStatusManager();
+  private volatile boolean failing;
+  private volatile String authority;
   private final AtomicInteger calls = new AtomicInteger();
   private final io.grpc.Server server =
       unchecked(
@@ -38,6 +40,16 @@ public final class GrpcBackend implements AutoCloseable, ServerInterceptor {
     return calls.get();
   }
 
+  /** Of the last call that came through a gateway. */
+  public String authority() {
+    return authority;
+  }
+
+  /** From now on, calls through a gateway end with INTERNAL. */
+  public void fail() {
+    failing = true;
+  }
+
   public void report(String subject, ServingStatus status) {
     health.setStatus(subject, status);
   }
@@ -47,6 +59,11 @@ public final class GrpcBackend implements AutoCloseable, ServerInterceptor {
       ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
     if (headers.containsKey(REQUEST_ID)) {
       calls.incrementAndGet();
+      authority = call.getAuthority();
+      if (failing) {
+        call.close(io.grpc.Status.INTERNAL, new Metadata());
+        return new ServerCall.Listener<>() {};
+      }
     }
     return next.startCall(call, headers);
   }

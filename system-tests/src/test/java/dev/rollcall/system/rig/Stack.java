@@ -90,6 +90,14 @@ public final class Stack implements AutoCloseable {
     Project.write(routes.resolve(name + ".yaml"), Resources.route(name, spec));
   }
 
+  /** Writes a route file, and waits until every gateway has the route. */
+  public void enforce(String name, String spec) {
+    int before = api.events("id=" + name, "route").size();
+    declare(name, spec);
+    eventually(() -> assertThat(api.events("id=" + name, "route")).hasSizeGreaterThan(before));
+    api.settle();
+  }
+
   public String file() {
     return Project.read(upstreams.resolve("rollcall.conf"));
   }

@@ -31,12 +31,24 @@ class GatewayFileTest {
         "newest",
         "{service: newest, balance: ClientAddressHash, rewriteRedirects: true, split: [{version:"
             + " v1, percent: 100}], pins: [{cookie: a, equals: b, version: v2}]}");
+    stack.api.register("newest-guarded", backend);
+    stack.api.register("newest-policy", backend);
+    stack.declare(
+        "newest-guarded",
+        "{service: newest-guarded, auth: {service: newest-policy, path: /, responseHeaders:"
+            + " X-User}}");
+    stack.enforce(
+        "newest-policy",
+        "{service: newest-policy, balance: Cookie, retry: {tries: 2}, cors: {origins: '*'},"
+            + " rateLimit: {perSecond: 9, header: Key}}");
     eventually(() -> assertThat(stack.file()).contains(".pin0.newest", "grpcs://", "syslog:"));
 
     try (Gateway released =
         new Gateway(Released.root(), stack.upstreams, Map.of()).caughtUpWith(stack)) {
       released.fresh("/newest/").expect(503);
       released.fresh("/newest/", "Cookie", "a=b").expect(200);
+      released.fresh("/newest-policy/").expect(200);
+      assertThat(released.fresh("/newest-guarded/").expect(503).body()).contains("refused-auth");
     }
   }
 }
