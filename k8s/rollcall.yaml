@@ -35,9 +35,37 @@ spec:
         properties:
           spec:
             properties:
+              auth:
+                description: A login service to ask about each request.
+                properties:
+                  path:
+                    type: string
+                  responseHeaders:
+                    items:
+                      type: string
+                    type: array
+                  service:
+                    type: string
+                type: object
               balance:
-                description: RoundRobin, LeastConnections or ClientAddressHash.
+                description: RoundRobin, LeastConnections, ClientAddressHash or Cookie.
                 type: string
+              cors:
+                description: Which other sites' pages may call it.
+                properties:
+                  credentials:
+                    type: boolean
+                  origins:
+                    items:
+                      type: string
+                    type: array
+                required:
+                - origins
+                type: object
+              ejection:
+                description: Whether to eject instances that fail. Only for a service's
+                  defaults.
+                type: boolean
               hosts:
                 description: The host names to match. With neither hosts nor paths,
                   the route holds its service's defaults.
@@ -89,6 +117,42 @@ spec:
               preferZone:
                 description: The zone to use while it has instances.
                 type: string
+              rateLimit:
+                description: How many requests each gateway lets through.
+                properties:
+                  burst:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    x-kubernetes-int-or-string: true
+                  header:
+                    type: string
+                  perSecond:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    x-kubernetes-int-or-string: true
+                required:
+                - perSecond
+                type: object
+              retry:
+                description: When a request goes on to another instance.
+                properties:
+                  onTimeout:
+                    type: boolean
+                  statuses:
+                    items:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      x-kubernetes-int-or-string: true
+                    type: array
+                  tries:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    x-kubernetes-int-or-string: true
+                type: object
               rewriteRedirects:
                 description: Whether to put a stripped prefix back on an instance's
                   redirects.
@@ -96,6 +160,13 @@ spec:
               service:
                 description: The registered service that gets the requests.
                 type: string
+              slowStart:
+                anyOf:
+                - type: integer
+                - type: string
+                description: How long a new instance takes to get its full share,
+                  such as 30s. Only for a service's defaults.
+                x-kubernetes-int-or-string: true
               split:
                 description: Each version's share of the requests. They add up to
                   100.
@@ -232,6 +303,15 @@ spec:
                           - type: string
                           x-kubernetes-int-or-string: true
                         path:
+                          type: string
+                        port:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          description: If it is not the instance's own.
+                          x-kubernetes-int-or-string: true
+                        service:
+                          description: For grpc, the service to ask about.
                           type: string
                         threshold:
                           anyOf:
@@ -677,6 +757,8 @@ data:
   
     reload() {
       retry_at_tick=0
+      # Some of the operator's lines are repeated, and a file that theirs include may have changed unseen.
+      [ ! -s has-includes.conf ] || write_includes <in-force
       hand_over "$master" || retry_at_tick=$((ticks + 100))
     }
   
@@ -957,6 +1039,8 @@ data:
     #   server-PORT.conf                the lines for that server
     #   inherited-PORT-DIRECTIVE.conf   for a location that has such a line of its own
     #   may-ask-PORT.conf               empty if a route's auth would switch off the operator's
+    #   few-tries-PORT.conf             the tries for a PUT or DELETE; empty if the operator limits tries
+    #   has-includes.conf               not empty if the operator's files include others
     #   operator-relayed.conf           the servers' timeouts, limits and TLS towards instances
   
     # Splits a file into statements as nginx does, and acts on those outside any block.
@@ -965,7 +1049,7 @@ data:
         line = open line
         open = ""
         while (sub(/^[ \t\r\n]+/, "", line) >= 0 && line != "" && line !~ /^#/) {
-          if (!match(line, /^("([^"\\]|\\.)*"|'([^'\\]|\\.)*'|[;{}]|([$][{]|[^ \t\r\n;{}"'])([$][{]|[^ \t\r\n;{])*)/)) {
+          if (!match(line, /^("([^"\\]|\\.)*"|'([^'\\]|\\.)*'|[;{}]|([$][{]|[^ \t\r\n;{}"'])([$][{]|\\.|[^ \t\r\n;{\\])*)/)) {
             open = line "\n"
             break
           }
@@ -987,14 +1071,14 @@ data:
     }
   
     function note(level, directive, argument, statement, nesting) {
+      setting[level, directive] = tolower(argument)
       if (directive == "include" && nesting < 8) {
         # The shell expands a pattern, and nothing else.
-        gsub(/[^A-Za-z0-9*?]/, "\\\\&", argument)
+        gsub(/[^][A-Za-z0-9*?!-]/, "\\\\&", argument)
+        nested = "# Yes.\n"
         scan("awk 1 " argument " 2>/dev/null </dev/null", level, nesting + 1)
       } else if (index(" " lists " ", " " directive " ")) {
         add(level, directive, tolower(argument), statement)
-      } else if (directive ~ /^(auth_request|proxy_intercept_errors|limit_req_dry_run)$/) {
-        setting[level, directive] = tolower(argument)
       } else if (level == "server" && directive ~ /^(proxy|grpc|client|large_client|send|merge)_/ && directive !~ /_(set|ignore_headers|cache|store|intercept|cookie|redirect)/) {
         print statement >"next-operator-relayed.conf"
       }
@@ -1021,7 +1105,7 @@ data:
       if (port != "default") return levels[i] == "http"
       if (levels[i] == "server") return 1
       if (directives[i] !~ /_set_header$/) return !(("server", directives[i]) in overrides)
-      return !(("server", directives[i], names[i] == ":authority" ? "host" : names[i]) in sets)
+      return !(("server", directives[i], names[i]) in sets || (names[i] == ":authority" && ("server", directives[i], "host") in sets))
     }
   
     # Many servers read "_" in a name as "-", so a caller could pass a header off as the gateway's.
@@ -1048,14 +1132,16 @@ data:
           line = directives[i] ~ /_set_header$/ && names[i] ~ /^[-a-z0-9_]+$/ ? other_spellings(port, directives[i], "", names[i]) : ""
           after = after line
           if (port == "export" && level == 1) printf "%s", line >>"next-operator-http.conf"
-          # A location sets these two itself, and would enforce a limit that is only on trial.
+          # A location sets the first two itself. Beside its own, nginx would refuse an "off", and enforce a dry run.
           if (directives[i] == "proxy_set_header" && names[i] ~ /^(upgrade|connection)$/) continue
+          if (directives[i] == "proxy_cookie_path" && names[i] == "off") continue
           if (directives[i] == "limit_req" && is_on(port, "limit_req_dry_run")) continue
           inherited[directives[i]] = inherited[directives[i]] statements[i] "\n" line
         }
       }
       write("server-" port, before (port == "default" ? includes : "") after)
       for (i = split(lists, kinds, " "); i; i--) write("inherited-" port "-" kinds[i], inherited[kinds[i]])
+      write("few-tries-" port, is_on(port, "proxy_next_upstream_tries") ? "" : "proxy_next_upstream_tries 3;\n")
       write("may-ask-" port, is_on(port, "auth_request") ? "" : "set $rollcall_may_ask 1;\n")
     }
   
@@ -1070,6 +1156,7 @@ data:
       printf "" >"next-operator-relayed.conf"
       scan("cat headers.conf", "http")
       scan("cat answers.conf", "own")
+      nested = ""
       # nginx sets these itself.
       for (i = split("content-length transfer-encoding", own, " "); i; i--) {
         add("http", "proxy_set_header", own[i], "")
@@ -1086,6 +1173,7 @@ data:
     END {
       write_server("default")
       write_server("export")
+      write("has-includes", nested)
       print "map \"\" $rollcall_checks_access { default " (is_on("default", "auth_request") ? "true" : "false") "; }" >>"next-operator-http.conf"
     }
   json-log.conf: |
@@ -2294,7 +2382,7 @@ spec:
   template:
     metadata:
       labels: {"app.kubernetes.io/component":"gateway","app.kubernetes.io/instance":"rollcall","app.kubernetes.io/name":"rollcall"}
-      annotations: {"rollcall.dev/base-checksum":"d8de11e7c2f7c053214c7a3a30dd066694134c94f8981735fdbb47291c733e4b"}
+      annotations: {"rollcall.dev/base-checksum":"d5a68cc3ab9a0bd2645326c8541b58957a346108ed56d6ab783ad616ea598561"}
     spec:
       automountServiceAccountToken: false
       containers:

@@ -33,9 +33,37 @@ spec:
         properties:
           spec:
             properties:
+              auth:
+                description: A login service to ask about each request.
+                properties:
+                  path:
+                    type: string
+                  responseHeaders:
+                    items:
+                      type: string
+                    type: array
+                  service:
+                    type: string
+                type: object
               balance:
-                description: RoundRobin, LeastConnections or ClientAddressHash.
+                description: RoundRobin, LeastConnections, ClientAddressHash or Cookie.
                 type: string
+              cors:
+                description: Which other sites' pages may call it.
+                properties:
+                  credentials:
+                    type: boolean
+                  origins:
+                    items:
+                      type: string
+                    type: array
+                required:
+                - origins
+                type: object
+              ejection:
+                description: Whether to eject instances that fail. Only for a service's
+                  defaults.
+                type: boolean
               hosts:
                 description: The host names to match. With neither hosts nor paths,
                   the route holds its service's defaults.
@@ -87,6 +115,42 @@ spec:
               preferZone:
                 description: The zone to use while it has instances.
                 type: string
+              rateLimit:
+                description: How many requests each gateway lets through.
+                properties:
+                  burst:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    x-kubernetes-int-or-string: true
+                  header:
+                    type: string
+                  perSecond:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    x-kubernetes-int-or-string: true
+                required:
+                - perSecond
+                type: object
+              retry:
+                description: When a request goes on to another instance.
+                properties:
+                  onTimeout:
+                    type: boolean
+                  statuses:
+                    items:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      x-kubernetes-int-or-string: true
+                    type: array
+                  tries:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    x-kubernetes-int-or-string: true
+                type: object
               rewriteRedirects:
                 description: Whether to put a stripped prefix back on an instance's
                   redirects.
@@ -94,6 +158,13 @@ spec:
               service:
                 description: The registered service that gets the requests.
                 type: string
+              slowStart:
+                anyOf:
+                - type: integer
+                - type: string
+                description: How long a new instance takes to get its full share,
+                  such as 30s. Only for a service's defaults.
+                x-kubernetes-int-or-string: true
               split:
                 description: Each version's share of the requests. They add up to
                   100.

@@ -46,6 +46,15 @@ spec:
                           x-kubernetes-int-or-string: true
                         path:
                           type: string
+                        port:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          description: If it is not the instance's own.
+                          x-kubernetes-int-or-string: true
+                        service:
+                          description: For grpc, the service to ask about.
+                          type: string
                         threshold:
                           anyOf:
                           - type: integer

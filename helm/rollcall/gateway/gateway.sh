@@ -31,6 +31,8 @@ accepted() { (become_nginx -t -q); }
 
 reload() {
   retry_at_tick=0
+  # Some of the operator's lines are repeated, and a file that theirs include may have changed unseen.
+  [ ! -s has-includes.conf ] || write_includes <in-force
   hand_over "$master" || retry_at_tick=$((ticks + 100))
 }
 

@@ -5,6 +5,8 @@
 #   server-PORT.conf                the lines for that server
 #   inherited-PORT-DIRECTIVE.conf   for a location that has such a line of its own
 #   may-ask-PORT.conf               empty if a route's auth would switch off the operator's
+#   few-tries-PORT.conf             the tries for a PUT or DELETE; empty if the operator limits tries
+#   has-includes.conf               not empty if the operator's files include others
 #   operator-relayed.conf           the servers' timeouts, limits and TLS towards instances
 
 # Splits a file into statements as nginx does, and acts on those outside any block.
@@ -13,7 +15,7 @@ function scan(command, level, nesting,    line, token, word, count, text, depth,
     line = open line
     open = ""
     while (sub(/^[ \t\r\n]+/, "", line) >= 0 && line != "" && line !~ /^#/) {
-      if (!match(line, /^("([^"\\]|\\.)*"|'([^'\\]|\\.)*'|[;{}]|([$][{]|[^ \t\r\n;{}"'])([$][{]|[^ \t\r\n;{])*)/)) {
+      if (!match(line, /^("([^"\\]|\\.)*"|'([^'\\]|\\.)*'|[;{}]|([$][{]|[^ \t\r\n;{}"'])([$][{]|\\.|[^ \t\r\n;{\\])*)/)) {
         open = line "\n"
         break
       }
@@ -35,14 +37,14 @@ function scan(command, level, nesting,    line, token, word, count, text, depth,
 }
 
 function note(level, directive, argument, statement, nesting) {
+  setting[level, directive] = tolower(argument)
   if (directive == "include" && nesting < 8) {
     # The shell expands a pattern, and nothing else.
-    gsub(/[^A-Za-z0-9*?]/, "\\\\&", argument)
+    gsub(/[^][A-Za-z0-9*?!-]/, "\\\\&", argument)
+    nested = "# Yes.\n"
     scan("awk 1 " argument " 2>/dev/null </dev/null", level, nesting + 1)
   } else if (index(" " lists " ", " " directive " ")) {
     add(level, directive, tolower(argument), statement)
-  } else if (directive ~ /^(auth_request|proxy_intercept_errors|limit_req_dry_run)$/) {
-    setting[level, directive] = tolower(argument)
   } else if (level == "server" && directive ~ /^(proxy|grpc|client|large_client|send|merge)_/ && directive !~ /_(set|ignore_headers|cache|store|intercept|cookie|redirect)/) {
     print statement >"next-operator-relayed.conf"
   }
@@ -69,7 +71,7 @@ function holds(port, i) {
   if (port != "default") return levels[i] == "http"
   if (levels[i] == "server") return 1
   if (directives[i] !~ /_set_header$/) return !(("server", directives[i]) in overrides)
-  return !(("server", directives[i], names[i] == ":authority" ? "host" : names[i]) in sets)
+  return !(("server", directives[i], names[i]) in sets || (names[i] == ":authority" && ("server", directives[i], "host") in sets))
 }
 
 # Many servers read "_" in a name as "-", so a caller could pass a header off as the gateway's.
@@ -96,14 +98,16 @@ function write_server(port,    level, order, kinds, i, line, before, after, inhe
       line = directives[i] ~ /_set_header$/ && names[i] ~ /^[-a-z0-9_]+$/ ? other_spellings(port, directives[i], "", names[i]) : ""
       after = after line
       if (port == "export" && level == 1) printf "%s", line >>"next-operator-http.conf"
-      # A location sets these two itself, and would enforce a limit that is only on trial.
+      # A location sets the first two itself. Beside its own, nginx would refuse an "off", and enforce a dry run.
       if (directives[i] == "proxy_set_header" && names[i] ~ /^(upgrade|connection)$/) continue
+      if (directives[i] == "proxy_cookie_path" && names[i] == "off") continue
       if (directives[i] == "limit_req" && is_on(port, "limit_req_dry_run")) continue
       inherited[directives[i]] = inherited[directives[i]] statements[i] "\n" line
     }
   }
   write("server-" port, before (port == "default" ? includes : "") after)
   for (i = split(lists, kinds, " "); i; i--) write("inherited-" port "-" kinds[i], inherited[kinds[i]])
+  write("few-tries-" port, is_on(port, "proxy_next_upstream_tries") ? "" : "proxy_next_upstream_tries 3;\n")
   write("may-ask-" port, is_on(port, "auth_request") ? "" : "set $rollcall_may_ask 1;\n")
 }
 
@@ -118,6 +122,7 @@ BEGIN {
   printf "" >"next-operator-relayed.conf"
   scan("cat headers.conf", "http")
   scan("cat answers.conf", "own")
+  nested = ""
   # nginx sets these itself.
   for (i = split("content-length transfer-encoding", own, " "); i; i--) {
     add("http", "proxy_set_header", own[i], "")
@@ -134,5 +139,6 @@ $1 == "server" {
 END {
   write_server("default")
   write_server("export")
+  write("has-includes", nested)
   print "map \"\" $rollcall_checks_access { default " (is_on("default", "auth_request") ? "true" : "false") "; }" >>"next-operator-http.conf"
 }

@@ -3,6 +3,7 @@ package dev.rollcall.controller.ejection;
 import static java.time.Duration.ofMillis;
 
 import dev.rollcall.controller.nginx.GatewaySettings;
+import dev.rollcall.controller.platform.Installation;
 import dev.rollcall.controller.platform.RouteSource;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Instance;
@@ -42,6 +43,7 @@ public final class Ejector implements Looping {
 
   Ejector(
       EjectionSettings timing,
+      Installation installation,
       Catalog catalog,
       Registry registry,
       RouteSource routes,
@@ -49,7 +51,7 @@ public final class Ejector implements Looping {
       Leadership leadership,
       SteadyClock clock,
       Stamps stamps) {
-    this.outliers = new Outliers(timing.firstLength());
+    this.outliers = new Outliers(timing.firstLength(), installation::name);
     this.catalog = catalog;
     this.registry = registry;
     this.routes = routes;

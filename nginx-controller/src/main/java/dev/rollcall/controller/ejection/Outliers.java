@@ -15,13 +15,13 @@ import dev.rollcall.core.routes.Policy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Decides which instances to eject. Does no input or output itself. */
@@ -45,11 +45,15 @@ final class Outliers {
   private final Map<InstanceKey, Tally> tallies = new HashMap<>();
   private final Set<InstanceKey> suspects = new HashSet<>();
   private final Map<InstanceKey, Past> past = new HashMap<>();
+  private final Set<String> withEjections = new HashSet<>();
   private final Duration firstLength;
+  private final Supplier<String> installation;
+  private Services seen = Services.NONE;
   private Instant forgottenAt = Instant.EPOCH;
 
-  Outliers(Duration firstLength) {
+  Outliers(Duration firstLength, Supplier<String> installation) {
     this.firstLength = firstLength;
+    this.installation = installation;
   }
 
   synchronized void note(InstanceKey key, Sample sample) {
@@ -74,11 +78,17 @@ final class Outliers {
   synchronized List<Service> inQuestion(Services services, Instant now) {
     forget(now);
     suspects.removeIf(key -> sickness(key, now).isEmpty());
-    return Stream.concat(
-            suspects.stream(),
-            past.keySet().stream()
-                .filter(key -> services.instance(key).filter(this::isOwn).isPresent()))
-        .map(InstanceKey::service)
+    for (String name : services.changedSince(seen)) {
+      withEjections.remove(name);
+      if (services
+          .named(name)
+          .filter(found -> found.instances().stream().anyMatch(this::isOwn))
+          .isPresent()) {
+        withEjections.add(name);
+      }
+    }
+    seen = services;
+    return Stream.concat(suspects.stream().map(InstanceKey::service), withEjections.stream())
         .distinct()
         .flatMap(name -> services.named(name).stream())
         .toList();
@@ -119,18 +129,16 @@ final class Outliers {
 
   /** Those that have been failing while a sibling that is well has answered, the worst first. */
   private List<Instance> outliers(Service service, Instant now) {
-    Instant lastGoodAnswer =
+    List<Tally> well =
         service.behindGateway().stream()
             .map(each -> tally(each.key()))
             .filter(Tally::isWell)
-            .map(Tally::lastSuccess)
-            .max(Comparator.naturalOrder())
-            .orElse(Instant.MIN);
+            .toList();
     return service.behindGateway().stream()
         .filter(
             each ->
                 sickness(each.key(), now)
-                    .filter(streak -> streak.began().isBefore(lastGoodAnswer))
+                    .filter(streak -> well.stream().anyMatch(sibling -> sibling.outdid(streak)))
                     .filter(streak -> !now.isBefore(streak.first().ended().plus(PATIENCE)))
                     .isPresent())
         .sorted(comparing(each -> -tally(each.key()).share()))
@@ -147,13 +155,14 @@ final class Outliers {
         last == null
             ? firstLength
             : Comparators.min(last.mark().length().multipliedBy(2), MAX_LENGTH);
-    return new Ejection(timeOfDay, length, streak.failures(), streak.tries(), streak.cause());
+    return new Ejection(
+        timeOfDay, length, streak.failures(), streak.tries(), streak.cause(), installation.get());
   }
 
   /** Another installation may have other routes, so each ends only its own ejections early. */
   private boolean isOwn(Instance instance) {
-    Past last = past.get(instance.key());
-    return last != null && last.mark().equals(instance.ejection());
+    Ejection mark = instance.ejection();
+    return mark != null && mark.installation().equals(installation.get());
   }
 
   private Tally tally(InstanceKey key) {

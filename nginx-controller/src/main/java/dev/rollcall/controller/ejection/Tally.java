@@ -9,10 +9,17 @@ import java.util.Optional;
  * works at any rate of requests.
  *
  * @param share of failures, in a moving average over about 20 reports
+ * @param lastUnwell when that share was last too high
  */
 record Tally(
-    double share, int grain, Instant lastSuccess, Instant lastSeen, Optional<Streak> streak) {
-  static final Tally NONE = new Tally(0, 1, Instant.MIN, Instant.MIN, Optional.empty());
+    double share,
+    int grain,
+    Instant lastUnwell,
+    Instant lastSuccess,
+    Instant lastSeen,
+    Optional<Streak> streak) {
+  static final Tally NONE =
+      new Tally(0, 1, Instant.MIN, Instant.MIN, Instant.MIN, Optional.empty());
 
   private static final int MIN_FAILURES = 5;
   private static final double REPORTS_AVERAGED = 20;
@@ -55,22 +62,21 @@ record Tally(
   }
 
   Tally after(Sample sample) {
+    boolean failed = sample.failure().isPresent();
     double kept = Math.exp(-sample.weight() / (REPORTS_AVERAGED * sample.grain()));
-    if (sample.failure().isEmpty()) {
-      return new Tally(
-          share * kept,
-          sample.grain(),
-          sample.ended(),
-          sample.ended(),
-          streak.map(open -> open.succeeded(sample)).filter(open -> open.lead() >= 0));
-    }
-    Streak open = streak.orElseGet(() -> new Streak(0, 0, 0, 0, sample.began(), sample, sample));
+    double next = share * kept + (failed ? 1 - kept : 0);
     return new Tally(
-        share * kept + 1 - kept,
+        next,
         sample.grain(),
-        lastSuccess,
+        next > MAX_SHARE_WHEN_WELL ? sample.ended() : lastUnwell,
+        failed ? lastSuccess : sample.ended(),
         sample.ended(),
-        Optional.of(open.failed(sample)));
+        failed
+            ? Optional.of(
+                streak
+                    .orElseGet(() -> new Streak(0, 0, 0, 0, sample.began(), sample, sample))
+                    .failed(sample))
+            : streak.map(open -> open.succeeded(sample)).filter(open -> open.lead() >= 0));
   }
 
   /** Its streak, if that clearly shows that most tries fail. */
@@ -81,5 +87,10 @@ record Tally(
 
   boolean isWell() {
     return share <= MAX_SHARE_WHEN_WELL && streak.filter(open -> open.lead() >= grain).isEmpty();
+  }
+
+  /** Whether this instance answered during a sibling's streak, and did not share its outage. */
+  boolean outdid(Streak other) {
+    return lastSuccess.isAfter(other.began()) && lastUnwell.isBefore(other.last().began());
   }
 }

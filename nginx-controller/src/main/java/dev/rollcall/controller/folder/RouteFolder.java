@@ -153,16 +153,18 @@ final class RouteFolder implements RouteSource, InstanceSource {
     problems = faults;
   }
 
-  /** By service, a route that names auth and has no valid version. */
+  /** By service, a route that names auth and has no valid version that does. */
   private Map<String, String> unguarded(Collection<RouteFile> files, List<Route> valid) {
-    Stream<Guard> saved =
-        routes.specs().entrySet().stream()
+    Stream<Guard> readable =
+        Stream.concat(
+                files.stream().map(file -> file.specs().row(Kind.ROUTE)), Stream.of(routes.specs()))
+            .flatMap(specs -> specs.entrySet().stream())
             .flatMap(
                 each ->
                     RouteParser.guardedService(each.getValue())
                         .map(service -> new Guard(each.getKey(), service))
                         .stream());
-    return Stream.concat(files.stream().flatMap(file -> file.guards().stream()), saved)
+    return Stream.concat(files.stream().flatMap(file -> file.guards().stream()), readable)
         .filter(guard -> !guard.isAmong(valid))
         .collect(
             toMap(

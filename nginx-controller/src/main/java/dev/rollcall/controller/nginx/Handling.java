@@ -84,9 +84,14 @@ record Handling(
 
   /** Writes its locations, each of which begins with the given lines. */
   void write(ConfigText out, Port port, Runnable preamble) {
-    write(out, port, preamble, name(), retry.tries());
+    write(
+        out,
+        port,
+        preamble,
+        name(),
+        retry.tries().map(count -> module() + "_next_upstream_tries " + count + ";"));
     if (goesByMethod()) {
-      write(out, port, preamble, name() + FEW_TRIES, Optional.of(Retry.FEW_TRIES));
+      write(out, port, preamble, name() + FEW_TRIES, Optional.of(port.fewTries()));
     }
   }
 
@@ -102,7 +107,7 @@ record Handling(
 
   /** A location makes one check, so a second takes another. */
   private void write(
-      ConfigText out, Port port, Runnable preamble, String name, Optional<Integer> tries) {
+      ConfigText out, Port port, Runnable preamble, String name, Optional<String> tries) {
     int last = Math.max(0, access.checks().size() - 1);
     for (int step = 0; step <= last; step++) {
       int index = step;
@@ -142,7 +147,7 @@ record Handling(
   }
 
   /** nginx treats both kinds of timeout alike, so the time for all tries tells them apart. */
-  private void writeTries(ConfigText out, Optional<Integer> tries) {
+  private void writeTries(ConfigText out, Optional<String> tries) {
     String module = module();
     timeout.ifPresent(
         time ->
@@ -155,7 +160,7 @@ record Handling(
               : Math.min(timeout.orElseThrow().toMillis(), RETRY_WINDOW.toMillis());
       out.line(module + "_next_upstream_timeout " + window + "ms;");
     }
-    tries.ifPresent(count -> out.line(module + "_next_upstream_tries " + count + ";"));
+    tries.ifPresent(out::line);
     if (!retry.statuses().isEmpty()) {
       out.line(
           retry.statuses().stream()

@@ -12,6 +12,7 @@ import dev.rollcall.core.routes.Route;
 import dev.rollcall.core.routes.RouteTable;
 import dev.rollcall.core.text.NamePatterns;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +21,12 @@ import java.util.stream.Stream;
 
 /** Works out the {@link Destinations} of one pool. */
 final class Planner {
+  /**
+   * As many as two checks can set. With no bound, the file would grow with the square of the
+   * routes.
+   */
+  private static final int MAX_CLAIMED = 32;
+
   private final Services services;
   private final RouteTable table;
   private final Exposure exposure;
@@ -91,13 +98,13 @@ final class Planner {
     return Destination.of(route.name().replace('/', '_'), numbered++, policy, service, handling);
   }
 
-  /** A header is spelt as the route's own checks have it, or else as another route's. */
+  /** The headers of the route's own checks come first. */
   private Access accessOf(Route route) {
-    Map<String, HeaderName> claimed = new TreeMap<>();
+    Map<String, HeaderName> claimed = new LinkedHashMap<>();
     Stream.concat(Stream.of(route), declared.getOrDefault(route.service(), List.of()).stream())
         .flatMap(each -> table.checksOf(each).stream())
         .flatMap(check -> check.responseHeaders().stream())
         .forEach(header -> claimed.putIfAbsent(header.folded(), header));
-    return new Access(table.checksOf(route), List.copyOf(claimed.values()));
+    return new Access(table.checksOf(route), claimed.values().stream().limit(MAX_CLAIMED).toList());
   }
 }

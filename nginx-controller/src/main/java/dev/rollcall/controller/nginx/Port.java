@@ -23,6 +23,11 @@ enum Port {
     return "include inherited-" + suffix + "-" + directive + "*.conf;";
   }
 
+  /** Limits the tries, unless the operator has. */
+  String fewTries() {
+    return "include few-tries-" + suffix + "*.conf;";
+  }
+
   /** Sets {@code $rollcall_may_ask}, unless a route's auth would switch off the operator's. */
   String mayAsk() {
     return "include may-ask-" + suffix + "*.conf;";

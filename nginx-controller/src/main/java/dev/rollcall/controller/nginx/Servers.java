@@ -124,6 +124,7 @@ final class Servers {
   }
 
   private void writeDeclared() {
+    traffic.ifPresent(log -> out.line(TrafficLog.KEEP_SERVICE));
     out.line("client_max_body_size 0;")
         .line("set $rollcall_service $rollcall_way_service;")
         .line(IF_REWRITTEN)

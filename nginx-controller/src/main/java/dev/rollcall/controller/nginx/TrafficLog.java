@@ -17,6 +17,10 @@ import java.util.Set;
 public record TrafficLog(
     String target, String tag, int weight, int errorWeight, Set<String> busyServices) {
 
+  /** Reading a map fixes its value, so the tries before an error page keep their service. */
+  static final String KEEP_SERVICE =
+      "if ($upstream_addr) { set $rollcall_kept $rollcall_counted; }";
+
   void write(ConfigText out) {
     out.lines(
         """

@@ -191,14 +191,14 @@ public final class TrafficListener implements Looping, AutoCloseable {
   }
 
   private void count(Line line) {
-    if (line.wasRelayed()) {
-      return;
+    if (!line.wasRelayed()) {
+      (line.isSampledApart() ? errorSampler : sampler).note(line);
+      Labeller.Labels labels = labeller.of(line);
+      busy.note(labels.service(), line, clock.instant());
+      metrics.count(labels, line);
+      poster.count(labels, line);
     }
-    (line.isSampledApart() ? errorSampler : sampler).note(line);
-    Labeller.Labels labels = labeller.of(line);
-    busy.note(labels.service(), line, clock.instant());
-    metrics.count(labels, line);
-    poster.count(labels, line);
+    // An error page relays a request after its tries.
     for (Line.Try tried : line.tries()) {
       // Lookups must still list an instance that only the gateway cannot verify.
       if (!poster.isUnverified(tried)) {

@@ -38,7 +38,7 @@ class OutliersTest {
   private final Map<String, Double> failureShares = new HashMap<>();
   private final List<String> ejected = new ArrayList<>();
   private final List<Duration> lengths = new ArrayList<>();
-  private final Outliers outliers = new Outliers(ofSeconds(30));
+  private Outliers outliers = new Outliers(ofSeconds(30), () -> "east");
   private List<Policy> ways = List.of(Policy.NONE);
   private Instant now = Instant.EPOCH;
   private double perSecond = 100;
@@ -151,13 +151,17 @@ class OutliersTest {
   }
 
   @Test
-  void turningEjectionOffEndsIt() {
+  void turningEjectionOffEndsItAlsoUnderANewLeaderButNotInAnotherInstallation() {
     have(2);
     failureShares.put("0", 1.0);
     play(ofSeconds(5));
 
     ways = List.of(policy("{'ejection': false"));
-    play(ofSeconds(20));
+    outliers = new Outliers(ofSeconds(30), () -> "west");
+    play(ofSeconds(5));
+    assertThat(service().routable()).hasSize(1);
+    outliers = new Outliers(ofSeconds(30), () -> "east");
+    play(ofSeconds(15));
 
     assertThat(ejected).hasSize(1);
     assertThat(service().routable()).hasSize(2);
@@ -177,6 +181,24 @@ class OutliersTest {
     play(ofSeconds(2));
 
     assertThat(ejected).containsExactly("0");
+  }
+
+  @Test
+  void aQuietInstanceIsNotEjectedForAnOutageThatItSharedWithABusyOne() {
+    have(2);
+    perSecond = 0;
+
+    for (double share : List.of(1.0, 0.0)) {
+      failureShares.putAll(Map.of("0", share, "1", share));
+      for (int each = 1; each <= 1000; each++) {
+        request(key(each % 20 == 0 ? "0" : "1"), now.plusMillis(10L * (each % 20)));
+        if (each % 20 == 19) {
+          play(ROUND);
+        }
+      }
+    }
+
+    assertThat(ejected).isEmpty();
   }
 
   private void have(int count) {

@@ -87,6 +87,22 @@ class RouteFolderTest {
     assertThat(String.join(" ", start().table().closed().keySet())).isEqualTo(closed);
   }
 
+  @Test
+  void authThatIsAddedWithAFaultOrUnderANameThatIsTakenClosesItsService() throws IOException {
+    declare("shop", "/a");
+    RouteFolder running = start();
+    assertThat(running.table().closed()).isEmpty();
+    String open = Files.readString(folder.resolve("shop.yaml"));
+
+    declare("shop", "/a, auth: {service: login}");
+    assertThat(running.refresh().closed()).containsOnlyKeys("pay");
+
+    Files.writeString(folder.resolve("shop.yaml"), open);
+    Files.writeString(
+        folder.resolve("twin.yaml"), open.replace("/a", "/a, auth: {service: login, path: /}"));
+    assertThat(running.refresh().closed()).containsOnlyKeys("pay");
+  }
+
   private RouteFolder start() {
     return new RouteFolder(folder, folder, clock);
   }

@@ -68,7 +68,14 @@ class RenderedFilePropertiesTest {
                 Optional.of(new TrafficLog("[::1]:9", "tag", 1, 10_000, Set.of())))
             .text(1);
     for (String feature :
-        List.of("$rollcall_pin_", "grpc_pass", "$rollcall_peer_name", "proxy_redirect")) {
+        List.of(
+            "$rollcall_pin_",
+            "grpc_pass",
+            "$rollcall_peer_name",
+            "proxy_redirect",
+            "auth_request ",
+            "limit_req ",
+            "$rollcall_cors_")) {
       Statistics.label(feature)
           .collect(file.contains(feature))
           .coverage(coverage -> coverage.check(true).percentage(share -> share > 10));
@@ -120,7 +127,7 @@ class RenderedFilePropertiesTest {
         Combinators.combine(
                 sometimesHostile("", "1ms", "24h"),
                 sometimesHostile("", "1", "1024Gi"),
-                sometimesHostile("RoundRobin", "least-connections", "ClientAddressHash"),
+                sometimesHostile("RoundRobin", "least-connections", "ClientAddressHash", "Cookie"),
                 sometimesHostile("", "east"),
                 Arbitraries.oneOf(split, Arbitraries.just(List.of())))
             .as(
@@ -137,11 +144,16 @@ class RenderedFilePropertiesTest {
                         "split",
                         shares));
     return Combinators.combine(
-            matching, behaviour, pins().list().ofMaxSize(2), Arbitraries.of(true, false))
+            matching,
+            behaviour,
+            pins().list().ofMaxSize(2),
+            Arbitraries.of(true, false),
+            guards().list().ofMaxSize(3))
         .as(
-            (first, second, pins, redirects) -> {
+            (first, second, pins, redirects, guards) -> {
               Map<String, Object> spec = new HashMap<>(first);
               spec.putAll(second);
+              guards.forEach(spec::putAll);
               spec.putAll(Map.of("pins", pins, "rewriteRedirects", redirects));
               spec.remove("stripPrefix", "false");
               return spec;
@@ -149,6 +161,28 @@ class RenderedFilePropertiesTest {
         .list()
         .ofMinSize(8)
         .ofMaxSize(20);
+  }
+
+  private static Arbitrary<Map<String, Object>> guards() {
+    Arbitrary<String> header =
+        sometimesHostile("X-User", "x_user", "Authorization", "1", "a-b_c-d-e-" + "n".repeat(36));
+    return Arbitraries.oneOf(
+        Combinators.combine(
+                sometimesHostile("pay", "default", "absent"),
+                sometimesHostile("/", "/a?b=%7B&c", "/" + "p".repeat(199)),
+                header.list().ofMaxSize(3))
+            .as(
+                (service, path, headers) ->
+                    Map.of(
+                        "auth",
+                        Map.of("service", service, "path", path, "responseHeaders", headers))),
+        header.map(
+            name ->
+                Map.of("rateLimit", Map.of("perSecond", 1_000_000, "burst", 0, "header", name))),
+        sometimesHostile("*", "https://*.a.test", "http://[::1]:80", "a+b://" + "o".repeat(249))
+            .map(origin -> Map.of("cors", Map.of("origins", origin))),
+        sometimesHostile("403", "429, 504")
+            .map(statuses -> Map.of("retry", Map.of("statuses", statuses, "onTimeout", true))));
   }
 
   private static Arbitrary<Map<String, String>> pins() {

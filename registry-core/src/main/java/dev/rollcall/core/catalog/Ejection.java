@@ -7,8 +7,10 @@ import java.time.Instant;
  * The mark on an instance that failed most of the gateways' tries while its siblings did not.
  *
  * @param cause of its last failure, in a few words
+ * @param installation whose gateways saw that
  */
-public record Ejection(Instant since, Duration length, long failures, long tries, String cause) {
+public record Ejection(
+    Instant since, Duration length, long failures, long tries, String cause, String installation) {
   public Instant until() {
     return since.plus(length);
   }

@@ -79,19 +79,31 @@ record StoredInstance(
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String service,
       @JsonAnySetter @JsonAnyGetter Map<String, JsonNode> unknown) {}
 
-  record Ejected(long sinceMillis, long seconds, long failures, long tries, String cause) {
+  record Ejected(
+      long sinceMillis,
+      long seconds,
+      long failures,
+      long tries,
+      String cause,
+      String installation) {
     static Ejected of(Ejection mark) {
       return new Ejected(
           mark.since().toEpochMilli(),
           mark.length().toSeconds(),
           mark.failures(),
           mark.tries(),
-          mark.cause());
+          mark.cause(),
+          mark.installation());
     }
 
     Ejection toEjection() {
       return new Ejection(
-          Instant.ofEpochMilli(sinceMillis), Duration.ofSeconds(seconds), failures, tries, cause);
+          Instant.ofEpochMilli(sinceMillis),
+          Duration.ofSeconds(seconds),
+          failures,
+          tries,
+          cause,
+          installation);
     }
   }
 

@@ -25,10 +25,11 @@ import org.yaml.snakeyaml.events.ScalarEvent;
  * A route in a file that names {@code auth}. It is read as far as the text allows, since a fault
  * anywhere in it must not leave its service open.
  *
- * @param route empty if the document breaks off before its name
+ * @param route empty if its name is not known
  */
 public record Guard(String route, String service) {
-  private static final Pattern AUTH = Pattern.compile("(?im)^[^#\\n]*\\bauth[\"']?\\s*:");
+  private static final Pattern AUTH =
+      Pattern.compile("(?im)^(?:[^#\\n]*[\\s{,])?[\"']?auth[\"']? *:");
   private static final int MAX_FAULTS = 20;
   private static final int MAX_DEPTH = new LoaderOptions().getNestingDepthLimit();
 
@@ -47,14 +48,11 @@ public record Guard(String route, String service) {
         .toList();
   }
 
-  /** Whether an earlier, valid version of it is among these routes. */
+  /** Whether a valid version of it that guards the service is among these routes. */
   public boolean isAmong(List<Route> routes) {
     return routes.stream()
-        .anyMatch(
-            each ->
-                route.isEmpty()
-                    ? each.service().equals(service) && each.policy().auth().isPresent()
-                    : each.name().equals(route));
+        .filter(each -> route.isEmpty() || each.name().equals(route))
+        .anyMatch(each -> each.service().equals(service) && each.policy().auth().isPresent());
   }
 
   /** Its values by their paths, all in lower case. A line with a fault is passed over. */

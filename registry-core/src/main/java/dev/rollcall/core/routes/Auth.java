@@ -30,6 +30,9 @@ public record Auth(String service, String path, List<HeaderName> responseHeaders
   /** The gateway has a line for each way to spell a name with '-' and '_'. */
   private static final int MAX_SEPARATORS = 5;
 
+  /** nginx refuses a file that sets a longer header for gRPC. */
+  private static final int MAX_NAME_LENGTH = 46;
+
   static Auth parse(Fields fields) {
     fields.allowOnly(List.of("service", "path", "responseHeaders"), List.of());
     Map<String, HeaderName> headers = new TreeMap<>();
@@ -70,10 +73,12 @@ public record Auth(String service, String path, List<HeaderName> responseHeaders
       throw new InvalidInputException(
           "auth.responseHeaders", "cannot have " + text + ", which the gateway sets itself");
     }
-    if (CharMatcher.is('_').countIn(header.folded()) > MAX_SEPARATORS) {
+    if (text.length() > MAX_NAME_LENGTH
+        || CharMatcher.is('_').countIn(header.folded()) > MAX_SEPARATORS) {
       throw new InvalidInputException(
           "auth.responseHeaders",
-          "may have " + MAX_SEPARATORS + " of '-' and '_' in a name, and " + text + " has more");
+          "may have %d of '-' and '_' in a name, and %d characters in all; %s has more"
+              .formatted(MAX_SEPARATORS, MAX_NAME_LENGTH, text));
     }
     return header;
   }

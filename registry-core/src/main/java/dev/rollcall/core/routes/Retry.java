@@ -19,7 +19,7 @@ public record Retry(Optional<Integer> tries, List<Integer> statuses, boolean onT
   public static final Retry USUAL = new Retry(Optional.empty(), List.of(), false);
 
   /** Bounds the instances that one deadly request can reach. */
-  public static final int FEW_TRIES = 3;
+  private static final int FEW_TRIES = 3;
 
   /** nginx can try again after no others. */
   private static final List<String> STATUSES =

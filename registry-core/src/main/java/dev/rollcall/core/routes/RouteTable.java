@@ -4,7 +4,6 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
-import com.google.common.collect.Maps;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -49,7 +48,6 @@ public record RouteTable(
     Map<String, Route> owners = new HashMap<>();
     Map<String, String> conflicts = new TreeMap<>();
     List<Route> accepted = new ArrayList<>();
-    Map<String, String> unguarded = new HashMap<>();
     List<Route> strongestFirst =
         declared.stream()
             .sorted(
@@ -66,11 +64,6 @@ public record RouteTable(
         String rank = winner.team().isEmpty() && route.team().isPresent() ? "operator's" : "older";
         conflicts.put(
             route.name(), "The " + rank + " route " + winner.name() + " has " + taken.get());
-        if (route.policy().auth().isPresent()
-            && winner.service().equals(route.service())
-            && winner.policy().auth().isEmpty()) {
-          unguarded.putIfAbsent(route.service(), route.name());
-        }
       } else {
         claims.forEach(claim -> owners.put(claim, route));
         accepted.add(route);
@@ -79,7 +72,23 @@ public record RouteTable(
     accepted.sort(comparing(Route::name));
     RouteTable table = new RouteTable(List.copyOf(accepted), conflicts);
     return table.closing(
-        Maps.filterKeys(unguarded, service -> table.defaultsOf(service).auth().isEmpty()));
+        strongestFirst.stream()
+            .filter(route -> conflicts.containsKey(route.name()) && table.leavesOpen(route, owners))
+            .collect(toMap(Route::service, Route::name, (first, other) -> first)));
+  }
+
+  /** Whether requests that a route which is left out would have checked can reach its service. */
+  private boolean leavesOpen(Route loser, Map<String, Route> owners) {
+    Optional<Auth> wanted = loser.policy().auth();
+    return wanted.isPresent()
+        && !wanted.equals(defaultsOf(loser.service()).auth())
+        && claims(loser).stream()
+            .map(owners::get)
+            .anyMatch(
+                owner ->
+                    owner == null
+                        || (owner.service().equals(loser.service())
+                            && !owner.policy().auth().equals(wanted)));
   }
 
   /** This table with more services closed. Takes routes' names by their services'. */

@@ -65,7 +65,8 @@ class EjectionLimitTest {
                 Duration.ofSeconds(30),
                 5,
                 5,
-                "status 503"));
+                "status 503",
+                "east"));
     return switch (state) {
       case "-" -> well;
       case "x" -> ejected.withOverride(Status.OUT_OF_SERVICE);

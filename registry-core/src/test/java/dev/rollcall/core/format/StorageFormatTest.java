@@ -113,14 +113,15 @@ class StorageFormatTest {
                 "\"FAILING\"",
                 """
                 "FAILING","ejection":{"sinceMillis":2000,"seconds":30,"failures":5,"tries":6,\
-                "cause":"status 503"}\
+                "cause":"status 503","installation":"east"}\
                 """);
 
     Instance read = Values.decodeInstance(key, ByteString.copyFromUtf8(stored));
 
     assertThat(read.ejection())
         .isEqualTo(
-            new Ejection(Instant.ofEpochSecond(2), Duration.ofSeconds(30), 5, 6, "status 503"));
+            new Ejection(
+                Instant.ofEpochSecond(2), Duration.ofSeconds(30), 5, 6, "status 503", "east"));
     assertThat(read.registration().healthCheck())
         .isEqualTo(new HealthCheck(Protocol.HTTP, "/ready", 2, 3, 9090, "a.B"));
     assertThat(Values.encode(read).toStringUtf8()).isEqualTo(stored);

@@ -51,6 +51,7 @@ class PolicyParserTest {
           auth: {service: a, path: 'http://a/b'}      | auth.path must be
           auth: {service: a, path: /, responseHeaders: x_forwarded_for} | auth.responseHeaders cannot have
           auth: {service: a, path: /, responseHeaders: a-b-c-d-e-f-g}   | auth.responseHeaders may have 5
+          auth: {service: a, path: /, responseHeaders: X-Authenticated-Organization-Membership-Identifier} | auth.responseHeaders may have 5
           paths: /a, slowStart: 5s                    | slowStart belongs in the service
           paths: /a, ejection: false                  | ejection belongs in the service
           """)
@@ -73,21 +74,31 @@ class PolicyParserTest {
       delimiter = '|',
       textBlock =
           """
-          timeout: 1s                 | true
-          auth: {service: b, path: /} | false
+          timeout: 1s                               | auth: {service: a, path: /}                    | true
+          auth: {service: b, path: /}               | auth: {service: a, path: /}                    | true
+          auth: {service: a, path: /}               | auth: {service: a, path: /}                    | false
+          service: shop, paths: /a                  | paths: /a, auth: {service: a, path: /}         | false
+          service: shop, paths: /a                  | paths: [/a, /b], auth: {service: a, path: /}   | true
+          paths: /a, auth: {service: a, path: /}    | paths: /a, auth: {service: a, path: /}         | false
           """)
-  void authThatLosesAConflictClosesItsServiceUnlessTheWinnerGuardsIt(String older, boolean closed) {
+  void authThatLosesAConflictClosesItsServiceIfThatLeavesAWayUnchecked(
+      String older, String newer, boolean closed) {
     RouteTable table =
         RouteTable.of(
             List.of(
-                new RouteTable.Declared(route(older), Instant.EPOCH),
-                new RouteTable.Declared(route("auth: {service: a, path: /}"), Instant.MAX)));
+                new RouteTable.Declared(route("older", older), Instant.EPOCH),
+                new RouteTable.Declared(route("newer", newer), Instant.MAX)));
 
+    assertThat(table.conflicts()).containsOnlyKeys("newer");
     assertThat(table.closureOf("pay").isPresent()).isEqualTo(closed);
   }
 
   private static Route route(String fields) {
-    return RouteParser.parse(
-        "r", JsonMapper.shared().valueToTree(new Yaml().load("{service: pay, " + fields + "}")));
+    return route("r", fields);
+  }
+
+  private static Route route(String name, String fields) {
+    String spec = "{" + (fields.startsWith("service:") ? "" : "service: pay, ") + fields + "}";
+    return RouteParser.parse(name, JsonMapper.shared().valueToTree(new Yaml().load(spec)));
   }
 }

@@ -89,7 +89,7 @@ class PoolsTest {
       outside.process().freeze();
       try {
         assertThat(api.delete(Api.path("login", "a") + "?wait=2s").expect(202).body())
-            .contains("public");
+            .contains(URI.create(outside.adminUrl()).getAuthority());
       } finally {
         outside.process().thaw();
       }

@@ -228,6 +228,23 @@ class AuthTest {
   }
 
   @Test
+  void itIsRefusedAlsoBesideOneThatAnIncludedFileGainsLater() {
+    guard("belated");
+    Path included =
+        Project.write(Project.folder("included").resolve("1-check.inc"), "add_header Mark a\\;b;");
+
+    try (Gateway own =
+        withExtra("http", "include " + included.resolveSibling("[0-9]*.inc") + ";")) {
+      assertThat(own.get("/belated/", ALICE).expect(200).header("Mark")).isEqualTo("a\\;b");
+
+      Project.write(included, "auth_request /nowhere;");
+      api.register("belated", "another", one.port());
+
+      eventually(() -> assertThat(own.fresh("/belated/", ALICE).body()).contains("refused-auth"));
+    }
+  }
+
+  @Test
   void noLineOfTheOperatorsOpensItOrIsLostAndARelayedRequestFaresTheSame() {
     api.register("layered", one);
     api.register("layered-login", "a", login.port());

@@ -81,7 +81,7 @@ class CanaryReleaseTest {
   @Test
   void theMetricsShowEachVersionsShareAndItsOwnErrors() {
     register("shop");
-    declareSplit("shop", 10, "timeout: 5s");
+    declareSplit("shop", 10, "ejection: false");
     canary.answerHealthWith(500);
 
     IntStream.range(0, 1000)

@@ -1,6 +1,7 @@
 package dev.rollcall.system.gateway;
 
 import static dev.rollcall.system.rig.Project.unchecked;
+import static dev.rollcall.system.rig.Waits.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -114,6 +115,26 @@ class ErrorAnswersTest {
       assertThat(reply.headers().allValues("Mark")).containsExactly("http");
       assertThat(reply.header("X-Request-Id")).hasSize(32);
     }
+  }
+
+  @Test
+  void triesCountThoughAnOperatorsErrorPageLeadsToAnotherRoute() {
+    Path folder = Project.folder("pages");
+    Project.write(folder.resolve("server/pages.conf"), "error_page 502 /sorry-page;");
+    stack.api.register("excused", "a", Project.freePort());
+    stack.api.register("sorry", one);
+    stack.enforce("sorry", "{service: sorry, paths: [/sorry-page]}");
+
+    try (Gateway own =
+        new Gateway(stack.upstreams, Map.of("GATEWAY_EXTRA_DIR", folder.toString()))
+            .caughtUpWith(stack)) {
+      assertThat(own.get("/excused/").expect(502).body()).contains("/sorry-page");
+    }
+
+    eventually(
+        () ->
+            assertThat(stack.api.traffic("excused").path("failures").toString())
+                .contains("connection refused"));
   }
 
   /** nginx gives up on an instance as soon as a write to it fails, with its answer unread. */

@@ -102,6 +102,20 @@ class OperatorFilesTest {
   }
 
   @Test
+  void aFilesLimitOnTriesHoldsForADeleteAndItsOffBesideARoutesCookiePath() {
+    Project.write(
+        folder.resolve("server/own.conf"), "proxy_next_upstream_tries 1; proxy_cookie_path off;");
+    List.of("a", "b").forEach(id -> stack.api.register("tried-once", id, one.port()));
+    stack.enforce("tried-once", "{service: tried-once, rewriteRedirects: true}");
+
+    try (Gateway gateway = withExtras()) {
+      gateway.delete("/tried-once/crash").expect(502);
+
+      assertThat(one.requests()).isOne();
+    }
+  }
+
+  @Test
   void aRefusedFileWithNoGoodVersionClosesTheGatewayUntilItIsMended() {
     Path guard = Project.write(folder.resolve("server/access check.conf"), "auth_requets a;");
     Project.write(

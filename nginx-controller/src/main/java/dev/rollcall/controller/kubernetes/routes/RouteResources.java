@@ -10,6 +10,7 @@ import dev.rollcall.controller.platform.Installation;
 import dev.rollcall.controller.platform.RouteSource;
 import dev.rollcall.core.bulletin.Bulletins;
 import dev.rollcall.core.bulletin.Routing;
+import dev.rollcall.core.manifest.Guard;
 import dev.rollcall.core.routes.Route;
 import dev.rollcall.core.routes.RouteParser;
 import dev.rollcall.core.routes.RouteTable;
@@ -102,19 +103,25 @@ final class RouteResources implements RouteSource, AutoCloseable {
         route -> team.flatMap(route::objectionFor));
   }
 
-  /** By service, a route that names auth and has no valid version, if its author may route that. */
+  /** The service that a route should guard and does not, if its author may route that. */
+  Optional<String> leftOpenBy(Read<Route> read) {
+    if (read.fault().isEmpty()) {
+      return Optional.empty();
+    }
+    Optional<Team> team = namespaces.teamOf(read.resource());
+    return RouteParser.guardedService(read.spec())
+        .filter(service -> !new Guard("", service).isAmong(read.inForce().stream().toList()))
+        .filter(service -> team.flatMap(own -> own.objectionToService(service)).isEmpty());
+  }
+
+  /** By service, the name of such a route. */
   private Map<String, String> unguarded(List<Read<Route>> routes) {
     Map<String, String> found = new HashMap<>();
     for (Read<Route> each : routes) {
-      if (each.inForce().isEmpty()) {
-        Optional<Team> team = namespaces.teamOf(each.resource());
-        String name =
-            team.map(own -> own.namespace() + "/").orElse("")
-                + each.resource().getMetadata().getName();
-        RouteParser.guardedService(each.spec())
-            .filter(service -> team.flatMap(own -> own.objectionToService(service)).isEmpty())
-            .ifPresent(service -> found.merge(service, name, Comparators::min));
-      }
+      String name =
+          namespaces.teamOf(each.resource()).map(own -> own.namespace() + "/").orElse("")
+              + each.resource().getMetadata().getName();
+      leftOpenBy(each).ifPresent(service -> found.merge(service, name, Comparators::min));
     }
     return found;
   }

@@ -21,7 +21,6 @@ import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Looping;
 import dev.rollcall.core.routes.Policy;
 import dev.rollcall.core.routes.Route;
-import dev.rollcall.core.routes.RouteParser;
 import dev.rollcall.core.routes.RouteTable;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.micrometer.core.instrument.Gauge;
@@ -105,11 +104,10 @@ final class RouteStatuses implements Looping, PublicationListener {
             + table.conflicts().size()
             + (int) routes.stream().filter(each -> each.fault().isPresent()).count();
     for (Read<Route> each : routes) {
-      if (each.inForce().isEmpty()) {
-        RouteParser.guardedService(each.spec())
-            .flatMap(table::closureOf)
-            .ifPresent(why -> events.warn(each.resource(), "ServiceClosed", why));
-      }
+      resources
+          .leftOpenBy(each)
+          .flatMap(table::closureOf)
+          .ifPresent(why -> events.warn(each.resource(), "ServiceClosed", why));
       writer.write(
           each,
           each.inForce()
