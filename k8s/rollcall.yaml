@@ -1233,6 +1233,8 @@ data:
       large_client_header_buffers 4 40k;
       keepalive_requests 100000;
       underscores_in_headers on;
+      # A request outgrows the usual 4k, and each further block costs time.
+      request_pool_size 16k;
   
       # The controller's file sets these.
       map "" $rollcall_prefix { default ""; }
@@ -2382,7 +2384,7 @@ spec:
   template:
     metadata:
       labels: {"app.kubernetes.io/component":"gateway","app.kubernetes.io/instance":"rollcall","app.kubernetes.io/name":"rollcall"}
-      annotations: {"rollcall.dev/base-checksum":"d5a68cc3ab9a0bd2645326c8541b58957a346108ed56d6ab783ad616ea598561"}
+      annotations: {"rollcall.dev/base-checksum":"7531d31547b732249b28f22272f82b7bdd3a3e46d43116e739e4d832421f0801"}
     spec:
       automountServiceAccountToken: false
       containers:

@@ -68,7 +68,8 @@ public record Maintenances(Map<String, Maintenance> byName) {
             before -> {
               Service after =
                   new Service(before.name(), Lists.transform(before.instances(), with::mark));
-              return after.routable().isEmpty()
+              // An ejected instance would return, but is no reason to take out the last well one.
+              return after.routable().stream().allMatch(each -> each.ejection() != null)
                   || deadEnds.applyAsLong(after) > deadEnds.applyAsLong(before);
             })
         .map(Service::name)

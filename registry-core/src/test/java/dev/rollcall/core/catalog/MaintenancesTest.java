@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Maps;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +59,15 @@ class MaintenancesTest {
     assertThat(entries.emptiedBy(zone("second", "west"), services, service -> 0))
         .containsExactly("pay");
     assertThat(entries.emptiedBy(zone("first", "west"), services, service -> 0)).isEmpty();
+  }
+
+  @Test
+  void anEjectedInstanceDoesNotCountAsOneThatIsLeft() {
+    Ejection mark = new Ejection(Instant.EPOCH, Duration.ofSeconds(30), 5, 5, "status 503", "own");
+    Services services = Services.of(List.of(EAST, WEST.withEjection(mark)));
+
+    assertThat(of().emptiedBy(zone("first", "east"), services, service -> 0))
+        .containsExactly("pay");
   }
 
   @ParameterizedTest

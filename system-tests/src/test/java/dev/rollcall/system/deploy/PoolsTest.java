@@ -84,7 +84,8 @@ class PoolsTest {
       api.register("login", "a", login.port());
       stack.enforce("web-pay", "{service: web-pay, auth: {service: login, path: /check}}");
 
-      outside.fresh("/web-pay/", "Authorization", "alice").expect(200);
+      eventually(() -> outside.fresh("/web-pay/").expect(401));
+      eventually(() -> outside.fresh("/web-pay/", "Authorization", "alice").expect(200));
       outside.fresh("/login/check", "Authorization", "alice").expect(404);
       outside.process().freeze();
       try {
