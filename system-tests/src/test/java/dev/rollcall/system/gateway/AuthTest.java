@@ -190,6 +190,8 @@ class AuthTest {
     api.settle();
     gateway.get("/ajar/", ALICE).expect(200);
     gateway.get("/ajar/").expect(401);
+    // Other tests count the shared controller's faulty routes.
+    stack.enforce("ajar", "{service: ajar}");
   }
 
   @Test
