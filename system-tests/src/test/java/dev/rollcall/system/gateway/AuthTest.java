@@ -152,22 +152,25 @@ class AuthTest {
 
   @Test
   void aWayInWithNoAuthCannotBringTheHeadersOfOneThatHasIt() {
-    api.register("mixed", one);
-    api.register("mixed-login", "a", login.port());
+    api.register("half-open", one);
+    api.register("half-open-login", "a", login.port());
     stack.enforce(
-        "mixed",
-        "{service: mixed, paths: [/mixed-admin], auth: {service: mixed-login, path: /check,"
-            + " responseHeaders: [X-User, Authorization]}}");
+        "half-open",
+        "{service: half-open, paths: [/half-open-admin], auth: {service: half-open-login, path:"
+            + " /check, responseHeaders: [X-User, Authorization]}}");
 
     assertThat(
-            gateway.get("/mixed/", "X-User", "forged", "Authorization", "own").expect(200).body())
+            gateway
+                .get("/half-open/", "X-User", "forged", "Authorization", "own")
+                .expect(200)
+                .body())
         .contains("\"authorization\":\"own\"")
         .doesNotContain("forged");
-    assertThat(gateway.get("/mixed-admin", ALICE).expect(200).body())
+    assertThat(gateway.get("/half-open-admin", ALICE).expect(200).body())
         .contains("\"x-user\":\"alice\"")
         .doesNotContain("authorization");
     assertThat(stack.controller.process().log())
-        .contains("Callers that use the name mixed bypass its auth");
+        .contains("Callers that use the name half-open bypass its auth");
   }
 
   @Test

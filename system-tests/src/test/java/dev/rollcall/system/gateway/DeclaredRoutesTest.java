@@ -78,11 +78,12 @@ class DeclaredRoutesTest {
   @Test
   void prefersAZoneUntilItFailsAndCanPinACaller() {
     Backend near = new Backend("near");
-    stack.api.register("zoned", one, "'zone': 'west'");
-    stack.api.register("zoned", near, "'zone': 'east'");
-    stack.declare("pinned", "{service: zoned, paths: [/pinned], balance: ClientAddressHash}");
+    stack.api.register("spread", one, "'zone': 'west'");
+    stack.api.register("spread", near, "'zone': 'east'");
+    stack.declare("pinned", "{service: spread, paths: [/pinned], balance: ClientAddressHash}");
     stack.declare(
-        "zoned", "{service: zoned, paths: [/near], preferZone: east, balance: least-connections}");
+        "spread",
+        "{service: spread, paths: [/near], preferZone: east, balance: least-connections}");
 
     eventually(() -> assertThat(stack.gateway.servedBy("/near")).containsExactly("near"));
     assertThat(stack.gateway.servedBy("/pinned")).hasSize(1);
