@@ -166,6 +166,7 @@ class StaticServicesTest {
             "--rollcall.etcd.endpoints=" + stack.etcdUrls(),
             "--rollcall.guard.registry-urls=" + stack.registry.url(),
             "--rollcall.admission.allow-loopback=true",
+            "--rollcall.declared.installation=other",
             "--rollcall.folder.routes=" + routes,
             "--rollcall.folder.gateways=")) {
       eventually(() -> assertThat(api.ids("shared")).containsExactly("one", "two"));
@@ -194,6 +195,8 @@ class StaticServicesTest {
       Files.delete(routes.resolve("other.yaml"));
       eventually(() -> assertThat(api.ids("shared")).containsExactly("one"));
     }
+    // Its pool would hold up the drains of the other tests.
+    eventually(() -> api.delete("/v1/gateways?installation=other").expect(204));
   }
 
   @Test
