@@ -4,11 +4,11 @@ import com.google.common.collect.ImmutableMap;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.routes.Cors;
+import dev.rollcall.core.routes.HeaderName;
 import dev.rollcall.core.routes.Policy;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -150,7 +150,7 @@ record Destination(
 
   private static String subject(Policy.Pin pin) {
     return switch (pin.source()) {
-      case HEADER -> "$http_" + pin.name().toLowerCase(Locale.ROOT).replace('-', '_');
+      case HEADER -> "$http_" + new HeaderName(pin.name()).folded();
       case COOKIE -> "$http_cookie";
     };
   }

@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Knows which instances have lately become routable in services that have a slow start. */
 final class SlowStarts {
@@ -24,27 +25,17 @@ final class SlowStarts {
   Map<InstanceKey, Integer> percents(Services services, RouteTable table, Instant now) {
     Map<String, Map<InstanceKey, Instant>> next = new HashMap<>();
     Map<InstanceKey, Integer> percents = new HashMap<>();
-    table
-        .defaults()
-        .forEach(
-            (name, policy) -> {
-              Duration length = policy.slowStart().orElse(Duration.ZERO);
-              if (!length.isZero()) {
-                Map<InstanceKey, Instant> since =
-                    follow(name, services, now.minus(Duration.ofDays(1)), now);
-                next.put(name, since);
-                since.forEach(
-                    (key, began) -> {
-                      long step =
-                          Duration.between(began, now)
-                              .multipliedBy(PERCENTS.size())
-                              .dividedBy(length);
-                      if (step < PERCENTS.size()) {
-                        percents.put(key, PERCENTS.get((int) step));
-                      }
-                    });
-              }
-            });
+    for (var defaults : table.defaults().entrySet()) {
+      Duration length = defaults.getValue().slowStart().orElse(Duration.ZERO);
+      if (!length.isZero()) {
+        Map<InstanceKey, Instant> since = follow(defaults.getKey(), services, now);
+        next.put(defaults.getKey(), since);
+        since.forEach(
+            (key, began) ->
+                percentAfter(Duration.between(began, now), length)
+                    .ifPresent(percent -> percents.put(key, percent)));
+      }
+    }
     routableSince = next;
     return percents;
   }
@@ -54,8 +45,14 @@ final class SlowStarts {
     routableSince = Map.of();
   }
 
-  private Map<InstanceKey, Instant> follow(
-      String name, Services services, Instant longAgo, Instant now) {
+  private static Optional<Integer> percentAfter(Duration elapsed, Duration length) {
+    return PERCENTS.stream()
+        .skip(elapsed.multipliedBy(PERCENTS.size()).dividedBy(length))
+        .findFirst();
+  }
+
+  private Map<InstanceKey, Instant> follow(String name, Services services, Instant now) {
+    Instant longAgo = now.minus(Duration.ofDays(1));
     Map<InstanceKey, Instant> known = routableSince.get(name);
     return services.named(name).stream()
         .flatMap(service -> service.behindGateway().stream())

@@ -91,7 +91,8 @@ record Line(int weight, int code, double seconds, String service, String peer, L
       return;
     }
     List<List<String>> lists = fields.stream().skip(1).map(LIST::splitToList).toList();
-    for (int i = 0; i < lists.stream().mapToInt(List::size).min().orElseThrow(); i++) {
+    int count = lists.stream().mapToInt(List::size).min().orElseThrow();
+    for (int i = 0; i < count; i++) {
       String status = lists.get(1).get(i);
       if (status.length() == 3) {
         boolean answered = lists.get(2).get(i).length() > 1;
