@@ -37,6 +37,17 @@ note_handover() {
   all_relay=$relays
 }
 
+# nginx ends an HTTP/2 connection that it accepts just before it quits. So a relayed gRPC call would fail
+# if an outgoing worker could still accept it. A worker that is stuck holds this up for about two seconds.
+await_closed_listeners() { # process ids
+  waits=0
+  while [ $((waits += 1)) -le 100 ] && ps -A -o pid,args | awk -v workers=" $1 " '
+    index(workers, " " $1 " ") && /worker process *$/ { accepts = 1 }
+    END { exit !accepts }'; do
+    sleep 0.015 || true
+  done
+}
+
 # Reloads nginx, and waits until it has new workers or has refused. Fails if neither happens in a minute.
 hand_over() { # the master's process id
   has_retired_workers || true
@@ -55,6 +66,7 @@ hand_over() { # the master's process id
     # nginx itself would leave new connections to the old workers for another 100 ms.
     # shellcheck disable=SC2086 # There are several.
     kill -QUIT $outgoing 2>/dev/null || true
+    await_closed_listeners "$outgoing"
     for worker in $outgoing; do true >"retired/$worker" || return; done
     note_handover
     return

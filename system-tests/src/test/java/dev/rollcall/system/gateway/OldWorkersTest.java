@@ -2,6 +2,8 @@ package dev.rollcall.system.gateway;
 
 import static dev.rollcall.system.rig.Waits.eventually;
 import static dev.rollcall.system.rig.Waits.throughout;
+import static dev.rollcall.system.rig.Waits.timed;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,7 +11,9 @@ import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Gateway;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Scale;
+import dev.rollcall.system.rig.Shell;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +60,25 @@ class OldWorkersTest {
     }
   }
 
+  /** It would refuse a gRPC call that a sibling relays to it. */
+  @Test
+  void noneIsRetiredWhileOneStillListensUnlessThatOneIsStuck() {
+    try (Gateway gateway = new Gateway(mount, Map.of())) {
+      publish(gateway, 1);
+      long stuck = gateway.anyWorker();
+      Shell.run("sh", "-c", "kill -STOP " + stuck);
+
+      Duration handover =
+          timed(
+              () -> {
+                write(2);
+                eventually(() -> assertThat(gateway.isRetired(stuck)).isTrue());
+              });
+
+      assertThat(handover).isGreaterThan(ofMillis(1500));
+    }
+  }
+
   private List<Disposable> openOneStreamInEachOldWorker(Gateway gateway, int count) {
     List<Disposable> streams = new ArrayList<>();
     publish(gateway, 1);
@@ -67,6 +90,12 @@ class OldWorkersTest {
   }
 
   private void publish(Gateway gateway, long generation) {
+    write(generation);
+    eventually(() -> assertThat(gateway.generation()).isEqualTo(generation));
+    gateway.fresh("/").expect(200);
+  }
+
+  private void write(long generation) {
     Project.write(
         mount.resolve("rollcall.conf"),
         """
@@ -74,7 +103,5 @@ class OldWorkersTest {
         server { include listen-default.conf; location / { proxy_read_timeout 1h; proxy_pass http://127.0.0.1:%d; } }
         """
             .formatted(generation, backend.port()));
-    eventually(() -> assertThat(gateway.generation()).isEqualTo(generation));
-    gateway.fresh("/").expect(200);
   }
 }

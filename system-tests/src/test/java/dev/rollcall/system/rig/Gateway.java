@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -111,6 +112,18 @@ public final class Gateway extends Http implements AutoCloseable {
         .orElseThrow()
         .children()
         .forEach(worker -> Project.write(work.resolve("retired/" + worker.pid()), ""));
+  }
+
+  /** Its process id. */
+  public long anyWorker() {
+    return ProcessHandle.of(Long.parseLong(master()))
+        .flatMap(found -> found.children().findAny())
+        .orElseThrow()
+        .pid();
+  }
+
+  public boolean isRetired(long worker) {
+    return Files.exists(work.resolve("retired/" + worker));
   }
 
   public long workers() {
