@@ -50,6 +50,32 @@ spec:
               balance:
                 description: RoundRobin, LeastConnections, ClientAddressHash or Cookie.
                 type: string
+              canary:
+                description: Tries each new version on a share of the requests, in
+                  place of a split. Only for a service's defaults.
+                properties:
+                  interval:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    x-kubernetes-int-or-string: true
+                  maxErrorIncrease:
+                    x-kubernetes-preserve-unknown-fields: true
+                  maxSlowdown:
+                    x-kubernetes-preserve-unknown-fields: true
+                  minRequests:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    x-kubernetes-int-or-string: true
+                  steps:
+                    items:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      x-kubernetes-int-or-string: true
+                    type: array
+                type: object
               cors:
                 description: Which other sites' pages may call it.
                 properties:
@@ -894,6 +920,17 @@ data:
       all_relay=$relays
     }
   
+    # nginx ends an HTTP/2 connection that it accepts just before it quits. So a relayed gRPC call would fail
+    # if an outgoing worker could still accept it. A worker that is stuck holds this up for about two seconds.
+    await_closed_listeners() { # process ids
+      waits=0
+      while [ $((waits += 1)) -le 100 ] && ps -A -o pid,args | awk -v workers=" $1 " '
+        index(workers, " " $1 " ") && /worker process *$/ { accepts = 1 }
+        END { exit !accepts }'; do
+        sleep 0.015 || true
+      done
+    }
+  
     # Reloads nginx, and waits until it has new workers or has refused. Fails if neither happens in a minute.
     hand_over() { # the master's process id
       has_retired_workers || true
@@ -912,6 +949,7 @@ data:
         # nginx itself would leave new connections to the old workers for another 100 ms.
         # shellcheck disable=SC2086 # There are several.
         kill -QUIT $outgoing 2>/dev/null || true
+        await_closed_listeners "$outgoing"
         for worker in $outgoing; do true >"retired/$worker" || return; done
         note_handover
         return
@@ -1824,6 +1862,7 @@ data:
       set $rollcall_relayed_host $host;
       client_max_body_size 0;
       client_body_timeout 24h;
+      error_page 502 504 = @grpc-unreachable;
       grpc_bind off;
       grpc_read_timeout 25h;
       grpc_send_timeout 25h;
@@ -2384,7 +2423,7 @@ spec:
   template:
     metadata:
       labels: {"app.kubernetes.io/component":"gateway","app.kubernetes.io/instance":"rollcall","app.kubernetes.io/name":"rollcall"}
-      annotations: {"rollcall.dev/base-checksum":"7531d31547b732249b28f22272f82b7bdd3a3e46d43116e739e4d832421f0801"}
+      annotations: {"rollcall.dev/base-checksum":"14cfd5bb07fa3d4c0adbe98b0591ccf0a727602f884bfbc9ee916d523fff1fd3"}
     spec:
       automountServiceAccountToken: false
       containers:

@@ -48,6 +48,32 @@ spec:
               balance:
                 description: RoundRobin, LeastConnections, ClientAddressHash or Cookie.
                 type: string
+              canary:
+                description: Tries each new version on a share of the requests, in
+                  place of a split. Only for a service's defaults.
+                properties:
+                  interval:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    x-kubernetes-int-or-string: true
+                  maxErrorIncrease:
+                    x-kubernetes-preserve-unknown-fields: true
+                  maxSlowdown:
+                    x-kubernetes-preserve-unknown-fields: true
+                  minRequests:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    x-kubernetes-int-or-string: true
+                  steps:
+                    items:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      x-kubernetes-int-or-string: true
+                    type: array
+                type: object
               cors:
                 description: Which other sites' pages may call it.
                 properties:

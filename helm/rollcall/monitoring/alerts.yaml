@@ -99,3 +99,14 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: A gateway cannot use one of the extra files or certificates.
+      - alert: RollcallCanaryFailed
+        expr: max by (service) (rollcall_canary_state{state="failed"}) == 1
+        labels: {severity: warning}
+        annotations:
+          summary: "A new version of {{ $labels.service }} has failed its trial."
+      - alert: RollcallCanaryStalled
+        expr: max by (service) (max_over_time(rollcall_canary_state{state="running"}[1m])) == 1
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "A new version of {{ $labels.service }} has been on trial for an hour."

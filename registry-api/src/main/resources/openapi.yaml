@@ -103,6 +103,44 @@ paths:
           description: What the leading controllers last posted
           content: {application/json: {schema: {$ref: "#/components/schemas/Traffic"}}}
         default: {$ref: "#/components/responses/Problem"}
+  /v1/services/{service}/canary:
+    parameters: [{$ref: "#/components/parameters/service"}]
+    get:
+      operationId: getCanary
+      summary: The trial of a service's new version
+      description: It gets 404 if the service has no canary.
+      responses:
+        "200":
+          description: Its state
+          content: {application/json: {schema: {$ref: "#/components/schemas/Canary"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/services/{service}/canary/promote:
+    parameters: [{$ref: "#/components/parameters/service"}, {$ref: "#/components/parameters/candidate"}, {$ref: "#/components/parameters/wait"}]
+    put:
+      operationId: promoteCanary
+      summary: Pass a version now, also one that has failed
+      responses:
+        "200": {$ref: "#/components/responses/Ruling"}
+        "202": {$ref: "#/components/responses/Drain"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/services/{service}/canary/abort:
+    parameters: [{$ref: "#/components/parameters/service"}, {$ref: "#/components/parameters/candidate"}, {$ref: "#/components/parameters/wait"}]
+    put:
+      operationId: abortCanary
+      summary: Fail a version that has not passed
+      responses:
+        "200": {$ref: "#/components/responses/Ruling"}
+        "202": {$ref: "#/components/responses/Drain"}
+        default: {$ref: "#/components/responses/Problem"}
+  /v1/services/{service}/canary/retry:
+    parameters: [{$ref: "#/components/parameters/service"}, {$ref: "#/components/parameters/candidate"}, {$ref: "#/components/parameters/wait"}]
+    put:
+      operationId: retryCanary
+      summary: Forget a version's verdict, so that it is tried again
+      responses:
+        "200": {$ref: "#/components/responses/Ruling"}
+        "202": {$ref: "#/components/responses/Drain"}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/maintenance:
     get:
       operationId: listMaintenance
@@ -234,6 +272,7 @@ components:
     bearer: {type: http, scheme: bearer}
     basic: {type: http, scheme: basic, description: The token is the password; the user name is ignored.}
   parameters:
+    candidate: {name: version, in: query, description: "The default is the candidate. One that is not known gets 409.", schema: {type: string}}
     service: {name: service, in: path, required: true, description: Letter case is ignored, schema: {type: string, maxLength: 63}}
     id: {name: id, in: path, required: true, schema: {type: string, maxLength: 255}}
     status: {name: status, in: query, description: Include instances that are not routable, schema: {type: string, enum: [any]}}
@@ -241,6 +280,11 @@ components:
     version: {name: version, in: query, schema: {type: string}}
     wait: {name: wait, in: query, description: "How long to wait for the gateways, such as 10s; at most 10m", schema: {type: string}}
   responses:
+    Ruling:
+      description: The canary, or with `wait`, the outcome
+      content:
+        application/json:
+          schema: {oneOf: [{$ref: "#/components/schemas/Canary"}, {$ref: "#/components/schemas/Drain"}]}
     Instance:
       description: The stored instance
       content: {application/json: {schema: {$ref: "#/components/schemas/Instance"}}}
@@ -311,6 +355,13 @@ components:
               description: Only while its probes fail
               properties: {cause: {type: string}, since: {type: string, format: date-time}}
             health: {type: string, enum: [UNCHECKED, PENDING, PASSING, TIMING_OUT, FAILING, UNKNOWN]}
+            canary:
+              type: object
+              description: Only while its version has not passed its service's canary
+              properties:
+                version: {type: string}
+                state: {type: string, enum: [ON_TRIAL, WAITING, FAILED, LAST_RESORT]}
+                message: {type: string}
             ejection:
               type: object
               description: Only while it is ejected
@@ -390,11 +441,52 @@ components:
         time: {type: string, format: date-time}
         kind:
           type: string
-          description: "registered, deregistered, expired, changed, overridden, restored, health, ejected, returned, kept, maintenance or route. A later release may add more."
+          description: "registered, deregistered, expired, changed, overridden, restored, health, ejected, returned, kept, maintenance, canary or route. A later release may add more."
         service: {type: string, description: Empty for a maintenance entry that names none}
         id: {type: string, description: "An instance's id, or the name of a maintenance entry or a route"}
         actor: {type: string, description: "A token's scope, or a ServiceAccount"}
         detail: {type: string}
+    Canary:
+      type: object
+      description: A version here is the template's hash for a pod, and empty for instances with none.
+      properties:
+        service: {type: string}
+        stale: {type: boolean}
+        state: {type: string, enum: [STABLE, RUNNING, FAILED]}
+        stable: {type: string, nullable: true}
+        candidate: {type: string, nullable: true}
+        percent: {type: number, description: The candidate's share of the gateways' requests}
+        reason: {type: string}
+        since: {type: string, format: date-time}
+        step: {type: integer, nullable: true, description: From 1}
+        steps: {type: integer, nullable: true}
+        waiting: {type: array, items: {type: string}, description: Other versions with an instance and no verdict}
+        verdicts:
+          type: array
+          description: The newest last
+          items: {type: object, properties: {version: {type: string}, passed: {type: boolean}, reason: {type: string}}}
+        trial:
+          type: object
+          nullable: true
+          description: The figures of the running or last trial's step, and of each stretch of that trial
+          properties:
+            version: {type: string}
+            beganMillis: {type: integer}
+            step: {type: integer}
+            waitsFor: {type: string}
+            stable: {$ref: "#/components/schemas/Figures"}
+            candidate: {$ref: "#/components/schemas/Figures"}
+            points:
+              type: array
+              items:
+                type: object
+                properties:
+                  millis: {type: integer}
+                  stable: {$ref: "#/components/schemas/Figures"}
+                  candidate: {$ref: "#/components/schemas/Figures"}
+    Figures:
+      type: object
+      properties: {requests: {type: integer}, errors: {type: integer}, p95Millis: {type: integer, nullable: true}}
     Traffic:
       type: object
       properties:
@@ -425,6 +517,7 @@ components:
           description: The last minute's failed tries, also those that another instance then answered
           items: {type: object, properties: {id: {type: string}, cause: {type: string}, count: {type: integer, format: int64}}}
         closed: {type: string, nullable: true, description: "Why the gateways let no request through to it, if a route's auth is not in force"}
+        hasCanary: {type: boolean}
         verifiesTls: {type: boolean, description: Whether the gateway verifies this service's https instances}
         unverified:
           type: array

@@ -1,4 +1,4 @@
-// Takes instances out of service and puts them back. The gateways' confirmation comes by the model.
+// Takes instances out of service, puts them back, and overrules canaries. The gateways' confirmation comes by the model.
 
 import { Refusal, servicePath } from './registry.js';
 import { clockTime, leadsTo } from './words.js';
@@ -12,6 +12,8 @@ export class Actions {
   #underway = new Map();
   /** @type {Map<string, string>} */
   #failures = new Map();
+  /** The last ruling, for as long as its canary has not changed. @type {{on: string, busy: boolean, failure?: string} | null} */
+  #ruling = null;
   #registry;
   #onChange;
 
@@ -40,6 +42,31 @@ export class Actions {
     return this.#override(service, id, null, []);
   }
 
+  /** @param {Canary} canary @returns {{busy?: boolean, failure?: string}} */
+  rulingOn({ service, since }) {
+    return this.#ruling?.on === `${service} ${since}` ? this.#ruling : {};
+  }
+
+  /** @param {Canary} canary @param {string} verb promote, abort or retry */
+  async rule({ service, since, candidate, state }, verb) {
+    if (verb === 'promote' && state === 'FAILED' && !confirm(`${candidate} has failed. Promote it all the same?`))
+      return;
+    const on = `${service} ${since}`;
+    const path = `${servicePath(service)}/canary`;
+    this.#ruling = { on, busy: true };
+    this.#onChange();
+    let sent = false;
+    try {
+      // As for an override, a read goes first.
+      await this.#registry.json(path);
+      sent = true;
+      await this.#registry.json(`${path}/${verb}?version=${encodeURIComponent(candidate ?? '')}`, { method: 'PUT' });
+    } catch (error) {
+      this.#ruling = { on, busy: false, failure: describe(error, sent, 'the state') };
+    }
+    this.#onChange();
+  }
+
   /** @param {string} service @param {string} id @param {string | null} override @param {Traffic['routes']} routes */
   async #override(service, id, override, routes) {
     const key = `${service}/${id}`;
@@ -57,7 +84,7 @@ export class Actions {
       action.until = sent ? Date.now() + ECHO_MILLIS : 0;
     } catch (error) {
       this.#underway.delete(key);
-      this.#failures.set(key, `${clockTime(new Date().toISOString())}: ${describe(error, sent)}`);
+      this.#failures.set(key, `${clockTime(new Date().toISOString())}: ${describe(error, sent, '"Override"')}`);
     }
     this.#onChange();
   }
@@ -86,9 +113,9 @@ export class Actions {
   }
 }
 
-/** @param {unknown} error @param {boolean} sent */
-function describe(error, sent) {
+/** @param {unknown} error @param {boolean} sent @param {string} sign where the page shows the outcome */
+function describe(error, sent, sign) {
   if (error instanceof Refusal && error.status < 500) return `Refused, and nothing was changed. ${error.message}`;
   const cause = error instanceof Refusal ? error.message : 'Timed out: the registry did not answer.';
-  return `${cause} ${sent ? 'The change may have been made; "Override" shows whether it was.' : 'Nothing was changed.'}`;
+  return `${cause} ${sent ? `The change may have been made; ${sign} shows whether it was.` : 'Nothing was changed.'}`;
 }

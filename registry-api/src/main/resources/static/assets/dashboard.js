@@ -59,6 +59,9 @@ async function fetchDetails() {
   await load('v1/maintenance', ({ entries }) => Object.assign(model, { maintenance: entries }));
   if (service && !model.stale)
     await load(`${servicePath(service)}/traffic`, (traffic) => Object.assign(model, { traffic }));
+  if (model.traffic?.service === service && model.traffic.hasCanary)
+    await load(`${servicePath(service)}/canary`, (canary) => Object.assign(model, { canary }));
+  else model.canary = null;
 }
 
 /** @param {number} millis @param {() => Promise<void>} task */

@@ -125,6 +125,7 @@ function atGateway(model, service, instance) {
   if (model.traffic?.service === service && model.traffic.closed) return ['closed', 'bad'];
   const routes = model.routesOf(service);
   const shutOut = routes.length > 0 && !routes.some((route) => leadsTo(route, instance));
+  if (instance.canary?.state === 'WAITING') return ['awaits trial', 'warn'];
   if (shutOut) return ['0% by the split', 'warn'];
   return ['routes to it', failuresOf(model, service, instance).length ? 'warn' : 'good'];
 }

@@ -3,4 +3,4 @@
 // @ts-expect-error The registry serves it from a WebJar.
 export { repeat } from '../webjars/lit-html/directives/repeat.js';
 // @ts-expect-error The same.
-export { html, nothing, render } from '../webjars/lit-html/lit-html.js';
+export { html, nothing, render, svg } from '../webjars/lit-html/lit-html.js';

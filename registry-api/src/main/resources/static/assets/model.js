@@ -12,6 +12,8 @@ export class Model {
   events = { all: [], service: [], instance: [] };
   /** @type {Traffic | null} */
   traffic = null;
+  /** @type {Canary | null} */
+  canary = null;
   loaded = false;
   connected = true;
   stale = false;

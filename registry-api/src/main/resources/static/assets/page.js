@@ -1,6 +1,7 @@
 // Shows the model.
 
 import { banners } from './banners.js';
+import { canaryPanel } from './canary.js';
 import { EXAMPLE, guide } from './guide.js';
 import { instanceCard } from './instance-card.js';
 import { Lineup } from './lineup.js';
@@ -133,6 +134,7 @@ export class Page {
         <h1 id="service-name"><bdi>${service}</bdi></h1>
         <button type="button" class=${this.#instances.isTidy(wanted) ? 'unseen' : ''} @click=${() => this.#instances.tidy()}>Sort again</button>
       </div>
+      ${canaryPanel(model, this.#actions, service)}
       <div id="instances">
         ${repeat(
           ids,

@@ -20,6 +20,7 @@ interface Instance {
   health: string;
   healthFailure?: { cause: string; since: string };
   ejection?: { until: string };
+  canary?: { version: string; state: string; message: string };
   kept: boolean;
   keptFor: string | null;
   keptUntil: string | null;
@@ -82,6 +83,32 @@ interface Traffic {
   unverified?: { id: string; message: string }[];
   failures?: { id: string; cause: string; count: number }[];
   closed?: string | null;
+  hasCanary?: boolean;
+}
+
+interface Canary {
+  service: string;
+  state: 'STABLE' | 'RUNNING' | 'FAILED';
+  stable: string | null;
+  candidate: string | null;
+  percent: number;
+  reason: string;
+  since: string;
+  step: number | null;
+  steps: number | null;
+  trial: { version: string; stable: Figures; candidate: Figures; points: TrialPoint[] } | null;
+}
+
+interface Figures {
+  requests: number;
+  errors: number;
+  p95Millis: number | null;
+}
+
+interface TrialPoint {
+  millis: number;
+  stable: Figures;
+  candidate: Figures;
 }
 
 interface Route {

@@ -6,6 +6,13 @@ export const words = (status) => status.toLowerCase().replaceAll('_', ' ');
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
+/** @param {number} part @param {number} whole */
+export const percent = (part, whole) =>
+  (part / whole).toLocaleString('en', { style: 'percent', maximumSignificantDigits: 3 });
+
+/** @param {string} version */
+export const versionName = (version) => version || '(no version)';
+
 /** @param {string} state */
 export const tone = (state) =>
   ({
@@ -14,6 +21,7 @@ export const tone = (state) =>
     down: 'bad',
     failing: 'bad',
     ejected: 'bad',
+    'canary failed': 'bad',
     unreachable: 'bad',
     expired: 'bad',
     deregistered: 'idle',
@@ -39,6 +47,8 @@ export const keepReason = (cause) =>
 
 /** One word for why an instance is or is not routed. @param {Instance} instance */
 export function condition(instance) {
+  if (instance.canary && (instance.routable || instance.canary.state === 'FAILED'))
+    return { ON_TRIAL: 'on trial', WAITING: 'awaits trial' }[instance.canary.state] ?? 'canary failed';
   if (instance.routable) return instance.kept ? 'kept' : instance.health === 'TIMING_OUT' ? 'timing out' : 'up';
   if (instance.ejection) return 'ejected';
   if (instance.maintenance) return 'in maintenance';
@@ -74,11 +84,12 @@ export function facts(instance) {
 }
 
 /** What is out of the ordinary about an instance, in sentences. @param {Instance} instance */
-export function remarks({ kept, keptFor, keptUntil, reasons, health, healthFailure: failure, ejection }) {
+export function remarks({ kept, keptFor, keptUntil, reasons, health, healthFailure: failure, ejection, canary }) {
   const end = keptUntil ? `until ${clockTime(keptUntil)}` : 'until the outage ends';
   return [
     ...(failure ? [`Its health check is ${words(health)} since ${clockTime(failure.since)}: ${failure.cause}.`] : []),
     ...reasons.filter(({ code }) => !(failure && code === 'HEALTH_FAILING')).map(({ message }) => message),
+    ...(canary && canary.state !== 'FAILED' ? [canary.message] : []),
     ...(ejection ? [`It returns at ${clockTime(ejection.until)}.`] : []),
     ...(kept ? [`It is kept ${end}, if it goes on answering, because ${keepReason(keptFor)}.`] : []),
   ];

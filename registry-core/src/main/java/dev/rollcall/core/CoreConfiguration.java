@@ -21,6 +21,7 @@ import dev.rollcall.core.reaper.CatalogCare;
 import dev.rollcall.core.reaper.ReaperSettings;
 import dev.rollcall.core.store.Store;
 import dev.rollcall.core.time.SteadyClock;
+import dev.rollcall.core.writer.CanaryWriter;
 import dev.rollcall.core.writer.Journal;
 import dev.rollcall.core.writer.MaintenanceWriter;
 import dev.rollcall.core.writer.PoolWriter;
@@ -52,6 +53,7 @@ import org.springframework.context.annotation.Import;
   Stamps.class,
   RegistryWriter.class,
   MaintenanceWriter.class,
+  CanaryWriter.class,
   PoolWriter.class,
   Journal.class,
   Bulletins.class,

@@ -42,7 +42,11 @@ final class Answers {
   /** Why an instance is or is not routable, in a few words. */
   static String state(JsonObject instance) {
     if (instance.getBoolean("routable")) {
-      return instance.getBoolean("kept") ? "routable (kept)" : "routable";
+      return "routable"
+          + (instance.getBoolean("kept") ? " (kept)" : "")
+          + (instance.has("canary")
+              ? " (canary " + words(instance.getObject("canary").getString("state")) + ")"
+              : "");
     }
     return objects(instance, "reasons").stream()
         .map(

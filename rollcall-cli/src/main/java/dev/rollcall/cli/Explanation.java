@@ -77,6 +77,9 @@ final class Explanation {
                   : "None."));
       add(rows, "Maintenance", List.of(maintenance(instance)));
       add(rows, "Health check", List.of(health(instance)));
+      if (instance.has("canary")) {
+        add(rows, "Canary", List.of(instance.getObject("canary").getString("message")));
+      }
       if (!isTcp(instance)) {
         add(rows, "Failures", gateway.failures(instance));
         add(rows, "Certificate", gateway.certificate(instance));

@@ -35,6 +35,7 @@ final class GatewayExplanation {
     return (shutOut
             ? " is routable, but every route's split gives its version 0%."
             : " is routable.")
+        + (instance.has("canary") ? " " + instance.getObject("canary").getString("message") : "")
         + failedTries().map(text -> " " + text).orElseGet(() -> errors(instance));
   }
 

@@ -74,6 +74,20 @@ public final class Main {
             .addSubcommand(
                 new CommandLine(new GatewaysCommand(session))
                     .addSubcommand(new ForgetCommand(session)))
+            .addSubcommand(
+                new CommandLine(new CanaryCommand(session))
+                    .addSubcommand(new VerdictCommand(session))
+                    .addSubcommand(
+                        RulingCommand.of(
+                            session, "promote", "Pass a version now, also one that has failed."))
+                    .addSubcommand(
+                        RulingCommand.of(
+                            session, "abort", "Fail a version now, which takes it out of traffic."))
+                    .addSubcommand(
+                        RulingCommand.of(
+                            session,
+                            "retry",
+                            "Forget a version's verdict, so that it is tried again.")))
             .addSubcommand(new CheckCommand(session))
             .addSubcommand(new CompletionCommand());
     commands

@@ -115,18 +115,25 @@ final class Plan {
                     .withStatus(declared.ready() ? given.status() : Status.DOWN)
                     .withAddress(knownAddress(given, existing))
                     .withLifetime(LIFETIME)
-                    .withOwner(new Owner(declared.object(), declared.uid(), installation)));
+                    .withOwner(
+                        new Owner(
+                            declared.object(), declared.uid(), installation, declared.template())));
   }
 
   /** Another installation's record will do if it says the same, as when both watch one pod. */
-  private static boolean holds(Instance existing, Declared declared, Registration registration) {
+  private boolean holds(Instance existing, Declared declared, Registration registration) {
     return existing
             .owner()
             .filter(
                 owner ->
                     owner.object().equals(declared.object()) && owner.uid().equals(declared.uid()))
             .isPresent()
-        && existing.registration().equals(registration.withOwner(existing.registration().owner()));
+        && existing
+            .registration()
+            .equals(
+                existing.isDeclaredBy(installation)
+                    ? registration
+                    : registration.withOwner(existing.registration().owner()));
   }
 
   private static @Nullable String knownAddress(Registration given, Optional<Instance> existing) {

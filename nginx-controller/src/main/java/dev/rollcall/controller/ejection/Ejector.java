@@ -5,9 +5,10 @@ import static java.time.Duration.ofMillis;
 import dev.rollcall.controller.nginx.GatewaySettings;
 import dev.rollcall.controller.platform.Installation;
 import dev.rollcall.controller.platform.RouteSource;
+import dev.rollcall.controller.traffic.Sample;
+import dev.rollcall.controller.traffic.SampleListener;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Instance;
-import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.catalog.Snapshot;
@@ -28,7 +29,7 @@ import org.springframework.stereotype.Component;
 
 /** Stores what {@link Outliers} decides. The reaper ends an ejection when its time is up. */
 @Component
-public final class Ejector implements Looping {
+final class Ejector implements Looping, SampleListener {
   private static final Logger log = LoggerFactory.getLogger(Ejector.class);
   private static final Duration INTERVAL = ofMillis(200);
 
@@ -66,8 +67,9 @@ public final class Ejector implements Looping {
     return List.of(loop);
   }
 
-  public void note(InstanceKey key, Sample sample) {
-    outliers.note(key, sample);
+  @Override
+  public void note(Instance instance, Sample sample) {
+    outliers.note(instance.key(), sample);
   }
 
   private Duration round() {

@@ -6,6 +6,7 @@ import static java.util.Comparator.comparing;
 
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
+import dev.rollcall.controller.traffic.Sample;
 import dev.rollcall.core.catalog.Ejection;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
@@ -130,11 +131,8 @@ final class Outliers {
   /** Those that have been failing while a sibling that is well has answered, the worst first. */
   private List<Instance> outliers(Service service, Instant now) {
     List<Tally> well =
-        service.behindGateway().stream()
-            .map(each -> tally(each.key()))
-            .filter(Tally::isWell)
-            .toList();
-    return service.behindGateway().stream()
+        service.ejectable().stream().map(each -> tally(each.key())).filter(Tally::isWell).toList();
+    return service.ejectable().stream()
         .filter(
             each ->
                 sickness(each.key(), now)

@@ -1,6 +1,7 @@
 package dev.rollcall.controller.ejection;
 
 import com.google.common.collect.Comparators;
+import dev.rollcall.controller.traffic.Sample;
 import java.time.Instant;
 import java.util.Optional;
 

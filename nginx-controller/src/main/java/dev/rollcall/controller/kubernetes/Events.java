@@ -18,8 +18,9 @@ import java.util.List;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
-/** Logs warnings and records them as Events, each at most once in five minutes. */
+/** Logs warnings and news, and records them as Events, each at most once in five minutes. */
 public final class Events {
   private static final Logger log = LoggerFactory.getLogger(Events.class);
 
@@ -41,16 +42,26 @@ public final class Events {
 
   /** Takes the object that the warning is about, and those with which the Event should go. */
   void warn(ObjectReference about, List<OwnerReference> owners, String reason, String message) {
+    add(about, owners, Level.WARN, reason, message);
+  }
+
+  private void add(
+      ObjectReference about,
+      List<OwnerReference> owners,
+      Level level,
+      String reason,
+      String message) {
     // Adding it again would put off its expiry.
     if (recent.contains(List.of(about, message)) || !recent.add(List.of(about, message))) {
       return;
     }
-    log.warn(
-        "{} {}/{}: {}",
-        about.getKind(),
-        about.getNamespace(),
-        about.getName(),
-        message.replaceAll("\\p{Cntrl}", " "));
+    log.atLevel(level)
+        .log(
+            "{} {}/{}: {}",
+            about.getKind(),
+            about.getNamespace(),
+            about.getName(),
+            message.replaceAll("\\p{Cntrl}", " "));
     String now = clock.instant().toString();
     try {
       kubernetes
@@ -65,7 +76,7 @@ public final class Events {
                   .withNewSource()
                   .withComponent(component)
                   .endSource()
-                  .withType("Warning")
+                  .withType(level == Level.WARN ? "Warning" : "Normal")
                   .withReason(reason)
                   .withMessage(message)
                   .withFirstTimestamp(now)
@@ -79,18 +90,23 @@ public final class Events {
 
   /** Warns about an object that users own. */
   public void warn(HasMetadata object, String reason, String message) {
+    warn(referenceTo(object), List.of(), reason, message);
+  }
+
+  /** Tells of something that is no fault. */
+  public void note(HasMetadata object, String reason, String message) {
+    add(referenceTo(object), List.of(), Level.INFO, reason, message);
+  }
+
+  private static ObjectReference referenceTo(HasMetadata object) {
     ObjectMeta metadata = object.getMetadata();
-    warn(
-        new ObjectReferenceBuilder()
-            .withApiVersion(object.getApiVersion())
-            .withKind(object.getKind())
-            .withNamespace(metadata.getNamespace())
-            .withName(metadata.getName())
-            .withUid(metadata.getUid())
-            .build(),
-        List.of(),
-        reason,
-        message);
+    return new ObjectReferenceBuilder()
+        .withApiVersion(object.getApiVersion())
+        .withKind(object.getKind())
+        .withNamespace(metadata.getNamespace())
+        .withName(metadata.getName())
+        .withUid(metadata.getUid())
+        .build();
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.rollcall.controller.nginx;
 import com.google.common.collect.ImmutableMap;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Service;
+import dev.rollcall.core.catalog.TrialShares;
 import dev.rollcall.core.routes.Cors;
 import dev.rollcall.core.routes.HeaderName;
 import dev.rollcall.core.routes.Policy;
@@ -16,7 +17,7 @@ import java.util.stream.Stream;
  * Where one way in sends its requests.
  *
  * @param number names its variables, for which a route's name may be too long
- * @param shares for requests that no pin matches; one for each version of a split, or else one
+ * @param shares for requests that no pin matches; one for each side of a split or a trial
  * @param pinned only pins whose version has a routable instance
  * @param otherwise the answer if there is no share
  */
@@ -27,7 +28,18 @@ record Destination(
     Handling handling,
     Optional<Cors> cors,
     Refusal otherwise) {
-  record Share(int percent, Upstream upstream) {}
+  /** Its size counts against those of the other shares. */
+  record Share(long size, Upstream upstream) {}
+
+  private record Part(long size, List<Instance> instances) {
+    /** The candidates come first, so that their callers stay with them as the step rises. */
+    Stream<Part> byTrial() {
+      TrialShares trial = TrialShares.of(instances);
+      return Stream.of(
+          new Part(size * trial.basisPoints(), trial.candidates()),
+          new Part(size * (TrialShares.WHOLE - trial.basisPoints()), trial.stable()));
+    }
+  }
 
   record Pinned(Policy.Pin pin, Upstream upstream) {}
 
@@ -79,17 +91,15 @@ record Destination(
 
   private static List<Share> shares(String route, Policy policy, Service service) {
     List<Instance> targets = policy.targets(service);
-    List<Share> shares = new ArrayList<>();
-    for (Policy.Share share : policy.shares()) {
-      List<Instance> own = targets.stream().filter(share::covers).toList();
-      if (!own.isEmpty()) {
-        shares.add(
-            new Share(
-                share.percent(),
-                Upstream.of("share" + shares.size() + "." + route, policy, own, targets)));
+    List<Part> parts = parts(policy, targets);
+    // A version that waits for its trial takes no request, not even one that others have refused.
+    List<Instance> all = parts.stream().flatMap(part -> part.instances().stream()).toList();
+    if (parts.size() != 1) {
+      List<Share> shares = new ArrayList<>();
+      for (Part part : parts) {
+        String label = "share" + shares.size() + "." + route;
+        shares.add(new Share(part.size(), Upstream.of(label, policy, part.instances(), all)));
       }
-    }
-    if (shares.size() > 1 || targets.isEmpty()) {
       return shares;
     }
     // A policy that asks for nothing special shares its service's upstream, and so its connections.
@@ -98,13 +108,27 @@ record Destination(
             && policy.preferZone().isEmpty()
             && policy.balance().orElse(Policy.Balance.ROUND_ROBIN) == Policy.Balance.ROUND_ROBIN;
     String label = plain ? "service." + service.name() : "route." + route;
-    return List.of(new Share(100, Upstream.of(label, policy, targets, targets)));
+    return List.of(new Share(1, Upstream.of(label, policy, all, all)));
+  }
+
+  /** A split divides the targets, and a trial each of its shares. */
+  private static List<Part> parts(Policy policy, List<Instance> targets) {
+    List<Part> split =
+        policy.shares().stream()
+            .map(
+                share -> new Part(share.percent(), targets.stream().filter(share::covers).toList()))
+            .filter(part -> !part.instances().isEmpty())
+            .toList();
+    return (split.isEmpty() ? Stream.of(new Part(1, targets)) : split.stream())
+        .flatMap(Part::byTrial)
+        .filter(part -> !part.instances().isEmpty())
+        .toList();
   }
 
   private static List<Pinned> pinned(String route, Policy policy, Service service) {
     List<Pinned> pinned = new ArrayList<>();
     for (Policy.Pin pin : policy.pins().orElse(List.of())) {
-      List<Instance> own = policy.targets(service, pin.version());
+      List<Instance> own = TrialShares.of(policy.targets(service, pin.version())).stable();
       if (!own.isEmpty()) {
         pinned.add(
             new Pinned(pin, Upstream.of("pin" + pinned.size() + "." + route, policy, own, own)));
@@ -119,7 +143,7 @@ record Destination(
    */
   private void writeSplit(ConfigText out) {
     Upstream last = shares.get(shares.size() - 1).upstream();
-    int total = shares.stream().mapToInt(Share::percent).sum();
+    long total = shares.stream().mapToLong(Share::size).sum();
     out.block(
         "split_clients split:"
             + last.hashKey().orElse("$request_id")
@@ -127,11 +151,11 @@ record Destination(
             + targetFrom(pinned.size()),
         () -> {
           for (Share share : shares.subList(0, shares.size() - 1)) {
-            out.line(
-                BigDecimal.valueOf(10_000L * share.percent() / total, 2)
-                    + "% "
-                    + share.upstream().url()
-                    + ";");
+            long basisPoints = 10_000 * share.size() / total;
+            // nginx refuses a share of 0%.
+            if (basisPoints > 0) {
+              out.line(BigDecimal.valueOf(basisPoints, 2) + "% " + share.upstream().url() + ";");
+            }
           }
           out.line("* " + last.url() + ";");
         });

@@ -95,7 +95,9 @@ final class Planner {
             service,
             ownLimit ? "route " + route.name() : "service " + route.service(),
             accessOf(route));
-    return Destination.of(route.name().replace('/', '_'), numbered++, policy, service, handling);
+    // A trial divides the traffic of a service with no route too, if another installation runs it.
+    String label = route.name().isEmpty() ? "_" + route.service() : route.name().replace('/', '_');
+    return Destination.of(label, numbered++, policy, service, handling);
   }
 
   /** The headers of the route's own checks come first. */

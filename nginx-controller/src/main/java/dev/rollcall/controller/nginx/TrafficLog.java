@@ -1,7 +1,9 @@
 package dev.rollcall.controller.nginx;
 
 import java.math.BigDecimal;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
 /**
  * The log by which gateways tell the controller of requests. It goes by UDP, which never blocks
@@ -13,15 +15,22 @@ import java.util.Set;
  * @param weight one line is sent for this many requests that are no errors; at most 10,000
  * @param errorWeight the same for errors, and for requests with a try that failed
  * @param busyServices those that the log shows to get many requests
+ * @param unsampled services with a line for each request that is no error, whatever the weight
  */
 public record TrafficLog(
-    String target, String tag, int weight, int errorWeight, Set<String> busyServices) {
+    String target,
+    String tag,
+    int weight,
+    int errorWeight,
+    Set<String> busyServices,
+    Set<String> unsampled) {
 
   /** Reading a map fixes its value, so the tries before an error page keep their service. */
   static final String KEEP_SERVICE =
       "if ($upstream_addr) { set $rollcall_kept $rollcall_counted; }";
 
   void write(ConfigText out) {
+    String usual = unsampled.isEmpty() ? "$rollcall_sample" : writeUnsampled(out);
     out.lines(
         """
 
@@ -30,15 +39,21 @@ public record TrafficLog(
         split_clients $request_id $rollcall_sample { %s }
         split_clients $request_id $rollcall_error_sample { %s }
         map $status$rollcall_grpc_status:$upstream_status $rollcall_weight {
-          200-:200 $rollcall_sample;
+          200-:200 %s;
           "~^(?:5|499|200(?:2|4|1[2-5]):|.*,)" $rollcall_error_sample;
-          default $rollcall_sample;
+          default %s;
         }
         log_format rollcall_traffic "$rollcall_weight $status $request_time $rollcall_grpc_status%s$rollcall_asked";
         access_log syslog:server=%s,nohostname,tag=%s rollcall_traffic if=$rollcall_weight;
         """
             .formatted(
-                sample(weight), sample(errorWeight), tries("$rollcall_counted"), target, tag));
+                sample(weight),
+                sample(errorWeight),
+                usual,
+                usual,
+                tries("$rollcall_counted"),
+                target,
+                tag));
   }
 
   /** A service, and four lists with an entry for each try. */
@@ -52,6 +67,14 @@ public record TrafficLog(
   void writeErrorLog(ConfigText out) {
     out.line("error_log stderr warn;")
         .line("error_log syslog:server=%s,nohostname,tag=%s error;".formatted(target, tag));
+  }
+
+  /** The slash keeps a service named "default" from being read as a keyword. */
+  private String writeUnsampled(ConfigText out) {
+    Map<String, String> weights = new TreeMap<>(Map.of("default", "$rollcall_sample"));
+    unsampled.forEach(service -> weights.put("/" + service, "1"));
+    out.map("/$rollcall_counted", "$rollcall_own_sample", weights);
+    return "$rollcall_own_sample";
   }
 
   private static String sample(int weight) {

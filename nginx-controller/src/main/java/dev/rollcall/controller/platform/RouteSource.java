@@ -10,6 +10,11 @@ public interface RouteSource {
   /** The routes as they are now. */
   RouteTable refresh();
 
+  /** Whether a route may still exist though the table lacks it, since its place cannot be read. */
+  default boolean mayHide(String route) {
+    return false;
+  }
+
   /** Sets what to call when they may have changed. */
   void onChange(Runnable listener);
 }

@@ -200,7 +200,7 @@ final class Reconciler {
         new Input(
             services.all().stream().filter(service -> serves(service.name())).toList(),
             table,
-            traffic.log(),
+            traffic.log(this::serves),
             Map.copyOf(
                 Maps.filterKeys(
                     slowStarts.percents(services, table, clock.instant()),

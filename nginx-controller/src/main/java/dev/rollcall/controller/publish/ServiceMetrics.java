@@ -18,7 +18,6 @@ import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.time.Duration;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import org.springframework.stereotype.Component;
 
@@ -67,7 +66,7 @@ final class ServiceMetrics implements MultiCollector, PublicationListener {
     if (leadership.isLeader() && catalog.isLoaded()) {
       Services services = catalog.snapshot().services();
       for (String name : names(services)) {
-        Service service = services.named(name).orElseGet(() -> new Service(name, List.of()));
+        Service service = services.namedOrEmpty(name);
         routable.dataPoint(point(name, service.routable().size()));
         ejected.dataPoint(
             point(name, service.instances().stream().filter(service::isEjected).count()));

@@ -2,6 +2,7 @@ package dev.rollcall.controller.traffic;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Doubles;
 import dev.rollcall.controller.nginx.TrafficLog;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,8 +39,9 @@ record Line(int weight, int code, double seconds, String service, String peer, L
    * One try at one instance.
    *
    * @param failure its cause in a few words; empty if it succeeded
+   * @param millis until its answer began; 0 if there was none
    */
-  record Try(String service, String peer, Optional<String> failure) {}
+  record Try(String service, String peer, Optional<String> failure, long millis) {}
 
   /** Empty for any other message. */
   static Optional<Line> parse(String message) {
@@ -62,7 +64,7 @@ record Line(int weight, int code, double seconds, String service, String peer, L
         tries);
     // A caller's timeout is often shorter than the gateway's.
     if (status == CALLER_LEFT && seconds >= 1 && tries.isEmpty() && !peer.equals("-")) {
-      tries.add(new Try(service, peer, Optional.of("no answer before the caller left")));
+      tries.add(new Try(service, peer, Optional.of("no answer before the caller left"), 0));
     }
     byService.stream().skip(1).forEach(login -> readTries(login, null, tries));
     return Optional.of(
@@ -95,15 +97,16 @@ record Line(int weight, int code, double seconds, String service, String peer, L
     for (int i = 0; i < count; i++) {
       String status = lists.get(1).get(i);
       if (status.length() == 3) {
-        boolean answered = lists.get(2).get(i).length() > 1;
+        Double seconds = Doubles.tryParse(lists.get(2).get(i));
         boolean connected = !lists.get(3).get(i).equals("0");
         tries.add(
             new Try(
                 fields.get(0),
                 lists.get(0).get(i),
-                answered
+                seconds != null
                     ? Optional.ofNullable(status.startsWith("5") ? "status " + status : grpcError)
-                    : Optional.of(silence(status, connected))));
+                    : Optional.of(silence(status, connected)),
+                seconds == null ? 0 : Math.round(seconds * 1000)));
       }
     }
   }

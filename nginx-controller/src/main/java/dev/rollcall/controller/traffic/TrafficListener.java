@@ -3,11 +3,10 @@ package dev.rollcall.controller.traffic;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.time.Duration.ofMillis;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
-import dev.rollcall.controller.ejection.Ejector;
-import dev.rollcall.controller.ejection.Sample;
 import dev.rollcall.controller.nginx.Exposure;
 import dev.rollcall.controller.nginx.TrafficLog;
 import dev.rollcall.controller.platform.LocalPools;
@@ -29,8 +28,11 @@ import java.nio.channels.DatagramChannel;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +63,7 @@ public final class TrafficListener implements Looping, AutoCloseable {
   private final Labeller labeller = new Labeller();
   private final TrafficMetrics metrics = new TrafficMetrics();
   private final RequestPoster poster;
-  private final Ejector ejector;
+  private final List<SampleListener> judges;
   private final Sampler sampler;
   private final Sampler errorSampler;
   private final BusyServices busy = new BusyServices();
@@ -82,10 +84,10 @@ public final class TrafficListener implements Looping, AutoCloseable {
       Catalog catalog,
       SteadyClock clock,
       RequestPoster poster,
-      Ejector ejector,
+      List<SampleListener> judges,
       PrometheusRegistry prometheus) {
     this.poster = poster;
-    this.ejector = ejector;
+    this.judges = judges;
     this.settings = settings;
     this.pools = pools;
     this.server = server;
@@ -96,12 +98,18 @@ public final class TrafficListener implements Looping, AutoCloseable {
     prometheus.register(metrics);
   }
 
-  /** What the gateways' file should say; empty if requests are not counted. */
-  public Optional<TrafficLog> log() {
+  /** What the file of a pool with these services should say; empty if requests are not counted. */
+  public Optional<TrafficLog> log(Predicate<String> served) {
     return Optional.ofNullable(target)
         .map(
             found ->
-                new TrafficLog(found, tag, sampler.weight(), errorSampler.weight(), busy.names()));
+                new TrafficLog(
+                    found,
+                    tag,
+                    sampler.weight(),
+                    errorSampler.weight(),
+                    busy.names(),
+                    unsampled(served)));
   }
 
   /** Sets what to call when that changes. */
@@ -212,13 +220,23 @@ public final class TrafficListener implements Looping, AutoCloseable {
   private void count(Instance instance, Line.Try tried, Line line) {
     poster.count(instance, tried, line.weight());
     Instant now = clock.instant();
-    ejector.note(
-        instance.key(),
+    Sample sample =
         new Sample(
             tried.failure(),
+            tried.millis(),
             line.weight(),
             Math.max(sampler.weight(), errorSampler.weight()),
             now.minusMillis(Math.round(line.seconds() * 1000)),
-            now));
+            now);
+    judges.forEach(judge -> judge.note(instance, sample));
+  }
+
+  /** A sample of a quiet service's requests would be too few to judge its trial by. */
+  private Set<String> unsampled(Predicate<String> served) {
+    return catalog.snapshot().canaries().entrySet().stream()
+        .filter(each -> sampler.weight() > 1 && each.getValue().running().isPresent())
+        .map(Map.Entry::getKey)
+        .filter(service -> served.test(service) && !busy.names().contains(service))
+        .collect(toSet());
   }
 }

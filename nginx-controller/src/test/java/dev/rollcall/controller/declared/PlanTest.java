@@ -14,6 +14,7 @@ import dev.rollcall.core.manifest.Declared;
 import dev.rollcall.core.store.Revision;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -83,15 +84,17 @@ class PlanTest {
   @Test
   void aPodWithAFaultKeepsItsLastValidRegistrationButNotAnEarlierPods() {
     Instance stored = store(pod, "ours");
-    Declared faulty = new Declared(pod.key(), pod.object(), pod.uid(), null, true);
+    Declared faulty = new Declared(pod.key(), pod.object(), pod.uid(), null, true, null);
 
     assertThat(plan(List.of(faulty), stored).stored()).containsExactly(faulty);
     assertThat(
-            plan(List.of(new Declared(pod.key(), pod.object(), pod.uid(), null, false)), stored)
+            plan(
+                    List.of(new Declared(pod.key(), pod.object(), pod.uid(), null, false, null)),
+                    stored)
                 .removals())
         .isEmpty();
     assertThat(
-            plan(List.of(new Declared(pod.key(), pod.object(), "uid-2", null, true)), stored)
+            plan(List.of(new Declared(pod.key(), pod.object(), "uid-2", null, true, null)), stored)
                 .removals())
         .containsExactly(stored);
   }
@@ -108,7 +111,7 @@ class PlanTest {
   private static Declared declared(String id, String object, String uid, boolean ready) {
     Instance template = Instances.at("pay", id);
     return new Declared(
-        template.key(), object, uid, template.registration().withAddress(null), ready);
+        template.key(), object, uid, template.registration().withAddress(null), ready, null);
   }
 
   private Instance store(Declared declared, String installation) {
@@ -124,6 +127,12 @@ class PlanTest {
   private Snapshot snapshot(Instance... instances) {
     Revision revision = new Revision("epoch", 1);
     return new Snapshot(
-        revision, false, Services.of(List.of(instances)), List.of(), Maintenances.NONE, Pools.NONE);
+        revision,
+        false,
+        Services.of(List.of(instances)),
+        List.of(),
+        Maintenances.NONE,
+        Map.of(),
+        Pools.NONE);
   }
 }

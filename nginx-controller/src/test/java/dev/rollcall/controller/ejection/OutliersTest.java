@@ -5,6 +5,7 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.controller.traffic.Sample;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Instances;
@@ -171,11 +172,12 @@ class OutliersTest {
   void triesThatTimeOutCountAgainstWhatSiblingsDidWhileTheyWaited() {
     have(2);
     Instant began = now;
-    outliers.note(key("1"), new Sample(Optional.empty(), 1, 1, began, began.plusMillis(5)));
+    outliers.note(key("1"), new Sample(Optional.empty(), 0, 1, 1, began, began.plusMillis(5)));
     now = now.plusSeconds(60);
     IntStream.range(0, 5)
         .forEach(
-            each -> outliers.note(key("0"), new Sample(Optional.of("timeout"), 1, 1, began, now)));
+            each ->
+                outliers.note(key("0"), new Sample(Optional.of("timeout"), 0, 1, 1, began, now)));
     perSecond = 0;
 
     play(ofSeconds(2));
@@ -241,6 +243,7 @@ class OutliersTest {
           key,
           new Sample(
               Optional.of("status 503").filter(cause -> fails),
+              0,
               stands,
               Math.max(weight, errorWeight),
               at,

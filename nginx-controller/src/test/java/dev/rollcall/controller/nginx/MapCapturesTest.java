@@ -30,7 +30,7 @@ class MapCapturesTest {
   @Test
   void noFileOfTheGatewayHasTheFormThatOverrunsABuffer() throws IOException {
     ConfigText all = new ConfigText();
-    new TrafficLog("127.0.0.1:9", "tag", 1, 1, Set.of()).write(all);
+    new TrafficLog("127.0.0.1:9", "tag", 1, 1, Set.of(), Set.of()).write(all);
     all.lines(
         Renderings.of(
             List.of(Instances.at("pay", "a")),

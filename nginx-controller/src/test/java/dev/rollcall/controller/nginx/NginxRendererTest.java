@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Instances;
 import dev.rollcall.core.catalog.Services;
+import dev.rollcall.core.catalog.Traits;
+import dev.rollcall.core.catalog.TrialMark;
 import dev.rollcall.core.routes.RouteTable;
 import dev.rollcall.core.teams.Teams;
 import dev.rollcall.core.text.NamePatterns;
@@ -109,7 +111,7 @@ class NginxRendererTest {
   @Test
   void aBusyServiceComesFirstAndKeepsMoreConnections() {
     Services services = Services.of(List.of(Instances.at("blog", "a"), Instances.at("shop", "a")));
-    TrafficLog traffic = new TrafficLog("127.0.0.1:9", "tag", 1, 1, Set.of("shop"));
+    TrafficLog traffic = new TrafficLog("127.0.0.1:9", "tag", 1, 1, Set.of("shop"), Set.of());
 
     String file =
         new NginxRenderer(Renderings.USUAL, Teams.NONE)
@@ -158,5 +160,47 @@ class NginxRendererTest {
                             name + ": {service: pay, hosts: " + name + "}",
                             name + "-path: {service: pay, paths: /" + name + "}"));
     return Renderings.of(List.of(Instances.at("pay", "a")), routes.toArray(String[]::new));
+  }
+
+  @Test
+  void aTrialDividesEachShareOfARouteWithASplitOfItsOwn() {
+    TrialMark onTrial = new TrialMark(TrialMark.Kind.ON_TRIAL, 10, "");
+    List<Instance> instances =
+        List.of(
+            versioned("pay", "old", "v1"),
+            versioned("pay", "new", "v1").withTrial(onTrial),
+            versioned("pay", "other", "v2"),
+            versioned("pay", "next", "v2").withTrial(new TrialMark(TrialMark.Kind.WAITING, 0, "")));
+
+    String file =
+        Renderings.of(
+            instances,
+            "own: {service: pay, paths: /own, split: [{version: v1, percent: 50}, {version: v2,"
+                + " percent: 50}]}");
+
+    assertThat(file)
+        .containsPattern("5.00% http://\\w+.share0.own;\\s+45.00% http://\\w+.share1.own;\\s+[*]")
+        .doesNotContain("# next");
+  }
+
+  @Test
+  void trialsOfServicesWithNoRouteShareNoUpstream() {
+    List<Instance> instances =
+        Stream.of("pay", "shop")
+            .flatMap(
+                service ->
+                    Stream.of(
+                        versioned(service, service + "-old", "v1"),
+                        versioned(service, service + "-new", "v2")
+                            .withTrial(new TrialMark(TrialMark.Kind.ON_TRIAL, 10, ""))))
+            .toList();
+
+    assertThat(Renderings.of(instances)).contains("# pay-new", "# shop-new");
+  }
+
+  private static Instance versioned(String service, String id, String version) {
+    Instance plain = Instances.at(service, id);
+    return plain.withRegistration(
+        plain.registration().withTraits(new Traits(1, null, version, Map.of())));
   }
 }

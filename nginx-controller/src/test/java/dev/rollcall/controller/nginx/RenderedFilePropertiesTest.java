@@ -65,7 +65,9 @@ class RenderedFilePropertiesTest {
             .render(
                 Services.of(instances),
                 RouteTable.of(routes),
-                Optional.of(new TrafficLog("[::1]:9", "tag", 1, 10_000, Set.of())))
+                Optional.of(
+                    new TrafficLog(
+                        "[::1]:9", "tag", 1, 10_000, Set.of(), Set.of("default", "pay"))))
             .text(1);
     for (String feature :
         List.of(

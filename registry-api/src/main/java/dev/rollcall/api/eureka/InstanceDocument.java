@@ -10,6 +10,7 @@ import dev.rollcall.core.catalog.Protocol;
 import dev.rollcall.core.catalog.Scheme;
 import dev.rollcall.core.catalog.Status;
 import dev.rollcall.core.catalog.Traits;
+import dev.rollcall.core.catalog.TrialMark;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -94,10 +95,10 @@ public final class InstanceDocument {
     if (instance.effectiveStatus() != Status.UP) {
       return instance.effectiveStatus();
     }
-    if (!instance.maintenance().isEmpty()) {
+    if (!instance.maintenance().isEmpty() || instance.is(TrialMark.Kind.FAILED)) {
       return Status.OUT_OF_SERVICE;
     }
-    if (instance.ejection() != null) {
+    if (instance.ejection() != null && instance.trial() == null) {
       return Status.DOWN;
     }
     return switch (instance.health()) {

@@ -17,6 +17,7 @@ final class RegistrationBody {
           "maintenance",
           "healthFailure",
           "ejection",
+          "canary",
           "override",
           "health",
           "kept",

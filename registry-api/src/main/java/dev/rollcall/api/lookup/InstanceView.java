@@ -20,6 +20,7 @@ import dev.rollcall.core.catalog.Registration;
 import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.catalog.Status;
 import dev.rollcall.core.catalog.Traits;
+import dev.rollcall.core.catalog.TrialMark;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +49,7 @@ public record InstanceView(
     Health health,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable HealthFailure healthFailure,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Ejected ejection,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Trial canary,
     boolean kept,
     @Nullable KeepReason keptFor,
     @Nullable Instant keptUntil,
@@ -80,6 +82,9 @@ public record InstanceView(
     }
   }
 
+  /** Where its version stands, until that has passed its service's canary. */
+  public record Trial(String version, TrialMark.Kind state, String message) {}
+
   /** Why the instance is not routable. */
   public record Reason(Exclusion code, String message) {}
 
@@ -89,6 +94,7 @@ public record InstanceView(
     Traits traits = instance.traits();
     HealthCheck check = registration.healthCheck();
     Kept kept = instance.kept();
+    TrialMark mark = instance.trial();
     List<Reason> reasons =
         service.exclusions(instance).stream()
             .map(each -> new Reason(each, explain(each, instance)))
@@ -115,6 +121,7 @@ public record InstanceView(
         instance.health(),
         instance.healthFailure(),
         service.isEjected(instance) ? Ejected.of(requireNonNull(instance.ejection())) : null,
+        mark == null ? null : new Trial(instance.trialVersion(), mark.kind(), mark.explanation()),
         kept != null,
         kept == null ? null : kept.cause(),
         kept == null ? null : kept.until(),
@@ -129,6 +136,7 @@ public record InstanceView(
               .map(Maintenance::toString)
               .collect(joining("; ", "It is in maintenance: ", ""));
       case EJECTED -> "It is ejected: " + requireNonNull(instance.ejection()).describe();
+      case CANARY_FAILED -> requireNonNull(instance.trial()).explanation();
       default -> exclusion.explanation();
     };
   }

@@ -48,7 +48,8 @@ final class TrafficRoutes implements RouteGroup {
       boolean verifiesTls,
       List<Unverified> unverified,
       List<Failures> failures,
-      @Nullable String closed) {}
+      @Nullable String closed,
+      boolean hasCanary) {}
 
   private final Catalog catalog;
   private final Mono<List<Routing>> routings;
@@ -95,7 +96,8 @@ final class TrafficRoutes implements RouteGroup {
             .flatMap(routing -> Stream.ofNullable(routing.closed().get(service)))
             .findFirst()
             .map(route -> RouteTable.explainClosure(service, route))
-            .orElse(null));
+            .orElse(null),
+        catalog.snapshot().canaries().containsKey(service));
   }
 
   /** The most frequent come first. */

@@ -9,7 +9,7 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
-/** The newest bulletin of each installation on each topic, each under one key. */
+/** The newest bulletin on each topic for each name, which is an installation's or a service's. */
 public final class Bulletins {
   /** A kind of bulletin. Its record is a storage format: see docs/storage.md. */
   public record Topic<T>(String name, Class<T> type) {}
@@ -20,19 +20,15 @@ public final class Bulletins {
     this.store = store;
   }
 
-  public <T> Mono<Void> post(Topic<T> topic, String installation, T bulletin) {
+  public <T> Mono<Void> post(Topic<T> topic, String name, T bulletin) {
     return store
-        .commit(
-            Txn.of(
-                Txn.put(
-                    Keys.bulletin(topic.name(), installation), Values.encodeBulletin(bulletin))))
+        .commit(Txn.of(Txn.put(Keys.bulletin(topic.name(), name), Values.encodeBulletin(bulletin))))
         .then();
   }
 
-  public <T> Mono<T> read(Topic<T> topic, String installation) {
+  public <T> Mono<T> read(Topic<T> topic, String name) {
     return decode(
-            topic,
-            store.get(Keys.bulletin(topic.name(), installation)).flatMapIterable(Store.Page::keys))
+            topic, store.get(Keys.bulletin(topic.name(), name)).flatMapIterable(Store.Page::keys))
         .next();
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.rollcall.core.routes.Auth;
+import dev.rollcall.core.routes.CanaryRules;
 import dev.rollcall.core.routes.Cors;
 import dev.rollcall.core.routes.Policy;
 import dev.rollcall.core.routes.PoolNames;
@@ -65,6 +66,7 @@ public record RouteSummary(
     policy.cors().map(Cors::describe).ifPresent(rules::add);
     checks.stream().map(Auth::describe).forEach(rules::add);
     policy.slowStart().ifPresent(time -> rules.add("slow start of " + time.toSeconds() + " s"));
+    policy.canary().map(CanaryRules::describe).ifPresent(rules::add);
     policy.ejection().filter(on -> !on).ifPresent(off -> rules.add("ejects no instance"));
     policy.verifyTls().ifPresent(on -> rules.add(on ? "verifies TLS" : "does not verify TLS"));
     if (route.stripPrefix()) {

@@ -9,6 +9,7 @@ public enum Exclusion {
   HEALTH_PENDING("Its health check has not passed yet."),
   HEALTH_FAILING("Its health check is failing."),
   EJECTED("It is ejected: most of the gateways' tries failed while other instances answered."),
+  CANARY_FAILED("Its version has failed its canary."),
   ADDRESS("It gave no address that the registry allows."),
   PORT("Its port is not from 1 to 65535."),
   NAME("The service's name cannot be part of a gateway route."),

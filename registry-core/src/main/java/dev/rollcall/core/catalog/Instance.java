@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param kept the reaper's mark. It is not stored with the instance: the mirror adds it.
  * @param maintenance the entries that cover it, which the mirror adds too
+ * @param trial from the mirror as well; null unless a canary holds its version back
  */
 public record Instance(
     InstanceKey key,
@@ -25,7 +26,8 @@ public record Instance(
     @Nullable Kept kept,
     Instant registeredAt,
     Unknowns unknowns,
-    List<Maintenance> maintenance) {
+    List<Maintenance> maintenance,
+    @Nullable TrialMark trial) {
 
   public Instance {
     unknowns = unknowns.leftBy(registration, override, health);
@@ -44,7 +46,8 @@ public record Instance(
         null,
         now,
         Unknowns.NONE,
-        List.of());
+        List.of(),
+        null);
   }
 
   /**
@@ -63,7 +66,8 @@ public record Instance(
         kept,
         registeredAt,
         unknowns,
-        maintenance);
+        maintenance,
+        trial);
   }
 
   public Instance withOverride(@Nullable Status next) {
@@ -77,7 +81,8 @@ public record Instance(
         kept,
         registeredAt,
         unknowns,
-        maintenance);
+        maintenance,
+        trial);
   }
 
   public Instance withHealth(Health next) {
@@ -95,7 +100,8 @@ public record Instance(
         kept,
         registeredAt,
         unknowns,
-        maintenance);
+        maintenance,
+        trial);
   }
 
   public Instance withEjection(@Nullable Ejection next) {
@@ -109,7 +115,8 @@ public record Instance(
         kept,
         registeredAt,
         unknowns,
-        maintenance);
+        maintenance,
+        trial);
   }
 
   public Instance withKept(@Nullable Kept next) {
@@ -125,7 +132,8 @@ public record Instance(
             next,
             registeredAt,
             unknowns,
-            maintenance);
+            maintenance,
+            trial);
   }
 
   public Instance withUnknowns(Unknowns next) {
@@ -139,7 +147,8 @@ public record Instance(
         kept,
         registeredAt,
         next,
-        maintenance);
+        maintenance,
+        trial);
   }
 
   public Instance withMaintenance(List<Maintenance> next) {
@@ -155,7 +164,41 @@ public record Instance(
             kept,
             registeredAt,
             unknowns,
+            next,
+            trial);
+  }
+
+  public Instance withTrial(@Nullable TrialMark next) {
+    return Objects.equals(next, trial)
+        ? this
+        : new Instance(
+            key,
+            registration,
+            override,
+            health,
+            healthFailure,
+            ejection,
+            kept,
+            registeredAt,
+            unknowns,
+            maintenance,
             next);
+  }
+
+  public boolean is(TrialMark.Kind kind) {
+    return trial != null && trial.kind() == kind;
+  }
+
+  /**
+   * What a canary tells instances apart by: a pod's template, or else the version. May be empty.
+   */
+  public String trialVersion() {
+    return owner().map(Owner::template).orElse(requireNonNullElse(traits().version(), ""));
+  }
+
+  /** Whether it belongs to a version in a canary's sense. A canary leaves tcp instances alone. */
+  public boolean isOf(String trialVersion) {
+    return endpoint().protocol() != Protocol.TCP && trialVersion().equalsIgnoreCase(trialVersion);
   }
 
   /**

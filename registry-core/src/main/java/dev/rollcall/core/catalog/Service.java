@@ -73,9 +73,14 @@ public final class Service {
     return ejected.contains(instance.key().id());
   }
 
+  /** The routable instances that may be ejected. A canary alone judges the versions on trial. */
+  public List<Instance> ejectable() {
+    return routable.stream().filter(Service::mayBeEjected).toList();
+  }
+
   /** How many more instances may be ejected. */
   public int roomToEject() {
-    return (behindGateway().size() + ejected.size()) / 2 - ejected.size();
+    return (ejectable().size() + ejected.size()) / 2 - ejected.size();
   }
 
   /** Whether the gateway has nothing to do with this service, whatever its instances' state. */
@@ -107,13 +112,17 @@ public final class Service {
 
   /** At most half are out at any moment, whatever is stored. The oldest ejections give way. */
   private static Set<String> ejectedAmong(List<Instance> fit) {
-    long half = fit.stream().filter(each -> each.endpoint().protocol() != Protocol.TCP).count() / 2;
+    long half = fit.stream().filter(Service::mayBeEjected).count() / 2;
     return fit.stream()
-        .filter(each -> each.ejection() != null)
+        .filter(each -> each.ejection() != null && mayBeEjected(each))
         .sorted(comparing((Instance each) -> requireNonNull(each.ejection()).since()).reversed())
         .limit(half)
         .map(each -> each.key().id())
         .collect(Collectors.toUnmodifiableSet());
+  }
+
+  private static boolean mayBeEjected(Instance instance) {
+    return instance.endpoint().protocol() != Protocol.TCP && instance.trial() == null;
   }
 
   private Optional<Exclusion> mismatch(Endpoint endpoint) {
@@ -149,6 +158,9 @@ public final class Service {
     }
     if (instance.health() == Health.FAILING) {
       found.add(Exclusion.HEALTH_FAILING);
+    }
+    if (instance.is(TrialMark.Kind.FAILED)) {
+      found.add(Exclusion.CANARY_FAILED);
     }
     if (!instance.endpoint().isUsable()) {
       found.add(instance.endpoint().address() == null ? Exclusion.ADDRESS : Exclusion.PORT);

@@ -42,6 +42,11 @@ public final class Services {
     return Optional.ofNullable(byName.get(name));
   }
 
+  /** With no instance if there is none of that name. */
+  public Service namedOrEmpty(String name) {
+    return named(name).orElseGet(() -> new Service(name, List.of()));
+  }
+
   public Optional<Instance> instance(InstanceKey key) {
     return named(key.service()).flatMap(service -> service.instance(key.id()));
   }

@@ -20,6 +20,7 @@ public final class Keys {
 
   public static final String INSTANCES = CATALOG + "instances/";
   public static final String MAINTENANCE = CATALOG + "maintenance/";
+  public static final String CANARIES = CATALOG + "canaries/";
   public static final String CONTROLLERS = CATALOG + "controllers/";
   public static final String INSTALLATIONS = CATALOG + "installations/";
   public static final String POOLS = CATALOG + "pools/";
@@ -47,6 +48,11 @@ public final class Keys {
     return MAINTENANCE + ESCAPER.escape(name);
   }
 
+  /** A routable service's name needs no escapes. */
+  public static String canary(String service) {
+    return CANARIES + service;
+  }
+
   /** The prefix of one installation's pools. */
   public static String pools(String installation) {
     return POOLS + ESCAPER.escape(installation) + "/";
@@ -56,13 +62,13 @@ public final class Keys {
     return pools(installation) + ESCAPER.escape(name);
   }
 
-  /** The prefix of every installation's bulletin on a topic. */
+  /** The prefix of every bulletin on a topic. */
   public static String bulletins(String topic) {
     return ROOT + "bulletins/" + topic + "/";
   }
 
-  public static String bulletin(String topic, String installation) {
-    return bulletins(topic) + ESCAPER.escape(installation);
+  public static String bulletin(String topic, String name) {
+    return bulletins(topic) + ESCAPER.escape(name);
   }
 
   /** Takes a key below {@link #MAINTENANCE}. */

@@ -55,6 +55,7 @@ record StoredInstance(
     @Nullable Check healthCheck,
     @JsonInclude(value = JsonInclude.Include.NON_EMPTY, content = JsonInclude.Include.ALWAYS)
         @Nullable Map<String, String> extras,
+    @Nullable String template,
     @Nullable String override,
     String health,
     @Nullable Boolean probesTimeOut,
@@ -143,6 +144,7 @@ record StoredInstance(
                 check.service(),
                 toJson(unknowns.checkFields())),
         extrasOf(registration),
+        instance.owner().map(Owner::template).orElse(null),
         instance.override() == null
             ? null
             : values.getOrDefault("override", instance.override().name()),
@@ -200,7 +202,8 @@ record StoredInstance(
         Instant.ofEpochMilli(registeredAtMillis),
         new Unknowns(
             toText(unknown), healthCheck == null ? Map.of() : toText(healthCheck.unknown), values),
-        List.of());
+        List.of(),
+        null);
   }
 
   /** Only release 0.2.0 marked an instance in its record. */
@@ -216,7 +219,8 @@ record StoredInstance(
         : new Owner(
             extras.get(OWNER_OBJECT),
             extras.getOrDefault(OWNER_UID, ""),
-            extras.getOrDefault(OWNER_INSTALLATION, ""));
+            extras.getOrDefault(OWNER_INSTALLATION, ""),
+            template);
   }
 
   private static Map<String, String> extrasOf(Registration registration) {

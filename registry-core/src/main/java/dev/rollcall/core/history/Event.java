@@ -33,6 +33,7 @@ public record Event(
     RETURNED,
     KEPT,
     MAINTENANCE,
+    CANARY,
     ROUTE;
 
     String text() {

@@ -11,10 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param registration with no address yet; null if the object has a fault, so that the last valid
  *     one stays
  * @param ready if false, it is listed only to hold on to its override or its last valid values
+ * @param template as in {@link Owner}
  */
 public record Declared(
     InstanceKey key,
     String object,
     String uid,
     @Nullable Registration registration,
-    boolean ready) {}
+    boolean ready,
+    @Nullable String template) {}

@@ -66,7 +66,7 @@ public record StaticService(String service, List<Declared> instances) {
       Registration registration = RegistrationFields.read(fields);
       Endpoint endpoint = registration.endpoint();
       String id = fields.text("id").orElse(endpoint.host() + ":" + endpoint.port());
-      return new Declared(new InstanceKey(service, id), object, "", registration, true);
+      return new Declared(new InstanceKey(service, id), object, "", registration, true, null);
     } catch (InvalidInputException e) {
       throw e.within(place + ".");
     }

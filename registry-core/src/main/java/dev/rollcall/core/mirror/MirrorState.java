@@ -5,16 +5,20 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Enums;
+import com.google.common.collect.Lists;
 import com.google.protobuf.ByteString;
+import dev.rollcall.core.catalog.Canary;
 import dev.rollcall.core.catalog.Change;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.Kept;
 import dev.rollcall.core.catalog.Maintenance;
 import dev.rollcall.core.catalog.Maintenances;
+import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.format.Keys;
+import dev.rollcall.core.format.StoredCanary;
 import dev.rollcall.core.format.StoredKept;
 import dev.rollcall.core.format.Values;
 import dev.rollcall.core.gateway.Controllers;
@@ -26,6 +30,7 @@ import dev.rollcall.core.store.Revision;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,6 +40,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.pcollections.HashTreePMap;
+import org.pcollections.PMap;
 
 /** The catalog's keys, decoded. One thread writes; any may call the public methods. */
 public final class MirrorState {
@@ -42,11 +49,16 @@ public final class MirrorState {
   private final Map<String, KeyValue> others = new ConcurrentHashMap<>();
   private volatile Map<Long, Kept> kept = Map.of();
 
-  /** Each instance with its maintenance entries and its mark, which are stored apart from it. */
+  /** Each instance with its maintenance entries and its marks, which are stored apart from it. */
   private final Map<InstanceKey, Instance> shown = new HashMap<>();
 
   private final List<Change> changes = new ArrayList<>();
   private Maintenances maintenance = Maintenances.NONE;
+  private PMap<String, Canary> canaries = HashTreePMap.empty();
+
+  /** The services whose instances may need other {@link TrialMark}s. */
+  private final Set<String> toMark = new HashSet<>();
+
   private Services services = Services.NONE;
   private GatewayReport gateways = GatewayReport.NONE;
   private final Map<String, PoolReport> pools = new TreeMap<>();
@@ -75,6 +87,7 @@ public final class MirrorState {
   static boolean isLasting(String key) {
     return key.startsWith(Keys.INSTANCES)
         || key.startsWith(Keys.MAINTENANCE)
+        || key.startsWith(Keys.CANARIES)
         || key.startsWith(Keys.POOLS)
         || key.equals(Keys.KEPT);
   }
@@ -119,16 +132,40 @@ public final class MirrorState {
 
   /** Gives a snapshot with what has changed since the last call. */
   Snapshot take(boolean stale) {
+    services = services.with(changes);
+    markTrials();
     List<Change> recent = List.copyOf(changes);
     changes.clear();
-    services = services.with(recent);
     return new Snapshot(
         revision,
         stale,
         services,
         recent,
         maintenance,
+        canaries,
         Pools.of(pools.values(), gateways, controllers));
+  }
+
+  /** An instance's mark depends on its siblings, so it waits until all changes are in. */
+  private void markTrials() {
+    changes.stream()
+        .map(each -> each.key().service())
+        .filter(canaries::containsKey)
+        .forEach(toMark::add);
+    if (toMark.isEmpty()) {
+      return;
+    }
+    int unmarked = changes.size();
+    for (String name : toMark) {
+      Service service = services.namedOrEmpty(name);
+      Canary canary = canaries.get(name);
+      (canary == null
+              ? Lists.transform(service.instances(), each -> each.withTrial(null))
+              : canary.mark(service).instances())
+          .forEach(this::show);
+    }
+    toMark.clear();
+    services = services.with(changes.subList(unmarked, changes.size()));
   }
 
   private void applyInstance(KeyValue change) {
@@ -152,7 +189,12 @@ public final class MirrorState {
     // An equal instance is kept, so that a listing does not leave two copies in memory.
     Instance same = row(stored.key()).map(Row::instance).filter(stored::equals).orElse(stored);
     rows.put(same.key(), new Row(same, row.revision(), row.onEtcdLease()));
-    show(maintenance.mark(same).withKept(markOf(same)));
+    Instance before = shown.get(same.key());
+    show(
+        maintenance
+            .mark(same)
+            .withKept(markOf(same))
+            .withTrial(before == null ? null : before.trial()));
   }
 
   private void remove(InstanceKey key) {
@@ -183,6 +225,13 @@ public final class MirrorState {
           (each, row) -> show(requireNonNull(shown.get(each)).withKept(markOf(row.instance()))));
     } else if (key.startsWith(Keys.MAINTENANCE)) {
       change.decode(each -> Keys.asMaintenance(key)).ifPresent(name -> applyMaintenance(name, key));
+    } else if (key.startsWith(Keys.CANARIES)) {
+      String service = key.substring(Keys.CANARIES.length());
+      canaries =
+          decoded(key, StoredCanary::decode)
+              .map(found -> canaries.plus(service, found))
+              .orElse(canaries.minus(service));
+      toMark.add(service);
     } else if (key.startsWith(Keys.CONTROLLERS)) {
       Map<String, Controllers.Role> roles = new HashMap<>(controllers.roles());
       Controllers.Role role =

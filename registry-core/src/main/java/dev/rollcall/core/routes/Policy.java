@@ -29,6 +29,7 @@ public record Policy(
     Optional<Auth> auth,
     Optional<Duration> slowStart,
     Optional<Boolean> ejection,
+    Optional<CanaryRules> canary,
     Optional<Boolean> verifyTls) {
   public static final Policy NONE =
       PolicyParser.parse(Fields.of("spec", JsonNodeFactory.instance.objectNode()));
@@ -77,6 +78,7 @@ public record Policy(
         auth.or(defaults::auth),
         slowStart.or(defaults::slowStart),
         ejection.or(defaults::ejection),
+        canary.or(defaults::canary),
         verifyTls.or(defaults::verifyTls));
   }
 
@@ -96,6 +98,7 @@ public record Policy(
         auth,
         slowStart,
         ejection,
+        canary,
         verifyTls.or(() -> Optional.of(usual)));
   }
 

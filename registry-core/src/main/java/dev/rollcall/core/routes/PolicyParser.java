@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
 
 /** Reads the fields of a route's spec that a service's defaults can have too. */
 final class PolicyParser {
@@ -29,10 +30,12 @@ final class PolicyParser {
           "auth",
           "slowStart",
           "ejection",
+          "canary",
           "verifyTls");
 
   /** These are about instances, so every way in must agree on them. */
-  static final List<String> ONLY_IN_DEFAULTS = List.of("slowStart", "ejection", "verifyTls");
+  static final List<String> ONLY_IN_DEFAULTS =
+      List.of("slowStart", "ejection", "canary", "verifyTls");
 
   private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,12}) *(?:([kmg])i?)?b?");
   private static final long MAX_BODY_BYTES = 1L << 40;
@@ -58,6 +61,7 @@ final class PolicyParser {
         spec.text("slowStart")
             .map(text -> Fields.duration("slowStart", text, Duration.ZERO, Duration.ofHours(1))),
         spec.flag("ejection"),
+        canary(spec),
         spec.flag("verifyTls"));
   }
 
@@ -68,6 +72,20 @@ final class PolicyParser {
           "auth", "is empty; give it a service and a path, or remove it");
     }
     return spec.object("auth").map(Auth::parse);
+  }
+
+  /** A bare "canary:" is null, and must not pass for none either. */
+  private static Optional<CanaryRules> canary(Fields spec) {
+    if (!spec.names("canary")) {
+      return Optional.empty();
+    }
+    if (spec.node("canary").filter(JsonNode::isObject).isEmpty()) {
+      throw new InvalidInputException("canary", "must be {} or its settings; remove it for none");
+    }
+    if (!spec.objects("split").isEmpty()) {
+      throw new InvalidInputException("canary", "takes the place of split; keep one of them");
+    }
+    return spec.object("canary").map(CanaryRules::parse);
   }
 
   /** As in nginx, every unit is a power of 1024. */

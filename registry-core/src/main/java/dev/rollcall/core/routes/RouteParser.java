@@ -42,7 +42,7 @@ public final class RouteParser {
           "needs paths; a route with neither hosts nor paths holds its service's defaults");
     }
     for (String field : PolicyParser.ONLY_IN_DEFAULTS) {
-      if (!(hosts.isEmpty() && paths.isEmpty()) && fields.text(field).isPresent()) {
+      if (!(hosts.isEmpty() && paths.isEmpty()) && fields.node(field).isPresent()) {
         throw new InvalidInputException(
             field, "belongs in the service's defaults: a route with neither hosts nor paths");
       }

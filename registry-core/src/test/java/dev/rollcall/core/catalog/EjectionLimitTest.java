@@ -73,4 +73,20 @@ class EjectionLimitTest {
       default -> ejected;
     };
   }
+
+  @Test
+  void nothingOnTrialIsEjectedOrCountsTowardsTheHalf() {
+    Ejection mark = new Ejection(Instant.EPOCH, Duration.ofSeconds(30), 5, 5, "status 500", "one");
+    Service service =
+        new Service(
+            "pay",
+            List.of(
+                Instances.at("pay", "stable").withEjection(mark),
+                Instances.at("pay", "new")
+                    .withEjection(mark)
+                    .withTrial(new TrialMark(TrialMark.Kind.ON_TRIAL, 5, ""))));
+
+    assertThat(service.routable()).hasSize(2);
+    assertThat(service.roomToEject()).isZero();
+  }
 }

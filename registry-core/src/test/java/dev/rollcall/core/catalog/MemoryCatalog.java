@@ -3,6 +3,7 @@ package dev.rollcall.core.catalog;
 import dev.rollcall.core.gateway.Pools;
 import dev.rollcall.core.store.Revision;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -96,7 +97,13 @@ public final class MemoryCatalog implements Catalog, Registry {
   private void publish(long number, Services services, List<Change> changes) {
     snapshot =
         new Snapshot(
-            new Revision("epoch", number), false, services, changes, Maintenances.NONE, Pools.NONE);
+            new Revision("epoch", number),
+            false,
+            services,
+            changes,
+            Maintenances.NONE,
+            Map.of(),
+            Pools.NONE);
     feed.tryEmitNext(snapshot).orThrow();
   }
 }

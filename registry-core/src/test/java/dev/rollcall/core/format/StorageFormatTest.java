@@ -3,6 +3,7 @@ package dev.rollcall.core.format;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
+import dev.rollcall.core.catalog.Canary;
 import dev.rollcall.core.catalog.Ejection;
 import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.Exclusion;
@@ -74,7 +75,8 @@ class StorageFormatTest {
           null,
           Instant.ofEpochSecond(1),
           Unknowns.NONE,
-          List.of());
+          List.of(),
+          null);
 
   @Test
   void anInstanceIsStoredAndReadWhole() {
@@ -305,5 +307,42 @@ class StorageFormatTest {
 
   private static String text(Instance instance) {
     return Values.encode(instance).toStringUtf8();
+  }
+
+  @Test
+  void aCanaryIsStoredAndReadWhole() {
+    String stored =
+        """
+        {"installation":"one","route":"team/pay",\
+        "verdicts":[{"version":"v1","passed":true,"listed":false,"reason":"Fine."}],\
+        "candidate":{"version":"v2","step":1,"steps":2,"percent":5,"beganMillis":1000},\
+        "reason":"Running.","sinceMillis":2000}\
+        """;
+    Canary canary =
+        new Canary(
+            "one",
+            "team/pay",
+            List.of(new Canary.Verdict("v1", true, false, "Fine.")),
+            new Canary.Candidate("v2", 1, 2, 5, Instant.ofEpochSecond(1)),
+            "Running.",
+            Instant.ofEpochSecond(2));
+
+    assertThat(Keys.canary("pay")).isEqualTo("/rollcall/v1/canaries/pay");
+    assertThat(StoredCanary.encode(canary).toStringUtf8()).isEqualTo(stored);
+    assertThat(StoredCanary.decode(ByteString.copyFromUtf8(stored))).isEqualTo(canary);
+  }
+
+  @Test
+  void aPodsTemplateIsAFieldOfItsOwn() {
+    Instance pod =
+        instance.withRegistration(
+            instance
+                .registration()
+                .withExtras(Map.of())
+                .withOwner(new Owner("Pod a/b", "u", "one", "7d9f8b6c5d")));
+
+    assertThat(Values.encode(pod).toStringUtf8()).contains("\"template\":\"7d9f8b6c5d\"");
+    assertThat(Values.decodeInstance(key, Values.encode(pod)).trialVersion())
+        .isEqualTo("7d9f8b6c5d");
   }
 }

@@ -23,6 +23,8 @@ class PolicyParserTest {
           cors: {origins: ['https://a.test']}         | cors: {origins: 'HTTPS://A.test:443/', credentials: off}
           cors: {origins: ['http://a.test:443', '*']} | cors: {origins: 'http://a.test:443, *'}
           auth: {service: login, path: /check}        | Auth: {service: ' Login', path: check, responseHeaders: []}
+          canary: {}                                  | Canary: {steps: '5 %, 25%', interval: 1m, min_requests: '50'}
+          canary: {maxErrorIncrease: 0.5, maxSlowdown: 3} | canary: {maxErrorIncrease: '0.5%', maxSlowdown: 3x}
           slowStart: 30s                              | slowStart: 30
           balance: Cookie                             | balance: ' cookie'
           """)
@@ -52,6 +54,15 @@ class PolicyParserTest {
           auth: {service: a, path: /, responseHeaders: x_forwarded_for} | auth.responseHeaders cannot have
           auth: {service: a, path: /, responseHeaders: a-b-c-d-e-f-g}   | auth.responseHeaders may have 5
           auth: {service: a, path: /, responseHeaders: X-Authenticated-Organization-Membership-Identifier} | auth.responseHeaders may have 5
+          canary: null                                | canary must be {}
+          canary: true                                | canary must be {}
+          canary: {steps: [25, 5]}                    | canary.steps must be 1 to 20 rising
+          canary: {steps: []}                         | canary.steps must be 1 to 20 rising
+          canary: {steps: [0]}                        | canary.steps must be a number from 1
+          canary: {maxSlowdown: NaN}                  | canary.maxSlowdown must be a number
+          canary: {version: v2}                       | canary.version is not a known field
+          canary: {}, split: {version: a, percent: 100} | canary takes the place of split
+          paths: /a, canary: {}                       | canary belongs in the service
           paths: /a, slowStart: 5s                    | slowStart belongs in the service
           paths: /a, ejection: false                  | ejection belongs in the service
           """)

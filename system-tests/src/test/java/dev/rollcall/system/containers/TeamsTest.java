@@ -17,6 +17,7 @@ import dev.rollcall.system.rig.Load;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Relay;
 import dev.rollcall.system.rig.Scale;
+import dev.rollcall.system.rig.Steady;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -144,6 +145,58 @@ class TeamsTest {
       load.assertNoFailure();
       times.print();
     }
+  }
+
+  @Test
+  @Order(2)
+  void aCanaryStallsABadRolloutAndLetsAnUndoAndAGoodOneThrough() {
+    String config = teamA.get("configmap/web").at("/data/nginx.conf").asString();
+    String bad = config.replace("return 200", "if ($http_x_request_id) { return 500; } return 200");
+    teamA.kubectl(
+        "patch",
+        "configmap/web",
+        "-p",
+        Http.JSON.writeValueAsString(Map.of("data", Map.of("bad.conf", bad))));
+    teamA.apply(
+        route(
+            "tried", "{service: web, canary: {interval: 2s, minRequests: 10, maxSlowdown: 2.5}}"));
+    eventually(() -> assertThat(accepted(teamA, "serviceroute/tried")).contains("is stable"));
+    Set<String> old = webPods();
+    try (Steady load = new Steady(100, release.gateway + "/web/")) {
+      teamA.kubectl(
+          "patch",
+          "deployment/web",
+          "--type=json",
+          "-p",
+          "[{op: replace, path: /spec/template/spec/containers/0/command/4, value:"
+              + " /etc/web/bad.conf}]");
+      eventually(
+          () ->
+              assertThat(teamA.kubectl("describe", "pods"))
+                  .contains("CanaryFailed", "failed its trial"));
+      api.settle();
+      throughout(
+          ofSeconds(3),
+          () ->
+              assertThat(teamA.get("deployment/web").at("/status/updatedReplicas").asInt())
+                  .isOne());
+      assertThat(servedBy("/web/")).isEqualTo(old);
+      assertThat(teamA.kubectl("describe", "serviceroute/tried")).contains("CanaryFailed");
+      int failures = load.failures();
+      System.out.println("FIGURE requests that a bad rollout failed: " + failures);
+
+      teamA.kubectl("rollout", "undo", "deployment/web");
+      teamA.kubectl("rollout", "status", "deployment/web", "--timeout=3m");
+      teamA.kubectl("set", "env", "deployment/web", "RELEASE=good");
+      teamA.kubectl("rollout", "status", "deployment/web", "--timeout=3m");
+      eventually(() -> assertThat(teamA.kubectl("get", "pods")).doesNotContain(old));
+
+      assertThat(api.canary("web").path("reason").asString()).contains("passed its trial");
+      assertThat(load.failures()).isEqualTo(failures);
+    } finally {
+      teamA.kubectl("delete", "serviceroute/tried");
+    }
+    eventually(() -> api.get("/v1/services/web/canary").expect(404));
   }
 
   @Test

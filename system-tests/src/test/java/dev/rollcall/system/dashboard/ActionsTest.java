@@ -7,7 +7,9 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.system.rig.Api;
+import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Stack;
+import dev.rollcall.system.rig.Steady;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -154,6 +156,38 @@ class ActionsTest {
 
     stack.api.settle();
     throughout(ofSeconds(1), () -> assertThat(stack.api.ids("late")).containsExactly("a", "b"));
+  }
+
+  @Test
+  void aTrialShowsItsFiguresOverTimeAndCanBeAbortedAndPromoted() {
+    try (Backend old = new Backend("old");
+        Backend next = new Backend("next");
+        Steady load = new Steady(50, stack.gateway.url() + "/tried/")) {
+      stack.api.register("tried", old, "'version': 'v1'");
+      stack.enforce("tried", "{service: tried, canary: {steps: [40, 50], interval: 1h}}");
+      stack.api.awaitCanary("tried", "STABLE v1");
+      stack.api.register("tried", next, "'version': '<b>v2'");
+      browser.open(stack.api.url() + "/#service=tried");
+      browser.awaitText("#canary", "step 1 of 2, 40% of the requests", "<b>v2 0% errors in");
+      browser.awaitText(card("next"), "on trial");
+      eventually(
+          () ->
+              assertThat(browser.find("#canary path.candidate").getDomAttribute("d"))
+                  .contains("L"));
+      List<?> places = browser.places();
+
+      browser.find("#canary button[aria-label^=Abort]").click();
+      browser.awaitText("#canary", "failed", "was aborted");
+      browser.awaitText(card("next"), "canary failed");
+      browser.screenshot("canary");
+      browser.find("#canary button[aria-label^=Promote]").click();
+      browser.awaitQuestion().accept();
+      browser.awaitText("#canary", "was promoted");
+
+      assertThat(browser.places()).isEqualTo(places);
+      assertThat(stack.api.ids("tried")).hasSize(2);
+      load.await(1);
+    }
   }
 
   private static void open(String service, String... ids) {

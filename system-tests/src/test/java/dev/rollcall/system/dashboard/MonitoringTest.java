@@ -37,7 +37,9 @@ class MonitoringTest {
   void onlyExportedMetricsAreUsed(String file) {
     Stack stack = Stack.shared();
     stack.gateway.fresh("/");
+    stack.declare("monitored", "{service: monitored, canary: {}}");
     eventually(() -> stack.controller.metric("rollcall_gateway_requests_total"));
+    eventually(() -> stack.controller.metric("rollcall_canary_state"));
     String exported =
         stack.registry.api().get("/actuator/prometheus").body()
             + stack.controller.api().get("/actuator/prometheus").body();

@@ -213,10 +213,11 @@ class ArchitectureTest {
   }
 
   @Test
-  void theRuleForEjectionDoesNoInputOrOutput() {
+  void theRulesForEjectionAndTrialsDoNoInputOrOutput() {
     noClasses()
         .that()
-        .haveNameMatching(".*ejection\\.(Outliers|Tally|Sample)(\\$.*)?")
+        .haveNameMatching(
+            ".*[.](Outliers|Tally|Sample|Trial|Comparison|Counts|Observation)(\\$.*)?")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("reactor..", "org.slf4j..", "..core.time")

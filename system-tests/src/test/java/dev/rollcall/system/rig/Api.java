@@ -1,5 +1,6 @@
 package dev.rollcall.system.rig;
 
+import static dev.rollcall.system.rig.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
@@ -62,6 +63,22 @@ public final class Api extends Http {
 
   public JsonNode traffic(String service) {
     return get("/v1/services/" + service + "/traffic").expect(200).json();
+  }
+
+  public JsonNode canary(String service) {
+    return get("/v1/services/" + service + "/canary").expect(200).json();
+  }
+
+  /** Waits for a state and a stable version, as in "RUNNING v1". */
+  public JsonNode awaitCanary(String service, String wanted) {
+    eventually(
+        () -> {
+          JsonNode canary = canary(service);
+          assertThat(canary.path("state").asString() + " " + canary.path("stable").asString())
+              .as(canary.path("reason").asString())
+              .isEqualTo(wanted);
+        });
+    return canary(service);
   }
 
   /** The ids of a service's instances that are kept, routable or not. */

@@ -6,6 +6,7 @@ import static dev.rollcall.system.rig.Waits.timed;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Child;
@@ -46,6 +47,7 @@ class RunScriptTest {
                       "policy-1 policy-2 policy-1 policy-2",
                       "policy-2 policy-1 policy-2 policy-1"));
       assertThat(run.log()).contains("DNS         127.0.0.1:8600");
+      deployUnderTheCanaryDemo();
       api.register("durable", "a", 80);
       List<ProcessHandle> children = run.handle().descendants().toList();
 
@@ -134,6 +136,27 @@ class RunScriptTest {
     }
   }
 
+  private void deployUnderTheCanaryDemo() {
+    try (Child demo =
+        new Child(
+            "demo",
+            environment(Map.of()),
+            List.of(Project.ROOT.resolve("scripts/demo-canary").toString()))) {
+      for (String verdict :
+          List.of(
+              "v2 failed its trial: \\d+ of", "v3 failed its trial: its slowest", "v4 passed")) {
+        eventually(() -> assertThat(demo.log()).containsPattern(verdict));
+      }
+      assertThat(demo.awaitExit()).isZero();
+      System.out.println(
+          "FIGURE the canary demo: " + Iterables.getLast(demo.log().lines().toList()));
+    }
+    assertThat(Project.read(state.resolve("shop-callers.log")).lines())
+        .as("only v2 fails a request")
+        .containsOnly("200", "500");
+    assertThat(api.ids("shop")).isEmpty();
+  }
+
   private String demoInstance() {
     return Load.once("http://127.0.0.1:" + gatewayPort + "/policy-service/")
         .json()
@@ -149,11 +172,15 @@ class RunScriptTest {
     List<String> command =
         new ArrayList<>(List.of(Project.ROOT.resolve("scripts/run").toString(), "--no-build"));
     command.addAll(List.of(options));
+    return new Child("run", environment(settings), command);
+  }
+
+  private Map<String, String> environment(Map<String, String> settings) {
     Map<String, String> environment = new HashMap<>(settings);
     environment.put("JAVA_TOOL_OPTIONS", String.join(" ", Child.QUICK_JVM));
     environment.put("ROLLCALL_API_PORT", "" + apiPort);
     environment.put("ROLLCALL_GATEWAY_PORT", "" + gatewayPort);
     environment.put("ROLLCALL_STATE_DIR", state.toString());
-    return new Child("run", environment, command);
+    return environment;
   }
 }

@@ -2,11 +2,19 @@ package dev.rollcall.controller.kubernetes.pods;
 
 import static java.time.Duration.ofMillis;
 
+import dev.rollcall.controller.canary.CanaryRoutes;
 import dev.rollcall.controller.declared.Outcomes;
 import dev.rollcall.controller.kubernetes.Events;
+import dev.rollcall.core.catalog.Canary;
+import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.catalog.Instance;
+import dev.rollcall.core.catalog.Service;
+import dev.rollcall.core.catalog.Snapshot;
+import dev.rollcall.core.catalog.TrialMark;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Looping;
+import dev.rollcall.core.manifest.Declared;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -19,7 +27,10 @@ import java.util.List;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.stereotype.Component;
 
-/** Opens each pod's readiness gate once that is confirmed, and says why a pod is refused. */
+/**
+ * Opens each pod's readiness gate once that is confirmed, and says why a pod is refused or held
+ * back.
+ */
 @Component
 @ConditionalOnBooleanProperty("rollcall.kubernetes.enabled")
 final class PodReports implements Looping {
@@ -28,6 +39,8 @@ final class PodReports implements Looping {
   private final KubernetesClient kubernetes;
   private final LabelledPods pods;
   private final Outcomes outcomes;
+  private final Catalog catalog;
+  private final CanaryRoutes canaries;
   private final Events events;
   private final Clock clock;
   private final Loop loop;
@@ -36,12 +49,16 @@ final class PodReports implements Looping {
       KubernetesClient kubernetes,
       LabelledPods pods,
       Outcomes outcomes,
+      Catalog catalog,
+      CanaryRoutes canaries,
       Events events,
       Leadership leadership,
       Clock clock) {
     this.kubernetes = kubernetes;
     this.pods = pods;
     this.outcomes = outcomes;
+    this.catalog = catalog;
+    this.canaries = canaries;
     this.events = events;
     this.clock = clock;
     this.loop = new Loop("Reporting on pods", leadership.only(this::round));
@@ -55,15 +72,43 @@ final class PodReports implements Looping {
   private Duration round() {
     for (ReadPod each : pods.all()) {
       if (new PodReadiness(each.pod()).awaitsGate()
-          && each.declared().filter(outcomes::isConfirmed).isPresent()) {
+          && each.declared()
+              .filter(outcomes::isConfirmed)
+              .filter(this::mayReplaceOthers)
+              .isPresent()) {
         openGate(each.pod());
       }
+      each.declared()
+          .flatMap(declared -> catalog.snapshot().services().instance(declared.key()))
+          .map(Instance::trial)
+          .ifPresent(mark -> tell(each.pod(), mark));
       each.fault()
           .or(() -> each.declared().flatMap(outcomes::refusal))
           .ifPresent(why -> events.warn(each.pod(), "Refused", why));
       loop.noteProgress();
     }
     return INTERVAL;
+  }
+
+  /** A rollout stops a stable pod for each gate that opens, so a new version must have passed. */
+  private boolean mayReplaceOthers(Declared declared) {
+    Snapshot snapshot = catalog.snapshot();
+    Service service = snapshot.services().namedOrEmpty(declared.key().service());
+    Canary canary = snapshot.canaries().get(service.name());
+    if (canary == null) {
+      return !canaries.asksFor(service);
+    }
+    return service
+        .instance(declared.key().id())
+        .filter(found -> found.trial() == null || !canary.hasStableAmong(service.instances()))
+        .isPresent();
+  }
+
+  private void tell(Pod pod, TrialMark mark) {
+    switch (mark.kind()) {
+      case ON_TRIAL, WAITING -> events.note(pod, "CanaryRunning", mark.explanation());
+      case FAILED, LAST_RESORT -> events.warn(pod, "CanaryFailed", mark.explanation());
+    }
   }
 
   /** Nothing closes it again: an outage of Rollcall must not make running pods unready. */

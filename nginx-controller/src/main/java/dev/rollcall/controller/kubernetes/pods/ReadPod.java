@@ -18,7 +18,6 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -30,6 +29,11 @@ record ReadPod(Pod pod, Optional<Declared> declared, Optional<String> fault) {
   static final String LABEL = "rollcall.dev/service";
 
   private static final String PREFIX = "rollcall.dev/";
+
+  /** Of a Deployment, a StatefulSet or DaemonSet, and an Argo Rollout. */
+  private static final List<String> TEMPLATE_LABELS =
+      List.of("pod-template-hash", "controller-revision-hash", "rollouts-pod-template-hash");
+
   private static final String METADATA = "metadata.";
   private static final List<String> ANNOTATIONS =
       List.of(
@@ -80,7 +84,13 @@ record ReadPod(Pod pod, Optional<Declared> declared, Optional<String> fault) {
         .withUid(metadata.getUid())
         .withResourceVersion(metadata.getResourceVersion())
         .withDeletionTimestamp(metadata.getDeletionTimestamp())
-        .withLabels(Maps.filterKeys(metadata.getLabels(), Set.of(LABEL, NodeZones.LABEL)::contains))
+        .withLabels(
+            Maps.filterKeys(
+                metadata.getLabels(),
+                name ->
+                    name.equals(LABEL)
+                        || name.equals(NodeZones.LABEL)
+                        || TEMPLATE_LABELS.contains(name)))
         .withAnnotations(
             Maps.filterKeys(metadata.getAnnotations(), name -> name.startsWith(PREFIX)))
         .endMetadata()
@@ -105,7 +115,11 @@ record ReadPod(Pod pod, Optional<Declared> declared, Optional<String> fault) {
             KIND + " " + metadata.getNamespace() + "/" + metadata.getName(),
             metadata.getUid(),
             registration,
-            new PodReadiness(pod).isFit()));
+            new PodReadiness(pod).isFit(),
+            TEMPLATE_LABELS.stream()
+                .flatMap(name -> Stream.ofNullable(metadata.getLabels().get(name)))
+                .findFirst()
+                .orElse(null)));
   }
 
   private static Registration registration(Pod pod, Optional<String> nodeZone) {

@@ -83,6 +83,11 @@ final class RouteResources implements RouteSource, AutoCloseable {
   }
 
   @Override
+  public boolean mayHide(String route) {
+    return resources.isUnread("ServiceRoute " + route);
+  }
+
+  @Override
   public void onChange(Runnable listener) {
     resources.onChange(listener);
   }
@@ -133,7 +138,7 @@ final class RouteResources implements RouteSource, AutoCloseable {
       requireNonNull(lastGuards.block())
           .forEach(
               (route, service) -> {
-                if (resources.isUnread("ServiceRoute " + route)) {
+                if (mayHide(route)) {
                   found.putIfAbsent(service, route);
                 }
               });

@@ -1,9 +1,11 @@
 package dev.rollcall.controller.kubernetes.routes;
 
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Maps;
+import dev.rollcall.controller.canary.CanaryRoutes;
 import dev.rollcall.controller.confirm.Confirmation;
 import dev.rollcall.controller.kubernetes.Events;
 import dev.rollcall.controller.kubernetes.resources.Read;
@@ -14,6 +16,7 @@ import dev.rollcall.controller.nginx.GatewaySettings;
 import dev.rollcall.controller.platform.LocalPools;
 import dev.rollcall.controller.publish.Publication;
 import dev.rollcall.controller.publish.PublicationListener;
+import dev.rollcall.core.catalog.Canary;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.loop.Leadership;
@@ -25,6 +28,7 @@ import dev.rollcall.core.routes.RouteTable;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +50,9 @@ final class RouteStatuses implements Looping, PublicationListener {
   private final GatewaySettings settings;
 
   private final LocalPools pools;
+  private final CanaryRoutes canaries;
   private final Events events;
+  private final Clock clock;
   private final Confirmation confirmation;
 
   private final Loop loop;
@@ -62,7 +68,9 @@ final class RouteStatuses implements Looping, PublicationListener {
       Catalog catalog,
       GatewaySettings settings,
       LocalPools pools,
+      CanaryRoutes canaries,
       Events events,
+      Clock clock,
       Leadership leadership,
       Confirmation confirmation,
       MeterRegistry meters) {
@@ -73,7 +81,9 @@ final class RouteStatuses implements Looping, PublicationListener {
     this.settings = settings;
 
     this.pools = pools;
+    this.canaries = canaries;
     this.events = events;
+    this.clock = clock;
     this.confirmation = confirmation;
 
     Gauge.builder("rollcall.route.problems", () -> problems)
@@ -127,19 +137,46 @@ final class RouteStatuses implements Looping, PublicationListener {
         routed.map(policy::standIns).flatMap(Policy::explain).map(why -> "For now " + why + ".");
     fallback.ifPresent(why -> events.warn(resource, "SplitHasNoInstance", why));
     Optional<String> missingPool = pools.lacksPoolOf(route);
+    Optional<Canary> canary =
+        Optional.ofNullable(catalog.snapshot().canaries().get(route.service()))
+            .filter(found -> found.route().equals(route.name()));
+    canary.ifPresent(found -> tell(resource, found));
     return new StatusWriter.Standing(
-        conflict.map(why -> new Refusal("Conflict", why)).or(() -> refusalOfAuth(route, table)),
+        conflict
+            .map(why -> new Refusal("Conflict", why))
+            .or(() -> refusalOfAuth(route, table))
+            .or(() -> refusalOfCanary(route, table)),
         Stream.of(
                 Optional.of("The route is valid."),
                 missingPool,
                 table.closureOf(route.service()),
                 fallback,
+                canary.map(Canary::explanation),
                 table.bypassOf(route, pools.reachesByName(route.service())))
             .flatMap(Optional::stream)
             .collect(joining(" ")),
         missingPool.isEmpty() && poolsOf(route, table).allMatch(pool -> hasSettled(route, pool)),
         service.map(found -> found.instances().size()).orElse(0),
         routed.map(found -> policy.targets(found).size()).orElse(0));
+  }
+
+  private void tell(HasMetadata resource, Canary canary) {
+    switch (canary.state()) {
+      case RUNNING -> events.note(resource, "CanaryRunning", canary.explanation());
+      case FAILED -> events.warn(resource, "CanaryFailed", canary.explanation());
+      case STABLE -> {
+        // An Event is repeated for as long as it is told.
+        if (clock.instant().isBefore(canary.since().plus(ofMinutes(1)))) {
+          events.note(resource, "CanaryStable", canary.explanation());
+        }
+      }
+    }
+  }
+
+  private Optional<Refusal> refusalOfCanary(Route route, RouteTable table) {
+    return canaries
+        .refusalOf(route, table, catalog.snapshot().services().namedOrEmpty(route.service()))
+        .map(why -> new Refusal("CanaryRefused", why + " The rest of the route is in force."));
   }
 
   private Optional<Refusal> refusalOfAuth(Route route, RouteTable table) {

@@ -6,6 +6,7 @@ import dev.rollcall.core.routes.RouteParser;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
+import io.fabric8.kubernetes.api.model.AnyType;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +52,20 @@ public record ServiceRouteSpec(
                 + " defaults.")
         @Nullable IntOrString slowStart,
     @JsonPropertyDescription("Whether to eject instances that fail. Only for a service's defaults.")
-        @Nullable Boolean ejection) {
+        @Nullable Boolean ejection,
+    @JsonPropertyDescription(
+            "Tries each new version on a share of the requests, in place of a split. Only for a"
+                + " service's defaults.")
+        @Nullable Canary canary) {
+  /** The steps of a trial, and what fails it. */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Canary(
+      @Nullable List<IntOrString> steps,
+      @Nullable IntOrString interval,
+      @Nullable IntOrString minRequests,
+      @Nullable AnyType maxErrorIncrease,
+      @Nullable AnyType maxSlowdown) {}
+
   /** The tries in all, and what else than an error leads to another. */
   @JsonInclude(JsonInclude.Include.NON_NULL)
   public record Retry(
