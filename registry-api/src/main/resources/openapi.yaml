@@ -464,7 +464,7 @@ components:
         verdicts:
           type: array
           description: The newest last
-          items: {type: object, properties: {version: {type: string}, passed: {type: boolean}, reason: {type: string}}}
+          items: {type: object, properties: {version: {type: string}, passed: {type: boolean}, routable: {type: boolean}, reason: {type: string}}}
         trial:
           type: object
           nullable: true

@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
       "Example:",
       "  rollcall canary wait pay 2.4.1 && stop-the-old-version",
       "",
-      "Exit status: 0 passed, 1 failed or gone, 3 no verdict in time."
+      "Exit status: 0 passed and routable, 1 failed, gone or refused, 3 no verdict."
     })
 final class VerdictCommand implements Callable<Integer> {
   private static final Duration POLL_INTERVAL = ofMillis(250);
@@ -43,7 +43,9 @@ final class VerdictCommand implements Callable<Integer> {
       index = "1",
       arity = "0..1",
       paramLabel = "VERSION",
-      description = "It need not have registered yet. The default is the newest that has.")
+      description =
+          "For pods, the template's hash. It need not have registered yet. The default is the"
+              + " newest that has.")
   @Nullable String version;
 
   @Option(
@@ -67,8 +69,7 @@ final class VerdictCommand implements Callable<Integer> {
     while (true) {
       Duration waited = Duration.ofNanos(System.nanoTime() - began);
       boolean isLast = waited.compareTo(limit) >= 0;
-      Optional<Integer> status =
-          fetch(!isLast && waited.compareTo(GRACE) < 0) ? conclude() : Optional.empty();
+      Optional<Integer> status = look(!isLast && waited.compareTo(GRACE) < 0);
       if (status.isPresent()) {
         return status.orElseThrow();
       }
@@ -81,19 +82,22 @@ final class VerdictCommand implements Callable<Integer> {
     }
   }
 
-  /** Tells whether there is a current answer. */
-  private boolean fetch(boolean isEarly) {
+  /** Gives the exit status, if the wait is over. */
+  private Optional<Integer> look(boolean isEarly) {
     try {
       canary = session.registry().get(CanaryCommand.path(service));
+      return canary.getBoolean("stale") ? Optional.empty() : conclude();
     } catch (Failure failure) {
-      boolean isOutage = !canary.isEmpty() && (failure.status() == 0 || failure.status() >= 500);
-      if (!isOutage && !(isEarly && failure.status() == HttpURLConnection.HTTP_NOT_FOUND)) {
+      boolean hasNoCanary = failure.status() == HttpURLConnection.HTTP_NOT_FOUND;
+      if (hasNoCanary && !canary.isEmpty()) {
+        return Optional.of(end(Exit.UNCONFIRMED, "NO VERDICT, since the canary is gone."));
+      }
+      if (failure.status() / 100 == 4 && !(hasNoCanary && isEarly)) {
         throw failure;
       }
       tell(String.valueOf(failure.getMessage()));
-      return false;
+      return Optional.empty();
     }
-    return !canary.getBoolean("stale");
   }
 
   private Optional<Integer> conclude() {
@@ -109,10 +113,7 @@ final class VerdictCommand implements Callable<Integer> {
     version = wanted;
     for (JsonObject verdict : Answers.objects(canary, "verdicts")) {
       if (verdict.getString("version").equalsIgnoreCase(wanted)) {
-        return Optional.of(
-            end(
-                verdict.getBoolean("passed") ? Exit.DONE : Exit.FAILED,
-                verdict.getString("reason")));
+        return concludeBy(verdict);
       }
     }
     boolean isListed = listed.stream().anyMatch(wanted::equalsIgnoreCase);
@@ -125,6 +126,16 @@ final class VerdictCommand implements Callable<Integer> {
             ? canary.getString("reason")
             : "Version " + wanted + (isListed ? " waits for its trial." : " has no instance yet."));
     return Optional.empty();
+  }
+
+  /** A script stops the other version after a pass, so this one must be able to take over. */
+  private Optional<Integer> concludeBy(JsonObject verdict) {
+    boolean passed = verdict.getBoolean("passed");
+    if (passed && !verdict.getBoolean("routable")) {
+      tell("Version " + version + " once passed, and has no routable instance yet.");
+      return Optional.empty();
+    }
+    return Optional.of(end(passed ? Exit.DONE : Exit.FAILED, verdict.getString("reason")));
   }
 
   /** A log gets a line only when the first sentence changes, since the counts follow it. */

@@ -52,11 +52,11 @@ record Trial(Service service, CanaryRules rules, Evidence evidence, Instant now)
       return "Neither verdict is clear, so the step goes on for up to %d requests."
           .formatted(PATIENCE * rules.minRequests());
     }
-    return "The step has had %d of %d s, and %d of %d requests."
+    return "The step has had %d of %d s, and %d of %d requests to each version."
         .formatted(
             Comparators.min(evidence.compared(), rules.interval()).toSeconds(),
             rules.interval().toSeconds(),
-            Math.min(evidence.candidate().requests(), rules.minRequests()),
+            Math.min(requests(), rules.minRequests()),
             rules.minRequests());
   }
 
@@ -91,7 +91,12 @@ record Trial(Service service, CanaryRules rules, Evidence evidence, Instant now)
 
   private boolean isStepDone() {
     return evidence.compared().compareTo(rules.interval()) >= 0
-        && evidence.candidate().requests() >= rules.minRequests();
+        && requests() >= rules.minRequests();
+  }
+
+  /** Pinned requests may be all that there are, and say nothing without some to compare with. */
+  private long requests() {
+    return Math.min(evidence.candidate().requests(), evidence.stable().requests());
   }
 
   private Canary step(Canary canary, String version, int step, Instant began) {

@@ -117,7 +117,7 @@ record Destination(
         policy.shares().stream()
             .map(
                 share -> new Part(share.percent(), targets.stream().filter(share::covers).toList()))
-            .filter(part -> !part.instances().isEmpty())
+            .filter(part -> part.size() > 0 && !part.instances().isEmpty())
             .toList();
     return (split.isEmpty() ? Stream.of(new Part(1, targets)) : split.stream())
         .flatMap(Part::byTrial)

@@ -10,6 +10,7 @@ import com.google.common.net.InetAddresses;
 import dev.rollcall.controller.nginx.Exposure;
 import dev.rollcall.controller.nginx.TrafficLog;
 import dev.rollcall.controller.platform.LocalPools;
+import dev.rollcall.core.catalog.Canary;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.loop.Loop;
@@ -28,7 +29,6 @@ import java.nio.channels.DatagramChannel;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -224,19 +224,26 @@ public final class TrafficListener implements Looping, AutoCloseable {
         new Sample(
             tried.failure(),
             tried.millis(),
-            line.weight(),
+            // One line from before the gateways stopped sampling would blur a trial's whole step.
+            tried.failure().isEmpty() && isUnsampled(instance.key().service()) ? 1 : line.weight(),
             Math.max(sampler.weight(), errorSampler.weight()),
             now.minusMillis(Math.round(line.seconds() * 1000)),
             now);
     judges.forEach(judge -> judge.note(instance, sample));
   }
 
-  /** A sample of a quiet service's requests would be too few to judge its trial by. */
   private Set<String> unsampled(Predicate<String> served) {
-    return catalog.snapshot().canaries().entrySet().stream()
-        .filter(each -> sampler.weight() > 1 && each.getValue().running().isPresent())
-        .map(Map.Entry::getKey)
-        .filter(service -> served.test(service) && !busy.names().contains(service))
+    return catalog.snapshot().canaries().keySet().stream()
+        .filter(served.and(this::isUnsampled))
         .collect(toSet());
+  }
+
+  /** A sample of a quiet service's requests would be too few to judge its trial by. */
+  private boolean isUnsampled(String service) {
+    Canary canary = catalog.snapshot().canaries().get(service);
+    return canary != null
+        && sampler.weight() > 1
+        && canary.running().isPresent()
+        && !busy.names().contains(service);
   }
 }

@@ -3,13 +3,17 @@ package dev.rollcall.controller.canary;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rollcall.controller.traffic.Sample;
 import dev.rollcall.core.catalog.Canary;
 import dev.rollcall.core.catalog.Exclusion;
 import dev.rollcall.core.catalog.Status;
 import dev.rollcall.core.catalog.TrialShares;
 import dev.rollcall.core.routes.CanaryRules;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -111,6 +115,21 @@ class TrialTest {
 
     pay.rules = new CanaryRules(List.of(5, 25), ofSeconds(60), 0, 2, 2);
     assertThat(pay.passes("v2")).isTrue();
+  }
+
+  @Test
+  void requestsThatOnlyTheNewVersionGetsEndNoStep() {
+    pay.add("v2-a");
+    pay.round();
+    Counts pinned = new Counts();
+    IntStream.range(0, 1000)
+        .forEach(
+            each ->
+                pinned.add(new Sample(Optional.of("status 500"), 0, 1, 1, pay.now, pay.now), true));
+    Evidence evidence = new Evidence(Duration.ofHours(1), Duration.ZERO, new Counts(), pinned);
+
+    assertThat(new Trial(pay.service(), pay.rules, evidence, pay.now).after(pay.canary))
+        .isEqualTo(pay.canary);
   }
 
   @Test

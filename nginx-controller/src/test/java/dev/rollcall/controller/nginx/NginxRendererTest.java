@@ -203,4 +203,20 @@ class NginxRendererTest {
     return plain.withRegistration(
         plain.registration().withTraits(new Traits(1, null, version, Map.of())));
   }
+
+  @Test
+  void aFailedVersionEmptiesNoRouteThatGaveItEverything() {
+    List<Instance> instances =
+        List.of(
+            versioned("pay", "old", "v1"),
+            versioned("pay", "new", "v2").withTrial(new TrialMark(TrialMark.Kind.FAILED, 0, "")));
+
+    assertThat(
+            Renderings.of(
+                instances,
+                "own: {service: pay, paths: /own, split: [{version: v1, percent: 0}, {version: v2,"
+                    + " percent: 100}]}"))
+        .containsPattern("own:0 http://\\w+.route.own;")
+        .doesNotContain("# new");
+  }
 }

@@ -32,7 +32,7 @@ record CanaryView(
     List<String> waiting,
     List<Verdict> verdicts,
     @Nullable TrialProgress trial) {
-  record Verdict(String version, boolean passed, String reason) {}
+  record Verdict(String version, boolean passed, boolean routable, String reason) {}
 
   static CanaryView of(
       Canary canary, Service service, boolean stale, Optional<TrialProgress> posted) {
@@ -68,7 +68,13 @@ record CanaryView(
                             && !each.is(TrialMark.Kind.ON_TRIAL))
                 .toList()),
         canary.verdicts().stream()
-            .map(each -> new Verdict(each.version(), each.passed(), each.reason()))
+            .map(
+                each ->
+                    new Verdict(
+                        each.version(),
+                        each.passed(),
+                        service.routable().stream().anyMatch(found -> found.isOf(each.version())),
+                        each.reason()))
             .toList(),
         progress.orElse(null));
   }

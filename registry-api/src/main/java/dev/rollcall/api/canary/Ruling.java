@@ -35,10 +35,15 @@ enum Ruling {
             ? canary
             : canary.failing(version, subject + " was aborted.", stamp.time());
       }
-      case RETRY ->
-          passed.isEmpty()
-              ? canary
-              : canary.forgetting(version, subject + " is to be tried again.", stamp.time());
+      case RETRY -> {
+        if (passed.orElse(false)
+            && service.instances().stream().anyMatch(each -> each.isOf(version))) {
+          throw conflict(subject + " has passed and has instances, which trials compare with.");
+        }
+        yield passed.isEmpty()
+            ? canary
+            : canary.forgetting(version, subject + " is to be tried again.", stamp.time());
+      }
     };
   }
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Service;
+import dev.rollcall.core.catalog.TrialMark;
 import dev.rollcall.core.input.Fields;
 import java.time.Duration;
 import java.util.List;
@@ -127,13 +128,18 @@ public record Policy(
       return sharing;
     }
     // A split that a deploy has left behind must not empty its service.
-    return candidates(service).filter(each -> shares().isEmpty() || !names(each)).toList();
+    List<Instance> unnamed =
+        candidates(service).filter(each -> shares().isEmpty() || !names(each)).toList();
+    // Nor may a canary's verdict on the one version that has a share.
+    return unnamed.isEmpty() && service.instances().stream().anyMatch(this::hasFailedWithShare)
+        ? candidates(service).toList()
+        : unnamed;
   }
 
   /** The instances of one version that a request can be sent to. */
   public List<Instance> targets(Service service, String version) {
     return candidates(service)
-        .filter(each -> version.equalsIgnoreCase(each.traits().version()))
+        .filter(each -> version.equalsIgnoreCase(each.traits().version()) || each.isOf(version))
         .toList();
   }
 
@@ -163,6 +169,11 @@ public record Policy(
                     + versions.stream()
                         .map(version -> version.isEmpty() ? "those with no version" : version)
                         .collect(joining(", ")));
+  }
+
+  private boolean hasFailedWithShare(Instance instance) {
+    return instance.is(TrialMark.Kind.FAILED)
+        && shares().stream().anyMatch(share -> share.percent() > 0 && share.covers(instance));
   }
 
   private Stream<Instance> candidates(Service service) {

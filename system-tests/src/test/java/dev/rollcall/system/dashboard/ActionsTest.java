@@ -168,7 +168,7 @@ class ActionsTest {
       stack.api.awaitCanary("tried", "STABLE v1");
       stack.api.register("tried", next, "'version': '<b>v2'");
       browser.open(stack.api.url() + "/#service=tried");
-      browser.awaitText("#canary", "step 1 of 2, 40% of the requests", "<b>v2 0% errors in");
+      browser.awaitText("#canary", "step 1 of 2, 40%", "<b>v2 0% errors in");
       browser.awaitText(card("next"), "on trial");
       eventually(
           () ->

@@ -111,6 +111,10 @@ class TrialsTest {
     rollcall.expect(0, "canary promote ruled");
     assertThat(stack.gateway.servedBy("/ruled/")).hasSize(2);
     api.put("/v1/services/ruled/canary/abort?version=v2", "").expect(409);
+    api.put("/v1/services/ruled/canary/retry?version=v2", "").expect(409);
+    api.delete(Api.path("ruled", "old")).expect(204);
+    assertThat(rollcall.expect(3, "canary wait ruled v1 --timeout 0"))
+        .contains("no routable instance yet");
   }
 
   @Test
