@@ -477,7 +477,7 @@ spec:
       app.kubernetes.io/instance: "rollcall"
       app.kubernetes.io/component: gateway
   ingress:
-    - ports: [{port: 8000}, {port: 8002}, {port: 8443}]
+    - ports: [{port: 8000}, {port: 8002}, {port: 8443}, {port: 8444}]
     - ports: [{port: 8001}]
       from:
         - podSelector:
@@ -662,26 +662,40 @@ data:
       fi
     }
   
-    # Prints why a pair cannot be used, if so. nginx compares a key only with a certificate of its type.
+    # Prints why a pair cannot be used, if so.
     fault_of_pair() { # a file with both halves, the pair's folder
       if [ "$2" != "$GATEWAY_TLS_DIR" ] && ! printf '%s\n' "${2##*/}" | grep -Eqix '(_[.])?[a-z0-9-]+([.][a-z0-9-]+)*'; then
         echo "its name must be a host, or _.example.com for a wildcard"
-      elif ! supports "server { listen unix:probe.sock ssl; ssl_certificate $1; ssl_certificate_key $1; }" </dev/null ||
+      else
+        fault_of_halves "$1"
+      fi
+    }
+  
+    # nginx compares a key only with a certificate of its type.
+    fault_of_halves() { # a file with both
+      if ! supports "server { listen unix:probe.sock ssl; ssl_certificate $1; ssl_certificate_key $1; }" </dev/null ||
         [ "$(key_type CERTIFICATE "$1")" != "$(key_type "PRIVATE KEY" "$1")" ]; then
         echo "tls.crt and tls.key must be a PEM certificate and its key, with no passphrase"
       fi
     }
   
     # nginx reads the authorities only if a published file has an https instance, so they get a test of their own.
-    fault_of_authorities() { # file
+    fault_of_authorities() { # file, what to call it
       supports "server { listen unix:probe.sock; location / { proxy_pass https://unix:probe.sock; proxy_ssl_verify on; proxy_ssl_trusted_certificate $1; } }" </dev/null ||
-        echo "GATEWAY_CA_FILE must be the absolute path of a file of PEM certificates"
+        echo "$2 must be a file of PEM certificates"
+    }
+  
+    # The three files for peers are one part, so that they change together. Writes NAME.pem and NAME-ca.pem.
+    split_peer_files() { # the part's copy, name
+      (umask 077 && sed '/^authorities$/,$d' "$1" >next-pem && mv next-pem "$2.pem")
+      sed '1,/^authorities$/d' "$1" >next-pem && mv next-pem "$2-ca.pem"
     }
   
     fault_of_certificates() { # a part's kind, copy and name
       case $1 in
         tls) fault_of_pair "$2" "$3" ;;
-        ca) fault_of_authorities "$2" ;;
+        ca) fault_of_authorities "$2" "GATEWAY_CA_FILE, an absolute path," ;;
+        peer) split_peer_files "$2" probe && { fault_of_halves probe.pem | grep . || fault_of_authorities probe-ca.pem ca.crt; } ;;
       esac
     }
   error-pages.conf: |
@@ -749,6 +763,16 @@ data:
       "~," $rollcall_host;
       default $http_x_forwarded_host;
     }
+  from-peer.conf: |
+    # For the peers' port. A peer has proved who it is, so what it says of the caller holds as it was sent.
+    set_real_ip_from 0.0.0.0/0;
+    set_real_ip_from ::/0;
+    real_ip_header Rollcall-Caller;
+    set $rollcall_caller $remote_addr;
+    set $rollcall_forwarded_for $http_x_forwarded_for;
+    set $rollcall_forwarded_host $http_x_forwarded_host;
+    set $rollcall_forwarded_port $http_x_forwarded_port;
+    set $rollcall_forwarded_proto $http_x_forwarded_proto;
   gateway.sh: |
     #!/bin/sh
     # Runs stock nginx, and reloads it whenever the controller's file or one of the operator's changes.
@@ -848,7 +872,7 @@ data:
     forget_old_workers
     apply_settings
     if [ "${1:-}" = check ]; then
-      take_published_file || [ -n "$GATEWAY_EXTRA_DIR$GATEWAY_TLS_DIR$GATEWAY_CA_FILE" ] || die "$GATEWAY_UPSTREAMS_DIR has no published file"
+      take_published_file || [ -n "$GATEWAY_EXTRA_DIR$GATEWAY_TLS_DIR$GATEWAY_CA_FILE$ROLLCALL_PEER_TLS_DIR" ] || die "$GATEWAY_UPSTREAMS_DIR has no published file"
       accepted
       take_operator_files || true
       [ ! -s default ]
@@ -1006,6 +1030,7 @@ data:
       # shellcheck disable=SC2154 # gateway.sh sets it.
       awk -f "$here/inherited.awk" parts
       write_verification "$(awk '$1 == "ca" { print $2 }' parts)"
+      write_peer_tls "$(awk '$1 == "peer" { print $2 }' parts)"
       write_closure
       for included in next-*.conf; do mv "$included" "${included#next-}"; done
     }
@@ -1038,6 +1063,22 @@ data:
       else
         refusal 502 "Bad Gateway" "The gateway has no authority to verify this service by; set GATEWAY_CA_FILE." no-authority
       fi >next-verify-tls.conf
+    }
+  
+    # For both ends: the peers' port, and the locations that lead to a peer.
+    write_peer_tls() { # the copy of ROLLCALL_PEER_TLS_DIR, if there is one
+      if [ -z "$1" ]; then
+        echo "ssl_reject_handshake on;" >next-peer-port-tls.conf
+        refusal 502 "Bad Gateway" "The gateway has no certificate for peers; set ROLLCALL_PEER_TLS_DIR." no-peer-certificate >next-to-peer-tls.conf
+        return
+      fi
+      split_peer_files "$1" peer
+      echo "ssl_reject_handshake off; ssl_certificate peer.pem; ssl_certificate_key peer.pem;
+        ssl_verify_client on; ssl_verify_depth 9; ssl_client_certificate peer-ca.pem;" >next-peer-port-tls.conf
+      for module in proxy grpc; do
+        echo "${module}_ssl_certificate peer.pem; ${module}_ssl_certificate_key peer.pem;"
+        echo "${module}_ssl_verify on; ${module}_ssl_verify_depth 9; ${module}_ssl_trusted_certificate peer-ca.pem;"
+      done >next-to-peer-tls.conf
     }
   
     # A file that was left out may be the one that checks access, so without it no caller is served.
@@ -1349,8 +1390,16 @@ data:
       server {
         listen unix:relay/public.sock backlog=65535;
         listen unix:relay/export.sock backlog=65535;
+        listen unix:relay/peer.sock backlog=65535;
         server_name none;
         return 503;
+      }
+      # Holds the peers' port from the start, since a reload that found it taken would hold up every route.
+      server {
+        include hold-peer-port.conf;
+        include peer-port-tls.conf;
+        server_name nothing-exported.invalid;
+        return 503 '{"status":503,"title":"Service Unavailable","detail":"This site exports no service; see rollcall.exports.","cause":"nothing-exported"}\n';
       }
       # A subrequest has the length 0.
       map "$server_protocol $request_length $content_type" $rollcall_relay {
@@ -1476,7 +1525,7 @@ data:
     # Takes in the operator's files: extra nginx lines and certificates. gateway.sh sources this.
     #
     # nginx reads only copies that it has accepted, so a bad file cannot hold up a route. A part is one
-    # file of lines, one certificate pair or the file of authorities, and lists of parts have a line
+    # file of lines, one certificate pair, the file of authorities or the files for peers, and lists of parts have a line
     # "KIND COPY NAME" for each. "missing" names the files of lines that have no good version.
   
     forget_operator_files() {
@@ -1499,6 +1548,8 @@ data:
         done
       fi
       [ -z "$GATEWAY_CA_FILE" ] || printf 'ca %s\n' "$GATEWAY_CA_FILE"
+      # The slash tells it from GATEWAY_TLS_DIR, which may be the same folder.
+      [ -z "$ROLLCALL_PEER_TLS_DIR" ] || printf 'peer %s/\n' "$ROLLCALL_PEER_TLS_DIR"
       for kind in ${GATEWAY_EXTRA_DIR:+http server}; do
         for path in "$GATEWAY_EXTRA_DIR/$kind"/*.conf; do
           if [ -f "$path" ] || [ -L "$path" ]; then printf '%s %s\n' "$kind" "$path"; fi
@@ -1507,12 +1558,17 @@ data:
     }
   
     content_of() { # kind, name
-      if [ "$1" = tls ]; then cat "$2/tls.crt" && echo && cat "$2/tls.key"; else cat "$2"; fi
+      case $1 in
+        tls) cat "$2/tls.crt" && echo && cat "$2/tls.key" ;;
+        peer) content_of tls "$2" && printf '\nauthorities\n' && cat "$2/ca.crt" ;;
+        *) cat "$2" ;;
+      esac
     }
   
     fingerprint() {
       set -- ${GATEWAY_CA_FILE:+"$GATEWAY_CA_FILE"}
       [ -z "$GATEWAY_TLS_DIR" ] || set -- "$@" "$GATEWAY_TLS_DIR"/tls.* "$GATEWAY_TLS_DIR"/*/tls.*
+      [ -z "$ROLLCALL_PEER_TLS_DIR" ] || set -- "$@" "$ROLLCALL_PEER_TLS_DIR"/tls.* "$ROLLCALL_PEER_TLS_DIR"/ca.crt
       [ -z "$GATEWAY_EXTRA_DIR" ] || set -- "$@" "$GATEWAY_EXTRA_DIR"/*/*.conf
       [ $# = 0 ] || sha256sum "$@" 2>/dev/null || true
     }
@@ -1913,6 +1969,8 @@ data:
     : "${GATEWAY_EXPORT_LISTEN:=8002}"
     : "${GATEWAY_TLS_LISTEN:=8443}"
     : "${GATEWAY_TLS_DIR:=}"
+    : "${GATEWAY_PEER_LISTEN:=unix:relay/no-peers}"
+    : "${ROLLCALL_PEER_TLS_DIR:=}"
     : "${GATEWAY_CA_FILE:=}"
     : "${GATEWAY_EXTRA_DIR:=}"
     : "${GATEWAY_TRUSTED_PROXIES:=}"
@@ -2046,12 +2104,20 @@ data:
         echo "include closed.conf; include server-export.conf; include problem-pages.conf;"
         sed s/public.sock/export.sock/ relay.conf
       } >listen-export.conf
+      listen "$GATEWAY_PEER_LISTEN" ssl >hold-peer-port.conf
+      {
+        listen "$GATEWAY_PEER_LISTEN" ssl default_server
+        echo "include peer-port-tls.conf; include from-peer.conf;"
+        echo "include closed.conf; include server-export.conf; include problem-pages.conf;"
+        sed s/public.sock/peer.sock/ relay.conf
+      } >listen-peer.conf
     }
   
     write_relay() {
       echo "listen unix:relay/public.sock; include relayed.conf;" >relay-listen.conf
       echo "listen unix:relay/public.sock default_server; include relayed.conf;" >relay-listen-default.conf
       echo "listen unix:relay/export.sock default_server; include relayed.conf;" >relay-listen-export.conf
+      echo "listen unix:relay/peer.sock default_server; include relayed.conf;" >relay-listen-peer.conf
       if supports "auth_request off;"; then echo "auth_request off;"; fi >no-auth-request.conf
     }
   
@@ -2059,6 +2125,7 @@ data:
     close_listeners() {
       : >relay/stopping
       GATEWAY_LISTEN=unix:relay/closed GATEWAY_TLS_LISTEN=unix:relay/closed-tls GATEWAY_EXPORT_LISTEN=unix:relay/closed-export
+      GATEWAY_PEER_LISTEN=unix:relay/closed-peer
       write_listeners
     }
   temp-paths.conf: |
@@ -2423,7 +2490,7 @@ spec:
   template:
     metadata:
       labels: {"app.kubernetes.io/component":"gateway","app.kubernetes.io/instance":"rollcall","app.kubernetes.io/name":"rollcall"}
-      annotations: {"rollcall.dev/base-checksum":"14cfd5bb07fa3d4c0adbe98b0591ccf0a727602f884bfbc9ee916d523fff1fd3"}
+      annotations: {"rollcall.dev/base-checksum":"6713d8741302d4e723e5b84181559e585f36e9c9e4a4c884328bd487e0ad2d99"}
     spec:
       automountServiceAccountToken: false
       containers:

@@ -231,6 +231,27 @@ gateway:
 #   public: {service: {type: LoadBalancer}, services: [shop, "web-*"]}
 pools: {}
 
+# Other sites that stand in for this one, and this one for them: see docs/sites.md.
+sites:
+  # A Secret with ca.crt, tls.crt and tls.key, by which the sites know each other.
+  tlsSecret: ""
+  # The services that peers may call: names, or prefixes such as web-*.
+  exports: []
+  # The other sites, by name.
+  #   west: {url: "https://west.example.com:8444", services: [pay, "web-*"], priority: 0}
+  peers: {}
+  # RELEASE-sites, by which peers reach the gateways. It exists if there are exports.
+  service:
+    type: ClusterIP
+    port: 8444
+    nodePort: 0
+    annotations: {}
+    externalTrafficPolicy: ""
+    loadBalancerClass: ""
+    loadBalancerSourceRanges: []
+    ipFamilyPolicy: ""
+    ipFamilies: []
+
 etcd:
   # 1 or 3. It cannot change after the install.
   members: 1

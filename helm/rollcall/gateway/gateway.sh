@@ -96,7 +96,7 @@ forget_operator_files
 forget_old_workers
 apply_settings
 if [ "${1:-}" = check ]; then
-  take_published_file || [ -n "$GATEWAY_EXTRA_DIR$GATEWAY_TLS_DIR$GATEWAY_CA_FILE" ] || die "$GATEWAY_UPSTREAMS_DIR has no published file"
+  take_published_file || [ -n "$GATEWAY_EXTRA_DIR$GATEWAY_TLS_DIR$GATEWAY_CA_FILE$ROLLCALL_PEER_TLS_DIR" ] || die "$GATEWAY_UPSTREAMS_DIR has no published file"
   accepted
   take_operator_files || true
   [ ! -s left-out ]

@@ -8,6 +8,7 @@ write_includes() {
   # shellcheck disable=SC2154 # gateway.sh sets it.
   awk -f "$here/inherited.awk" parts
   write_verification "$(awk '$1 == "ca" { print $2 }' parts)"
+  write_peer_tls "$(awk '$1 == "peer" { print $2 }' parts)"
   write_closure
   for included in next-*.conf; do mv "$included" "${included#next-}"; done
 }
@@ -40,6 +41,22 @@ write_verification() { # the copy of GATEWAY_CA_FILE, if there is one
   else
     refusal 502 "Bad Gateway" "The gateway has no authority to verify this service by; set GATEWAY_CA_FILE." no-authority
   fi >next-verify-tls.conf
+}
+
+# For both ends: the peers' port, and the locations that lead to a peer.
+write_peer_tls() { # the copy of ROLLCALL_PEER_TLS_DIR, if there is one
+  if [ -z "$1" ]; then
+    echo "ssl_reject_handshake on;" >next-peer-port-tls.conf
+    refusal 502 "Bad Gateway" "The gateway has no certificate for peers; set ROLLCALL_PEER_TLS_DIR." no-peer-certificate >next-to-peer-tls.conf
+    return
+  fi
+  split_peer_files "$1" peer
+  echo "ssl_reject_handshake off; ssl_certificate peer.pem; ssl_certificate_key peer.pem;
+    ssl_verify_client on; ssl_verify_depth 9; ssl_client_certificate peer-ca.pem;" >next-peer-port-tls.conf
+  for module in proxy grpc; do
+    echo "${module}_ssl_certificate peer.pem; ${module}_ssl_certificate_key peer.pem;"
+    echo "${module}_ssl_verify on; ${module}_ssl_verify_depth 9; ${module}_ssl_trusted_certificate peer-ca.pem;"
+  done >next-to-peer-tls.conf
 }
 
 # A file that was left out may be the one that checks access, so without it no caller is served.

@@ -2,7 +2,7 @@
 # Takes in the operator's files: extra nginx lines and certificates. gateway.sh sources this.
 #
 # nginx reads only copies that it has accepted, so a bad file cannot hold up a route. A part is one
-# file of lines, one certificate pair or the file of authorities, and lists of parts have a line
+# file of lines, one certificate pair, the file of authorities or the files for peers, and lists of parts have a line
 # "KIND COPY NAME" for each. "missing" names the files of lines that have no good version.
 
 forget_operator_files() {
@@ -25,6 +25,8 @@ list_parts() {
     done
   fi
   [ -z "$GATEWAY_CA_FILE" ] || printf 'ca %s\n' "$GATEWAY_CA_FILE"
+  # The slash tells it from GATEWAY_TLS_DIR, which may be the same folder.
+  [ -z "$ROLLCALL_PEER_TLS_DIR" ] || printf 'peer %s/\n' "$ROLLCALL_PEER_TLS_DIR"
   for kind in ${GATEWAY_EXTRA_DIR:+http server}; do
     for path in "$GATEWAY_EXTRA_DIR/$kind"/*.conf; do
       if [ -f "$path" ] || [ -L "$path" ]; then printf '%s %s\n' "$kind" "$path"; fi
@@ -33,12 +35,17 @@ list_parts() {
 }
 
 content_of() { # kind, name
-  if [ "$1" = tls ]; then cat "$2/tls.crt" && echo && cat "$2/tls.key"; else cat "$2"; fi
+  case $1 in
+    tls) cat "$2/tls.crt" && echo && cat "$2/tls.key" ;;
+    peer) content_of tls "$2" && printf '\nauthorities\n' && cat "$2/ca.crt" ;;
+    *) cat "$2" ;;
+  esac
 }
 
 fingerprint() {
   set -- ${GATEWAY_CA_FILE:+"$GATEWAY_CA_FILE"}
   [ -z "$GATEWAY_TLS_DIR" ] || set -- "$@" "$GATEWAY_TLS_DIR"/tls.* "$GATEWAY_TLS_DIR"/*/tls.*
+  [ -z "$ROLLCALL_PEER_TLS_DIR" ] || set -- "$@" "$ROLLCALL_PEER_TLS_DIR"/tls.* "$ROLLCALL_PEER_TLS_DIR"/ca.crt
   [ -z "$GATEWAY_EXTRA_DIR" ] || set -- "$@" "$GATEWAY_EXTRA_DIR"/*/*.conf
   [ $# = 0 ] || sha256sum "$@" 2>/dev/null || true
 }

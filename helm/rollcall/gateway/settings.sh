@@ -8,6 +8,8 @@
 : "${GATEWAY_EXPORT_LISTEN:=8002}"
 : "${GATEWAY_TLS_LISTEN:=8443}"
 : "${GATEWAY_TLS_DIR:=}"
+: "${GATEWAY_PEER_LISTEN:=unix:relay/no-peers}"
+: "${ROLLCALL_PEER_TLS_DIR:=}"
 : "${GATEWAY_CA_FILE:=}"
 : "${GATEWAY_EXTRA_DIR:=}"
 : "${GATEWAY_TRUSTED_PROXIES:=}"
@@ -141,12 +143,20 @@ write_listeners() {
     echo "include closed.conf; include server-export.conf; include problem-pages.conf;"
     sed s/public.sock/export.sock/ relay.conf
   } >listen-export.conf
+  listen "$GATEWAY_PEER_LISTEN" ssl >hold-peer-port.conf
+  {
+    listen "$GATEWAY_PEER_LISTEN" ssl default_server
+    echo "include peer-port-tls.conf; include from-peer.conf;"
+    echo "include closed.conf; include server-export.conf; include problem-pages.conf;"
+    sed s/public.sock/peer.sock/ relay.conf
+  } >listen-peer.conf
 }
 
 write_relay() {
   echo "listen unix:relay/public.sock; include relayed.conf;" >relay-listen.conf
   echo "listen unix:relay/public.sock default_server; include relayed.conf;" >relay-listen-default.conf
   echo "listen unix:relay/export.sock default_server; include relayed.conf;" >relay-listen-export.conf
+  echo "listen unix:relay/peer.sock default_server; include relayed.conf;" >relay-listen-peer.conf
   if supports "auth_request off;"; then echo "auth_request off;"; fi >no-auth-request.conf
 }
 
@@ -154,5 +164,6 @@ write_relay() {
 close_listeners() {
   : >relay/stopping
   GATEWAY_LISTEN=unix:relay/closed GATEWAY_TLS_LISTEN=unix:relay/closed-tls GATEWAY_EXPORT_LISTEN=unix:relay/closed-export
+  GATEWAY_PEER_LISTEN=unix:relay/closed-peer
   write_listeners
 }

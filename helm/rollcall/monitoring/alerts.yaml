@@ -74,7 +74,7 @@ groups:
         annotations:
           summary: A pod or a static instance is refused.
       - alert: RollcallNoInstance
-        expr: max by (service) (rollcall_service_routable_instances) == 0
+        expr: max by (service) (rollcall_service_routable_instances) == 0 unless on (service) rollcall_peer_serving
         for: 1m
         labels: {severity: critical}
         annotations:
@@ -110,3 +110,15 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "A new version of {{ $labels.service }} has been on trial for an hour."
+      - alert: RollcallServedByPeer
+        expr: max by (service, peer) (rollcall_peer_serving) and on (service) rollcall_service_routable_instances == 0
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.service }} has no routable instance here, and is served by {{ $labels.peer }}."
+      - alert: RollcallPeerUnreachable
+        expr: max by (peer) (rollcall_peer_reachable) == 0
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: "The peer {{ $labels.peer }} cannot stand in."

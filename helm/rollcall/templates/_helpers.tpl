@@ -27,9 +27,10 @@ labels:
   {{- include "rollcall.texts" $labels | fromJson | toYaml | nindent 2 }}
 {{- end }}
 
-{{/* A Service, up to its list of ports. Its pods are those of the component, or for dns the registry's. */}}
+{{/* A Service, up to its list of ports. Its pods are those of the component, for dns the registry's, and for sites the gateway's. */}}
 {{- define "rollcall.service" -}}
 {{- $service := (get (first .).Values (last .)).service | default dict }}
+{{- $port := eq (last .) "sites" | ternary "peers" "http" }}
 {{- $type := $service.type | default "ClusterIP" }}
 {{- $fields := pick $service "clusterIP" "ipFamilyPolicy" "ipFamilies" }}
 {{- /* Kubernetes refuses these for the other types. */}}
@@ -50,12 +51,12 @@ spec:
   {{- end }}
   {{- end }}
   selector:
-    {{- include "rollcall.selector" (list (first .) (last . | replace "dns" "registry")) | nindent 4 }}
+    {{- include "rollcall.selector" (list (first .) (get (dict "dns" "registry" "sites" "gateway") (last .) | default (last .))) | nindent 4 }}
   ports:
     {{- with $service.port }}
-    - name: http
+    - name: {{ $port }}
       port: {{ . }}
-      targetPort: http
+      targetPort: {{ $port }}
       {{- if and $service.nodePort (ne $type "ClusterIP") }}
       nodePort: {{ $service.nodePort }}
       {{- end }}

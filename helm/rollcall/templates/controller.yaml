@@ -13,10 +13,11 @@ spec:
 
 {{- define "rollcall.controller.own" -}}
 {{- $name := include "rollcall.name" . }}
-{{- $secrets := dict "etcd-ca" .Values.etcd.external.caSecret "etcd-client" .Values.etcd.external.clientCertSecret }}
+{{- $peerSecret := (.Values.sites | default dict).tlsSecret }}
+{{- $secrets := dict "etcd-ca" .Values.etcd.external.caSecret "etcd-client" .Values.etcd.external.clientCertSecret "peers" $peerSecret }}
 container:
   name: controller
-  {{- with include "rollcall.poolArguments" . | fromJsonArray }}
+  {{- with concat (include "rollcall.poolArguments" . | fromJsonArray) (include "rollcall.siteArguments" . | fromJsonArray) }}
   args: {{ toJson . }}
   {{- end }}
   ports:
@@ -38,6 +39,9 @@ container:
     - {name: ROLLCALL_GATEWAY_EXPORT_SERVICES, value: {{ quote .Values.controller.exportServices }}}
     - {name: ROLLCALL_GATEWAY_TRAFFIC_METRICS, value: {{ .Values.gateway.trafficMetrics | quote }}}
     - {name: ROLLCALL_GATEWAY_TRAFFIC_ADDRESS, valueFrom: {fieldRef: {fieldPath: status.podIP}}}
+    {{- if $peerSecret }}
+    - {name: ROLLCALL_PEER_TLS_DIR, value: /etc/rollcall/peers}
+    {{- end }}
     - name: ROLLCALL_GUARD_REGISTRY_URLS
       value: {{ join "," .Values.controller.registryUrls | default (include "rollcall.registryUrl" .) | quote }}
     {{- with include "rollcall.admissionEnv" . | trim }}{{ nindent 4 . }}{{ end }}

@@ -35,6 +35,9 @@ data:
 {{- $suffix := trimPrefix "gateway" .Component }}
 {{- $tls := or $values.tls.secretName $values.tls.hosts }}
 {{- $extra := include "rollcall.gateway.extra" $values | fromJson }}
+{{- $sites := .Values.sites | default dict }}
+{{- $hasPeerPort := and $sites.exports (not $suffix) }}
+{{- $secrets := dict "ca" $values.caSecret "peers" $sites.tlsSecret }}
 container:
   name: nginx
   command: [sh, /etc/rollcall/gateway/gateway.sh]
@@ -45,12 +48,21 @@ container:
     {{- if $tls }}
     - {name: https, containerPort: 8443}
     {{- end }}
+    {{- if $hasPeerPort }}
+    - {name: peers, containerPort: 8444}
+    {{- end }}
   env:
     - {name: GATEWAY_CONTROLLER_URL, value: "http://{{ $name }}-controller:8762"}
     {{- with $suffix }}
     - {name: GATEWAY_POOL, value: {{ trimPrefix "-" . | quote }}}
     {{- end }}
     - {name: GATEWAY_ADMIN_LISTEN, value: "8001"}
+    {{- if $sites.tlsSecret }}
+    - {name: ROLLCALL_PEER_TLS_DIR, value: /etc/rollcall/peers}
+    {{- end }}
+    {{- if $hasPeerPort }}
+    - {name: GATEWAY_PEER_LISTEN, value: "8444"}
+    {{- end }}
     {{- if $values.caSecret }}
     - {name: GATEWAY_CA_FILE, value: /etc/rollcall/ca/ca.crt}
     {{- end }}
@@ -85,7 +97,7 @@ container:
     # Kubernetes does not say when every node has taken this pod out of the Service.
     preStop: {exec: {command: [sleep, "5"]}}
   volumeMounts:
-    {{- include "rollcall.mounts" (dict "ca" $values.caSecret) | nindent 4 }}
+    {{- include "rollcall.mounts" $secrets | nindent 4 }}
     - {name: base, mountPath: /etc/rollcall/gateway, readOnly: true}
     - {name: upstreams, mountPath: /etc/rollcall/upstreams, readOnly: true}
     {{- if $tls }}
@@ -103,7 +115,7 @@ annotations:
 pod:
   terminationGracePeriodSeconds: 70
   volumes:
-    {{- include "rollcall.volumes" (dict "ca" $values.caSecret) | nindent 4 }}
+    {{- include "rollcall.volumes" $secrets | nindent 4 }}
     - {name: base, configMap: {name: {{ $name }}-gateway}}
     # The controller creates it and Helm does not, so that an upgrade cannot reset it.
     - {name: upstreams, configMap: {name: {{ $name }}-upstreams{{ $suffix }}, optional: true}}

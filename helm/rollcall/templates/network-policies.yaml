@@ -10,7 +10,7 @@ spec:
     matchLabels:
       {{- include "rollcall.selector" (list $ $component) | nindent 6 }}
   ingress:
-    - ports: [{port: 8000}, {port: 8002}, {port: 8443}]
+    - ports: [{port: 8000}, {port: 8002}, {port: 8443}, {port: 8444}]
     - ports: [{port: 8001}]
       from:
         - podSelector:

@@ -141,6 +141,35 @@ paths:
         "200": {$ref: "#/components/responses/Ruling"}
         "202": {$ref: "#/components/responses/Drain"}
         default: {$ref: "#/components/responses/Problem"}
+  /v1/peers:
+    get:
+      operationId: listPeers
+      summary: The other sites, and what they serve
+      responses:
+        "200":
+          description: What the leading controllers last posted
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  exports: {type: array, items: {type: string}}
+                  problems: {type: array, items: {type: string}, description: With the exports}
+                  peers:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name: {type: string}
+                        installation: {type: string}
+                        url: {type: string}
+                        priority: {type: integer}
+                        reachable: {type: boolean}
+                        ageSeconds: {type: number, nullable: true, description: Since it last answered}
+                        services: {type: array, items: {type: string}, description: Those that it could serve then}
+                        serving: {type: array, items: {type: string}, description: Those whose requests go to it now}
+                        problem: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/maintenance:
     get:
       operationId: listMaintenance
@@ -414,13 +443,14 @@ components:
         warnings: {type: array, items: {type: string}, description: Callers that the drain does not stop}
     MaintenanceRequest:
       type: object
-      description: Give one or more of host, zone, service and version. All must match.
+      description: Give one or more of host, zone, service and version. All must match. Or give site alone.
       example: {zone: east, reason: new kernel}
       properties:
         host: {type: string, nullable: true, description: "A registered host, or an address"}
         zone: {type: string, nullable: true}
         service: {type: string, nullable: true}
         version: {type: string, nullable: true}
+        site: {type: boolean, description: "Every instance. It gets 409 unless a peer serves each exported service."}
         reason: {type: string, nullable: true, maxLength: 1000}
     Maintenance:
       allOf:
@@ -441,7 +471,7 @@ components:
         time: {type: string, format: date-time}
         kind:
           type: string
-          description: "registered, deregistered, expired, changed, overridden, restored, health, ejected, returned, kept, maintenance, canary or route. A later release may add more."
+          description: "registered, deregistered, expired, changed, overridden, restored, health, ejected, returned, kept, maintenance, canary, peer or route. A later release may add more."
         service: {type: string, description: Empty for a maintenance entry that names none}
         id: {type: string, description: "An instance's id, or the name of a maintenance entry or a route"}
         actor: {type: string, description: "A token's scope, or a ServiceAccount"}

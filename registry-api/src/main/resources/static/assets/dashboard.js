@@ -57,6 +57,7 @@ async function fetchDetails() {
   if (service) await events('service', { service, limit: '50' });
   await events('all', { limit: '50' });
   await load('v1/maintenance', ({ entries }) => Object.assign(model, { maintenance: entries }));
+  if (!model.stale) await load('v1/peers', ({ peers }) => Object.assign(model, { peers }));
   if (service && !model.stale)
     await load(`${servicePath(service)}/traffic`, (traffic) => Object.assign(model, { traffic }));
   if (model.traffic?.service === service && model.traffic.hasCanary)

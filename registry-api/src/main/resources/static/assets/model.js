@@ -14,6 +14,8 @@ export class Model {
   traffic = null;
   /** @type {Canary | null} */
   canary = null;
+  /** @type {Peer[]} */
+  peers = [];
   loaded = false;
   connected = true;
   stale = false;
@@ -61,9 +63,15 @@ export class Model {
       .sort((a, b) => b.time.localeCompare(a.time));
   }
 
-  /** With those whose last instance has lately left. */
+  /** The names of the peers that get a service's requests now. @param {string} service */
+  servedBy(service) {
+    return this.peers.filter(({ serving }) => serving.includes(service)).map(({ name }) => name);
+  }
+
+  /** With those whose last instance has lately left, and those that only a peer has. */
   serviceNames() {
-    return [...new Set([...this.services.keys(), ...this.#departures.keys()])];
+    const elsewhere = this.peers.flatMap(({ serving }) => serving);
+    return [...new Set([...this.services.keys(), ...this.#departures.keys(), ...elsewhere])];
   }
 
   /** Why no change can be confirmed, if that is known. @param {string | null} problem that of the gateways in question */

@@ -111,10 +111,12 @@ export class Page {
     const counts = [...Map.groupBy(this.#model.instancesOf(name), condition)].sort(
       ([a], [b]) => Number(b === 'up') - Number(a === 'up'),
     );
+    const peers = this.#model.servedBy(name);
+    const elsewhere = peers.length ? html`<span class="chip warn">served by ${peers.join(', ')}</span> ` : nothing;
     return html`<li>
       <a href=${linkTo({ service: name, instance: '' })} aria-current=${chosen} title=${[name, ...counts.map(([state, { length }]) => `${length} ${state}`)].join(', ')} @click=${() => find('main').focus({ preventScroll: true })}>
         <bdi>${name}</bdi>
-        <span>${counts.length ? counts.map(([state, { length }]) => html`<span class="chip ${tone(state)}">${length} ${state}</span> `) : html`<span class="chip idle">all have left</span>`}</span>
+        <span>${elsewhere}${counts.length || peers.length ? counts.map(([state, { length }]) => html`<span class="chip ${tone(state)}">${length} ${state}</span> `) : html`<span class="chip idle">all have left</span>`}</span>
       </a>
     </li>`;
   }

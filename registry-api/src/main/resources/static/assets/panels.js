@@ -16,6 +16,7 @@ export function panels(model, service) {
     traffic?.unverified?.length ? panel('unverified', 'Not verified', traffic.unverified.map(unverified), '') : nothing,
     traffic ? requests(traffic) : nothing,
     traffic ? panel('routes', 'Routes', traffic.routes.map(route), 'No route leads to it.') : nothing,
+    model.peers.length ? panel('peers', 'Peers', model.peers.map((each) => peer(each, service)), '') : nothing,
     panel(
       'gateways',
       'Gateways',
@@ -47,12 +48,22 @@ const panel = (id, title, rows, ifEmpty) =>
 const gateway = (name, state) =>
   html`<li class="row"><span>${name}</span><span class="chip ${tone(state)}">${state}</span></li>`;
 
+/** @param {Peer} peer @param {string} service */
+function peer({ name, reachable, ageSeconds, services, serving, problem }, service) {
+  const role = serving.includes(service) ? 'It serves' : services.includes(service) ? 'It stands by for' : 'It does not have';
+  const age = ageSeconds === null ? 'It has never answered.' : `It last answered ${Math.round(ageSeconds)} s ago.`;
+  return html`<li>
+    <p class="row"><bdi>${name}</bdi><span class="chip ${reachable ? 'good' : 'bad'}">${reachable ? 'reachable' : 'unreachable'}</span></p>
+    <p class="muted"><bdi>${reachable ? (service ? `${role} ${service}.` : '') : age} ${problem ?? ''}</bdi></p>
+  </li>`;
+}
+
 /** @param {MaintenanceEntry} entry */
 function entry({ name, host, zone, service, version, reason, actor, since, instances }) {
   const covers = Object.entries({ host, zone, service, version }).filter(([, value]) => value !== null);
   return html`<li>
     <a href=${linkTo({ q: `in maintenance, ${name}`, service: '', instance: '' })}><bdi>${name}</bdi></a>:
-    <bdi>${covers.map((pair) => pair.join(' ')).join(', ')}</bdi>, ${counted(instances, 'instance')}
+    <bdi>${covers.map((pair) => pair.join(' ')).join(', ') || 'the whole site'}</bdi>, ${counted(instances, 'instance')}
     <p><bdi>${reason ?? ''}</bdi></p>
     <p class="muted">Since ${clockTime(since)}${actor ? `, by ${actor}` : ''}. It ends with <code>rollcall maintenance lift <bdi>${name}</bdi></code>.</p>
   </li>`;

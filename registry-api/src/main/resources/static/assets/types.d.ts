@@ -48,6 +48,15 @@ interface GatewayList {
   pools?: Pool[];
 }
 
+interface Peer {
+  name: string;
+  reachable: boolean;
+  ageSeconds: number | null;
+  services: string[];
+  serving: string[];
+  problem: string | null;
+}
+
 interface Pool {
   name: string;
   installation: string;

@@ -88,6 +88,7 @@ final class Explanation {
         add(rows, "Last minute", gateway.requests());
       }
     }
+    add(rows, "Peers", PeersCommand.explain(facts, facts.getString("service")));
     add(
         rows,
         "History",

@@ -88,6 +88,7 @@ public final class Main {
                             session,
                             "retry",
                             "Forget a version's verdict, so that it is tried again.")))
+            .addSubcommand(new PeersCommand(session))
             .addSubcommand(new CheckCommand(session))
             .addSubcommand(new CompletionCommand());
     commands

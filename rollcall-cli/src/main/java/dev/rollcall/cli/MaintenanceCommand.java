@@ -13,8 +13,8 @@ import picocli.CommandLine.Command;
     name = "maintenance",
     description = {
       "List maintenance, or start or lift it.",
-      "It keeps a host, zone, service or version out of traffic until it is lifted, also across"
-          + " restarts."
+      "It keeps a host, zone, service, version or the whole site out of traffic until it is lifted,"
+          + " also across restarts."
     },
     footer = {
       "",
@@ -40,10 +40,12 @@ final class MaintenanceCommand implements Runnable {
   }
 
   static String covers(JsonObject entry) {
-    return SELECTOR.stream()
-        .filter(entry::isString)
-        .map(part -> part + " " + entry.getString(part))
-        .collect(joining(", "));
+    return entry.getBoolean("site")
+        ? "the whole site"
+        : SELECTOR.stream()
+            .filter(entry::isString)
+            .map(part -> part + " " + entry.getString(part))
+            .collect(joining(", "));
   }
 
   @Override

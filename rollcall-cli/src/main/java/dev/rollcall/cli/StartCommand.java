@@ -51,6 +51,9 @@ final class StartCommand implements Callable<Integer> {
   @Option(names = "--version", paramLabel = "VERSION", description = "A version.")
   @Nullable String version;
 
+  @Option(names = "--site", description = "Every instance, if a peer serves each exported service.")
+  boolean site;
+
   @Option(
       names = {"-r", "--reason"},
       paramLabel = "TEXT",
@@ -81,9 +84,12 @@ final class StartCommand implements Callable<Integer> {
             .value("version", version)
             .value("reason", reason)
             .done();
+    if (site) {
+      body.put("site", true);
+    }
     if (MaintenanceCommand.covers(body).isEmpty()) {
       throw new InvalidInputException(
-          "maintenance start", "needs --host, --zone, --service or --version");
+          "maintenance start", "needs --host, --zone, --service or --version, or else --site");
     }
     requireNoRival(body);
     try {

@@ -1,5 +1,7 @@
 package dev.rollcall.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import com.grack.nanojson.JsonObject;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -43,6 +45,11 @@ final class WhyCommand implements Runnable {
         session
             .optional(() -> EventsCommand.fetch(registry, service, id, EVENTS))
             .getArray("events"));
+    facts.put(
+        "peers",
+        list.getBoolean("stale")
+            ? null
+            : session.optional(() -> registry.get(PeersCommand.PATH)).getArray("peers"));
     if (instance != null) {
       facts.put("gateways", registry.get(Gateways.PATH));
       facts.put(
@@ -52,8 +59,14 @@ final class WhyCommand implements Runnable {
               : session.optional(() -> registry.get(RegistryApi.service(service) + "/traffic")));
     } else if (Answers.objects(facts, "events").isEmpty()) {
       throw new Failure(
-          "%s/%s is not registered, and the history has nothing on it. See: rollcall ls %s"
-              .formatted(service, id, service));
+          "%s/%s is not registered, and the history has nothing on it. %sSee: rollcall ls %s"
+              .formatted(
+                  service,
+                  id,
+                  PeersCommand.explain(facts, list.getString("service")).stream()
+                      .map(text -> text + " ")
+                      .collect(joining()),
+                  service));
     }
     session.show(facts, () -> print(new Explanation(facts, session.times())));
   }

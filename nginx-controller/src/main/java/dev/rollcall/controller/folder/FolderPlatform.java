@@ -5,6 +5,7 @@ import dev.rollcall.controller.platform.Installation;
 import dev.rollcall.controller.platform.InstallationSettings;
 import dev.rollcall.controller.platform.LocalPools;
 import dev.rollcall.controller.platform.PoolSettings;
+import dev.rollcall.controller.platform.SiteSettings;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
@@ -26,8 +27,12 @@ import org.springframework.context.annotation.Configuration;
 class FolderPlatform {
   @Bean
   LocalPools pools(
-      FolderSettings settings, GatewaySettings usual, PoolSettings others, Leadership leadership) {
-    return FolderPools.of(settings, usual, others, leadership::isLeader);
+      FolderSettings settings,
+      GatewaySettings usual,
+      SiteSettings site,
+      PoolSettings others,
+      Leadership leadership) {
+    return FolderPools.of(settings, usual, site, others, leadership::isLeader);
   }
 
   @Bean

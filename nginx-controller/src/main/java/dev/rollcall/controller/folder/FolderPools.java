@@ -7,6 +7,7 @@ import dev.rollcall.controller.nginx.GatewaySettings;
 import dev.rollcall.controller.platform.Gateways;
 import dev.rollcall.controller.platform.LocalPools;
 import dev.rollcall.controller.platform.PoolSettings;
+import dev.rollcall.controller.platform.SiteSettings;
 import java.io.File;
 import java.net.URI;
 import java.nio.file.Path;
@@ -26,13 +27,14 @@ final class FolderPools {
   static LocalPools of(
       FolderSettings settings,
       GatewaySettings usual,
+      SiteSettings site,
       PoolSettings others,
       BooleanSupplier leading) {
     Set<Path> taken = new HashSet<>(Set.of(canonical(settings.upstreams())));
     List<LocalPools.Pool> pools = new ArrayList<>();
     pools.add(
         new LocalPools.Pool(
-            Exposure.ofDefaultPool(usual),
+            Exposure.ofDefaultPool(usual, site.exported()),
             new FilePublisher(canonical(settings.upstreams()), leading),
             listed("rollcall.folder", settings.gateways())));
     others

@@ -7,6 +7,7 @@ import dev.rollcall.controller.platform.Installation;
 import dev.rollcall.controller.platform.InstallationSettings;
 import dev.rollcall.controller.platform.LocalPools;
 import dev.rollcall.controller.platform.PoolSettings;
+import dev.rollcall.controller.platform.SiteSettings;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Supervisor;
@@ -79,11 +80,13 @@ class KubernetesPlatform {
       KubernetesClient kubernetes,
       KubernetesSettings settings,
       GatewaySettings usual,
+      SiteSettings site,
       PoolSettings others,
       OwnDeployment deployment,
       Events events,
       Clock clock) {
-    return new KubernetesPools(kubernetes, settings, events, clock).of(usual, others, deployment);
+    return new KubernetesPools(kubernetes, settings, events, clock)
+        .of(usual, site, others, deployment);
   }
 
   @Bean

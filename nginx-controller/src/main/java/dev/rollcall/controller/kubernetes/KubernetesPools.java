@@ -7,6 +7,7 @@ import dev.rollcall.controller.nginx.Exposure;
 import dev.rollcall.controller.nginx.GatewaySettings;
 import dev.rollcall.controller.platform.LocalPools;
 import dev.rollcall.controller.platform.PoolSettings;
+import dev.rollcall.controller.platform.SiteSettings;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -17,11 +18,12 @@ import java.util.function.Supplier;
 record KubernetesPools(
     KubernetesClient kubernetes, KubernetesSettings settings, Events events, Clock clock) {
 
-  LocalPools of(GatewaySettings usual, PoolSettings others, OwnDeployment controller) {
+  LocalPools of(
+      GatewaySettings usual, SiteSettings site, PoolSettings others, OwnDeployment controller) {
     List<LocalPools.Pool> pools = new ArrayList<>();
     pools.add(
         new LocalPools.Pool(
-            Exposure.ofDefaultPool(usual),
+            Exposure.ofDefaultPool(usual, site.exported()),
             new ConfigMapPublisher(kubernetes, settings.configMap(), () -> controller),
             pods("", settings.gatewaysExpected())));
     others

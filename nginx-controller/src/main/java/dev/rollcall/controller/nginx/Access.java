@@ -1,12 +1,12 @@
 package dev.rollcall.controller.nginx;
 
-import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Lists;
 import dev.rollcall.core.routes.Auth;
 import dev.rollcall.core.routes.HeaderName;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -15,12 +15,28 @@ import java.util.Set;
  * @param checks asked in this order
  * @param claimed the headers that any of the service's checks sets. An instance may trust them on
  *     every path, so a caller can send them on none.
+ * @param fromPeer whether such a header is let through if a peer's own check has set it
  */
-record Access(List<Auth> checks, List<HeaderName> claimed) {
-  static final Access OPEN = new Access(List.of(), List.of());
+record Access(List<Auth> checks, List<HeaderName> claimed, boolean fromPeer) {
+  static final Access OPEN = new Access(List.of(), List.of(), false);
 
   /** The caller sends these for the login service, which may also answer with new ones. */
   private static final Set<String> CREDENTIALS = Set.of("authorization", "cookie");
+
+  /** Defines each claimed header's value as a peer vouches for it. */
+  static void define(ConfigText out, List<Access> all) {
+    all.stream()
+        .filter(Access::fromPeer)
+        .flatMap(each -> each.claimed.stream())
+        .map(HeaderName::folded)
+        .distinct()
+        .forEach(
+            name ->
+                out.map(
+                    "$http_rollcall_checked",
+                    "$rollcall_checked_" + name,
+                    Map.of("\"~(?:^|,)" + name + "(?:,|$)\"", "$http_" + name)));
+  }
 
   /** The lines of the location that makes one of the checks. */
   void writeCheck(ConfigText out, int index, Port port) {
@@ -46,9 +62,9 @@ record Access(List<Auth> checks, List<HeaderName> claimed) {
                     "auth_request_set $rollcall_auth_" + name + " $upstream_http_" + name + ";"));
   }
 
-  /** The headers for the instance. */
-  void writeHeaders(ConfigText out, String module, Port port) {
-    if (!claimed.isEmpty()) {
+  /** The headers for the instance, or for the peer that has it. */
+  void writeHeaders(ConfigText out, String module, Port port, boolean toPeer) {
+    if (toPeer || !claimed.isEmpty()) {
       out.line(port.inherited(module + "_set_header"));
       if (module.equals("proxy")) {
         out.line("proxy_set_header Upgrade $rollcall_upgrade;")
@@ -56,63 +72,28 @@ record Access(List<Auth> checks, List<HeaderName> claimed) {
       }
       writeClaimed(out, module, checks.size());
     }
+    if (toPeer) {
+      writeForPeer(out, module, "$rollcall_service", checks.size());
+    }
+  }
+
+  void writeForPeer(ConfigText out, String module, String service, int checksDone) {
+    Remote.headers(service, setBefore(checksDone))
+        .forEach((name, value) -> writeHeader(out, module, name, value));
   }
 
   String question(int index) {
     return "ask-" + ConfigText.digest(toString()) + "-" + index;
   }
 
-  /**
-   * The body of the location that asks a login service. None of the operator's caches or error
-   * pages may act there, since they could turn a no into a yes.
-   */
-  void writeQuestion(ConfigText out, int index, Destination login, Port port) {
-    if (login.shares().isEmpty() || login.handling().grpc()) {
-      out.line("return 503 \"-\";");
-      return;
-    }
-    if (login.handling().verifiesTls()) {
-      out.line(Handling.VERIFY_TLS);
-    }
-    Auth check = checks.get(index);
-    out.lines(
-        """
-        set $rollcall_login %s;
-        set $rollcall_login_target %s;
-        client_max_body_size 0;
-        error_page 418 /;
-        proxy_intercept_errors off;
-        proxy_cache off;
-        proxy_ignore_headers X-Accel-Redirect;
-        proxy_pass_request_body off;
-        proxy_read_timeout %dms;
-        proxy_next_upstream error timeout http_500 http_502 http_503 http_504;
-        proxy_ssl_name $rollcall_login_name;
-        %s
-        proxy_set_header Upgrade "";
-        proxy_set_header Connection "";
-        proxy_set_header Content-Length "";
-        """
-            .formatted(
-                check.service(),
-                login.target(),
-                login.handling().timeout().orElse(ofSeconds(5)).toMillis(),
-                port.inherited("proxy_set_header")));
-    for (String prefix : List.of("X-Original-", "X-Forwarded-")) {
-      writeHeader(out, "proxy", prefix + "Method", "$request_method");
-      writeHeader(out, "proxy", prefix + "Uri", "$request_uri");
-    }
-    writeClaimed(out, "proxy", index);
-    out.line("proxy_pass \"${rollcall_login_target}" + check.path() + "\";");
-  }
-
-  private void writeClaimed(ConfigText out, String module, int checksDone) {
+  void writeClaimed(ConfigText out, String module, int checksDone) {
     Set<String> set = setBefore(checksDone);
     for (HeaderName header : claimed) {
       if (set.contains(header.folded())) {
         writeHeader(out, module, header.text(), "$rollcall_auth_" + header.folded());
       } else if (!CREDENTIALS.contains(header.folded())) {
-        writeHeader(out, module, header.text(), "\"\"");
+        writeHeader(
+            out, module, header.text(), fromPeer ? "$rollcall_checked_" + header.folded() : "\"\"");
       }
     }
   }
@@ -125,7 +106,7 @@ record Access(List<Auth> checks, List<HeaderName> claimed) {
   }
 
   /** Many servers read "_" in a name as "-", so the other spellings are dropped. */
-  private static void writeHeader(ConfigText out, String module, String name, String value) {
+  static void writeHeader(ConfigText out, String module, String name, String value) {
     List<List<String>> letters =
         name.chars()
             .mapToObj(

@@ -19,7 +19,8 @@ import java.util.stream.Stream;
  * @param number names its variables, for which a route's name may be too long
  * @param shares for requests that no pin matches; one for each side of a split or a trial
  * @param pinned only pins whose version has a routable instance
- * @param otherwise the answer if there is no share
+ * @param remote takes the requests if there is no share, and a GET that no instance answers
+ * @param otherwise the answer if there is neither
  */
 record Destination(
     int number,
@@ -27,7 +28,18 @@ record Destination(
     List<Pinned> pinned,
     Handling handling,
     Optional<Cors> cors,
+    Optional<Remote> remote,
     Refusal otherwise) {
+  static final Destination EMPTY =
+      new Destination(
+          -1,
+          List.of(),
+          List.of(),
+          Handling.PLAIN,
+          Optional.empty(),
+          Optional.empty(),
+          Refusal.NO_INSTANCE);
+
   /** Its size counts against those of the other shares. */
   record Share(long size, Upstream upstream) {}
 
@@ -45,20 +57,26 @@ record Destination(
 
   /** Works out where a policy leads. The route's name labels its upstreams. */
   static Destination of(
-      String route, int number, Policy policy, Optional<Service> service, Handling handling) {
+      String route,
+      int number,
+      Policy policy,
+      Service service,
+      Optional<Remote> remote,
+      Handling handling) {
     return new Destination(
         number,
-        service.map(found -> shares(route, policy, found)).orElse(List.of()),
-        service.map(found -> pinned(route, policy, found)).orElse(List.of()),
+        shares(route, policy, service),
+        pinned(route, policy, service),
         handling,
         policy.cors(),
+        remote,
         Refusal.NO_INSTANCE);
   }
 
   /** The same way in, with nothing let through. */
   Destination closed() {
     return new Destination(
-        number, List.of(), List.of(), Handling.PLAIN, cors, Refusal.INVALID_AUTH);
+        number, List.of(), List.of(), Handling.PLAIN, cors, Optional.empty(), Refusal.INVALID_AUTH);
   }
 
   Stream<Upstream> upstreams() {

@@ -22,12 +22,23 @@ import java.util.stream.Stream;
  * Where every way in leads. A service that the gateway does not carry has no destination.
  *
  * @param byWay by the value of {@code $rollcall_way}: a {@link Way}'s key, or a service's name
- *     after a slash, which keeps one named "default" from being read as a keyword
+ *     after a slash, which keeps one named "default" from being read as a keyword, or after {@link
+ *     Exports#WAY}
  * @param logins the services that routes ask about requests, by name. No way need lead to them.
  */
-record Destinations(Map<String, Destination> byWay, Map<String, Destination> logins) {
+record Destinations(
+    Map<String, Destination> byWay, Map<String, Destination> logins, Exports exports) {
   List<Handling> handlings() {
     return byWay.values().stream().map(Destination::handling).distinct().toList();
+  }
+
+  /** Only those of one server's ways in. */
+  List<Handling> handlingsOn(Port port) {
+    return byWay.entrySet().stream()
+        .filter(each -> each.getKey().startsWith(Exports.WAY) == (port == Port.PEER))
+        .map(each -> each.getValue().handling())
+        .distinct()
+        .toList();
   }
 
   CrossOrigin crossOrigin() {
@@ -66,6 +77,10 @@ record Destinations(Map<String, Destination> byWay, Map<String, Destination> log
           }
         });
     out.map("$rollcall_way", "$rollcall_handling", handlings);
+    List<Remote> remotes = distinct.stream().flatMap(each -> each.remote().stream()).toList();
+    if (!remotes.isEmpty()) {
+      writeRemotes(out, remotes);
+    }
     out.map(
         "$rollcall_target",
         "$rollcall_next",
@@ -73,11 +88,30 @@ record Destinations(Map<String, Destination> byWay, Map<String, Destination> log
             "\"\"",
             Refusal.NO_ROUTE.location(),
             Refusal.NO_INSTANCE.location(),
-            "$rollcall_target",
+            remotes.isEmpty() ? "$rollcall_target" : "$rollcall_elsewhere",
             Refusal.INVALID_AUTH.location(),
             "$rollcall_target",
             "default",
             "$rollcall_handling"));
+  }
+
+  /** Defines {@code $rollcall_site}, the peers' URL, and the location that leads there. */
+  private void writeRemotes(ConfigText out, List<Remote> remotes) {
+    Remote.define(out, remotes);
+    Map<String, String> urls = new TreeMap<>();
+    Map<String, String> locations =
+        new TreeMap<>(Map.of("default", Refusal.NO_INSTANCE.location()));
+    byWay.forEach(
+        (way, destination) ->
+            destination
+                .remote()
+                .ifPresent(
+                    remote -> {
+                      urls.put(way, remote.url());
+                      locations.put(way, destination.handling().elsewhere());
+                    }));
+    out.map("$rollcall_way", "$rollcall_site", urls);
+    out.map("$rollcall_way", "$rollcall_elsewhere", locations);
   }
 
   /** For each request nginx searches its upstreams in order, so the busy ones come first. */

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
  * @param domain the host {@code SERVICE.domain} leads to that service
  * @param automatic the services that have automatic routes
  * @param exportsServices whether it has a port for every service's Kubernetes Service
+ * @param forPeers the services that other sites may call
  * @param verifyTls whether https instances are verified, unless their service's defaults say
  * @param countsRequests whether it tells the controller of its requests
  */
@@ -20,15 +21,21 @@ public record Exposure(
     String domain,
     NamePatterns automatic,
     boolean exportsServices,
+    NamePatterns forPeers,
     boolean verifyTls,
     boolean countsRequests) {
 
   public static Exposure ofDefaultPool(GatewaySettings settings) {
+    return ofDefaultPool(settings, NamePatterns.NONE);
+  }
+
+  public static Exposure ofDefaultPool(GatewaySettings settings, NamePatterns forPeers) {
     return new Exposure(
         PoolNames.DEFAULT,
         settings.domain(),
         settings.automaticRoutes() ? NamePatterns.ALL : NamePatterns.NONE,
         settings.exportServices(),
+        forPeers,
         settings.verifyTls(),
         settings.trafficMetrics());
   }
@@ -40,7 +47,7 @@ public record Exposure(
 
   /** Every service to which it sends requests, those of its routes' auth included. */
   public NamePatterns services(RouteTable table) {
-    NamePatterns byName = byName();
+    NamePatterns byName = byName().plus(forPeers);
     Stream<String> needed =
         table.routes().stream()
             .filter(

@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
 import dev.rollcall.core.catalog.Protocol;
 import dev.rollcall.core.catalog.Scheme;
 import dev.rollcall.core.catalog.Service;
@@ -17,6 +18,7 @@ import java.util.Optional;
  * How a location passes requests on, wherever to. Ways in with equal handling share a location.
  *
  * @param sticky whether it gives callers the cookie that {@link Upstream} balances by
+ * @param failsOver whether a peer stands in
  */
 record Handling(
     boolean grpc,
@@ -27,27 +29,32 @@ record Handling(
     Retry retry,
     boolean sticky,
     boolean cors,
+    boolean failsOver,
     Optional<Limit> limit,
     Access access) {
-  static final Handling PLAIN = of(Policy.NONE, Optional.empty(), "", Access.OPEN);
+  static final Handling PLAIN =
+      of(Policy.NONE, new Service("", List.of()), Optional.empty(), "", Access.OPEN);
 
   /** A pattern may match nothing, and a gateway of release 0.2.0 lacks the file. */
   static final String VERIFY_TLS = "include verify-tls*.conf;";
 
   private static final Duration RETRY_WINDOW = ofSeconds(10);
   private static final String FEW_TRIES = "-few";
+  private static final String SAFE = "-get";
 
   /** Takes the scope of the policy's {@link Limit}. */
-  static Handling of(Policy policy, Optional<Service> service, String scope, Access access) {
+  static Handling of(
+      Policy policy, Service service, Optional<Remote> remote, String scope, Access access) {
     return new Handling(
-        service.filter(found -> found.protocol() == Protocol.GRPC).isPresent(),
+        remote.map(Remote::protocol).orElse(service.protocol()) == Protocol.GRPC,
         policy.timeout(),
         policy.maxBodyBytes(),
         policy.rewriteRedirects().orElse(false),
-        policy.verifiesTls() && service.filter(found -> found.scheme() == Scheme.HTTPS).isPresent(),
+        policy.verifiesTls() && service.scheme() == Scheme.HTTPS,
         policy.retry().orElse(Retry.USUAL),
         policy.balance().equals(Optional.of(Policy.Balance.COOKIE)),
         policy.cors().isPresent(),
+        remote.isPresent(),
         policy.rateLimit().map(rule -> new Limit(scope, rule)),
         access);
   }
@@ -58,6 +65,14 @@ record Handling(
         "$request_method",
         "$rollcall_tries",
         ImmutableMap.of("PUT", FEW_TRIES, "DELETE", FEW_TRIES));
+    if (all.stream().anyMatch(Handling::passesTwice)) {
+      // A second pass would send only what is left of a body.
+      out.map(
+          "$request_method$content_length$http_transfer_encoding",
+          "$rollcall_safe",
+          ImmutableMap.of("GET", SAFE, "GET0", SAFE, "HEAD", SAFE, "HEAD0", SAFE));
+    }
+    Access.define(out, Lists.transform(all, Handling::access));
     Limit.define(out, all.stream().flatMap(each -> each.limit().stream()).distinct().toList());
     if (all.stream().anyMatch(each -> each.rewriteRedirects() && !each.grpc())) {
       out.line(
@@ -79,20 +94,63 @@ record Handling(
 
   /** The location for a request, which may hold a variable. */
   String next() {
-    return name() + (goesByMethod() ? "$rollcall_tries" : "");
+    return name()
+        + (goesByMethod() ? "$rollcall_tries" : "")
+        + (passesTwice() ? "$rollcall_safe" : "");
+  }
+
+  /** The location for a request that has no instance here. */
+  String elsewhere() {
+    return name() + "-peer";
   }
 
   /** Writes its locations, each of which begins with the given lines. */
   void write(ConfigText out, Port port, Runnable preamble) {
+    Optional<String> tries =
+        retry.tries().map(count -> module() + "_next_upstream_tries " + count + ";");
+    write(out, port, preamble, name(), () -> writeToInstance(out, port, tries));
+    if (goesByMethod()) {
+      write(
+          out,
+          port,
+          preamble,
+          name() + FEW_TRIES,
+          () -> writeToInstance(out, port, Optional.of(port.fewTries())));
+    }
+    if (failsOver) {
+      write(out, port, () -> {}, elsewhere(), () -> writeToPeer(out, port));
+    }
+    if (passesTwice()) {
+      writeTwoPasses(out, port, preamble, tries);
+    }
+  }
+
+  /** The first error page for a status holds, so this one comes before the inherited ones. */
+  private void writeTwoPasses(
+      ConfigText out, Port port, Runnable preamble, Optional<String> tries) {
     write(
         out,
         port,
-        preamble,
-        name(),
-        retry.tries().map(count -> module() + "_next_upstream_tries " + count + ";"));
-    if (goesByMethod()) {
-      write(out, port, preamble, name() + FEW_TRIES, Optional.of(port.fewTries()));
-    }
+        () -> {
+          preamble.run();
+          out.line("error_page 502 504 = @" + elsewhere() + ";").line("recursive_error_pages on;");
+          if (access.checks().isEmpty()) {
+            out.line(port.inherited("error_page"));
+          }
+        },
+        name() + SAFE,
+        () -> writeToInstance(out, port, tries));
+    out.block(
+        "location @" + elsewhere(),
+        () -> {
+          // Only a request that has been tried has passed its checks.
+          out.line("if ($upstream_addr = \"\") { return 502; }");
+          writeToPeer(out, port);
+        });
+  }
+
+  private boolean passesTwice() {
+    return failsOver && !grpc;
   }
 
   /** nginx's limit on tries takes no variable, so PUT and DELETE have a location of their own. */
@@ -106,8 +164,7 @@ record Handling(
   }
 
   /** A location makes one check, so a second takes another. */
-  private void write(
-      ConfigText out, Port port, Runnable preamble, String name, Optional<String> tries) {
+  private void write(ConfigText out, Port port, Runnable preamble, String name, Runnable passing) {
     int last = Math.max(0, access.checks().size() - 1);
     for (int step = 0; step <= last; step++) {
       int index = step;
@@ -120,8 +177,7 @@ record Handling(
               out.line("root /dev/null;")
                   .line("try_files /none @" + name + "-" + (index + 1) + ";");
             } else {
-              writeTries(out, tries);
-              writePassing(out, port);
+              passing.run();
             }
           });
     }
@@ -146,13 +202,40 @@ record Handling(
     }
   }
 
+  private void writeToInstance(ConfigText out, Port port, Optional<String> tries) {
+    writeTimeouts(out);
+    writeTries(out, tries);
+    if (verifiesTls) {
+      out.line(VERIFY_TLS);
+    }
+    access.writeHeaders(out, module(), port, false);
+    if (sticky) {
+      out.line("set $rollcall_set_cookie $rollcall_new_cookie;");
+    }
+    writePassing(out, port, "$rollcall_target");
+  }
+
+  /** The peer's gateway balances and retries, by its own defaults. */
+  private void writeToPeer(ConfigText out, Port port) {
+    writeTimeouts(out);
+    Remote.writeConnection(out, module());
+    access.writeHeaders(out, module(), port, true);
+    if (sticky) {
+      out.line("set $rollcall_set_cookie \"\";");
+    }
+    writePassing(out, port, "$rollcall_site");
+  }
+
+  private void writeTimeouts(ConfigText out) {
+    timeout.ifPresent(
+        time ->
+            out.line(module() + "_read_timeout " + time.toMillis() + "ms;")
+                .line(module() + "_send_timeout " + time.toMillis() + "ms;"));
+  }
+
   /** nginx treats both kinds of timeout alike, so the time for all tries tells them apart. */
   private void writeTries(ConfigText out, Optional<String> tries) {
     String module = module();
-    timeout.ifPresent(
-        time ->
-            out.line(module + "_read_timeout " + time.toMillis() + "ms;")
-                .line(module + "_send_timeout " + time.toMillis() + "ms;"));
     if (retry.onTimeout() || timeout.isPresent()) {
       long window =
           retry.onTimeout()
@@ -169,16 +252,9 @@ record Handling(
     }
   }
 
-  private void writePassing(ConfigText out, Port port) {
-    if (verifiesTls) {
-      out.line(VERIFY_TLS);
-    }
-    access.writeHeaders(out, module(), port);
-    if (sticky) {
-      out.line("set $rollcall_set_cookie $rollcall_new_cookie;");
-    }
+  private void writePassing(ConfigText out, Port port, String target) {
     if (grpc) {
-      out.line("rewrite ^ $rollcall_uri break;").line("grpc_pass $rollcall_target;");
+      out.line("rewrite ^ $rollcall_uri break;").line("grpc_pass " + target + ";");
       return;
     }
     if (cors) {
@@ -194,7 +270,7 @@ record Handling(
                   + " $rollcall_prefixed_cookie_path;");
     }
     // An operator's access check may read $uri.
-    out.line("rewrite ^ $rollcall_path break;").line("proxy_pass $rollcall_target$rollcall_uri;");
+    out.line("rewrite ^ $rollcall_path break;").line("proxy_pass " + target + "$rollcall_uri;");
   }
 
   private String module() {

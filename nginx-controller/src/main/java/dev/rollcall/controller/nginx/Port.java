@@ -5,17 +5,21 @@ package dev.rollcall.controller.nginx;
  * may match nothing, and a gateway of release 0.2.0 lacks most of them.
  */
 enum Port {
-  PUBLIC("default"),
-  EXPORT("export");
+  PUBLIC("default", "default"),
+  EXPORT("export", "export"),
+  /** As on the port before, only the operator's lines for the http block hold. */
+  PEER("peer", "export");
 
+  private final String listeners;
   private final String suffix;
 
-  Port(String suffix) {
+  Port(String listeners, String suffix) {
+    this.listeners = listeners;
     this.suffix = suffix;
   }
 
   String listeners() {
-    return "include listen-" + suffix + ".conf;";
+    return "include listen-" + listeners + ".conf;";
   }
 
   /** One line of such a directive in a location hides the server's, so this repeats them. */

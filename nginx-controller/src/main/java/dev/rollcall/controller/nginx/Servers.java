@@ -23,20 +23,18 @@ final class Servers {
   private static final String IF_REWRITTEN = "include if-rewritten*.conf;";
 
   private final ConfigText out;
-  private final List<Handling> handlings;
-  private final Map<String, Destination> logins;
+  private final Destinations destinations;
   private final CrossOrigin crossOrigin;
   private final Optional<TrafficLog> traffic;
 
-  /** Defines the variables that both servers need. */
+  /** Defines the variables that all servers need. */
   Servers(ConfigText out, Destinations destinations, Optional<TrafficLog> traffic) {
     this.out = out;
-    this.handlings = destinations.handlings();
-    this.logins = destinations.logins();
+    this.destinations = destinations;
     this.crossOrigin = destinations.crossOrigin();
     this.traffic = traffic;
     Refusal.writeVariables(out);
-    Handling.define(out, handlings);
+    Handling.define(out, destinations.handlings());
     crossOrigin.define(out);
   }
 
@@ -84,8 +82,19 @@ final class Servers {
                     + BY_NAME));
   }
 
+  void writePeerPort() {
+    server(
+        Port.PEER,
+        Map.of("", "\"\""),
+        () -> {
+          writeRouting(NO_SUBREQUEST + "\n" + Exports.ROUTING);
+          destinations.exports().writeList(out);
+        });
+  }
+
   /** The gateway's script copies each server, for the requests that old workers relay. */
   private void server(Port port, Map<String, String> wayByPath, Runnable routing) {
+    List<Handling> handlings = destinations.handlingsOn(port);
     out.block(
         "server",
         () -> {
@@ -146,14 +155,9 @@ final class Servers {
 
   private void writeQuestions(Access access, Port port) {
     for (int step = 0; step < access.checks().size(); step++) {
-      int index = step;
-      Destination login = requireNonNull(logins.get(access.checks().get(index).service()));
-      out.block(
-          "location = " + access.question(index),
-          () -> {
-            logTlsFailures(login.handling());
-            access.writeQuestion(out, index, login, port);
-          });
+      Destination login =
+          requireNonNull(destinations.logins().get(access.checks().get(step).service()));
+      new Question(access, step, login, port).write(out, () -> logTlsFailures(login.handling()));
     }
   }
 

@@ -40,7 +40,7 @@ public record TrafficLog(
         split_clients $request_id $rollcall_error_sample { %s }
         map $status$rollcall_grpc_status:$upstream_status $rollcall_weight {
           200-:200 %s;
-          "~^(?:5|499|200(?:2|4|1[2-5]):|.*,)" $rollcall_error_sample;
+          "~^(?:5|499|200(?:2|4|1[2-5]):|.* )" $rollcall_error_sample;
           default %s;
         }
         log_format rollcall_traffic "$rollcall_weight $status $request_time $rollcall_grpc_status%s$rollcall_asked";

@@ -32,9 +32,11 @@ public record LocalPools(List<Pool> all, Predicate<String> stillRuns) {
     return all.stream().anyMatch(pool -> pool.name().equals(name));
   }
 
-  /** Whether callers of any pool reach a service by its name, with no declared route. */
+  /** Whether callers of any pool, or peers, reach a service by its name, with no declared route. */
   public boolean reachesByName(String service) {
-    return all.stream().anyMatch(pool -> pool.exposure().byName().matches(service));
+    return all.stream()
+        .anyMatch(
+            pool -> pool.exposure().byName().plus(pool.exposure().forPeers()).matches(service));
   }
 
   /** Says which of a route's pools this installation lacks, if any. */

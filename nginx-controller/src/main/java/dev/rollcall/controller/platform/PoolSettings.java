@@ -51,6 +51,7 @@ public record PoolSettings(@DefaultValue Map<String, Pool> pools) {
               prefix + ".domain", requireNonNullElse(domain, usual.domain())),
           new NamePatterns(patterns),
           false,
+          NamePatterns.NONE,
           requireNonNullElse(verifyTls, usual.verifyTls()),
           requireNonNullElse(trafficMetrics, usual.trafficMetrics()));
     }

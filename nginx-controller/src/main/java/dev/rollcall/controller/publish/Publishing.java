@@ -1,5 +1,6 @@
 package dev.rollcall.controller.publish;
 
+import dev.rollcall.controller.peers.Peers;
 import dev.rollcall.controller.platform.LocalPools;
 import dev.rollcall.controller.platform.RouteSource;
 import dev.rollcall.controller.traffic.TrafficListener;
@@ -26,6 +27,7 @@ final class Publishing implements Looping {
       Catalog catalog,
       RouteSource routes,
       TrafficListener traffic,
+      Peers peers,
       ServiceNotice notice,
       Leadership leadership,
       List<PublicationListener> listeners,
@@ -38,7 +40,15 @@ final class Publishing implements Looping {
                     new PublishLoop(
                         pool.name(),
                         new Reconciler(
-                            pool, teams, catalog, routes, traffic, notice, clock, meters),
+                            pool,
+                            teams,
+                            catalog,
+                            routes,
+                            traffic,
+                            peers::sites,
+                            notice,
+                            clock,
+                            meters),
                         leadership,
                         listeners,
                         clock,
@@ -47,6 +57,7 @@ final class Publishing implements Looping {
     Runnable wakeAll = () -> perPool.forEach(PublishLoop::wake);
     routes.onChange(wakeAll);
     traffic.onChange(wakeAll);
+    peers.onChange(wakeAll);
     catalog
         .snapshots()
         .doOnNext(snapshot -> perPool.forEach(loop -> loop.count(snapshot.changes())))

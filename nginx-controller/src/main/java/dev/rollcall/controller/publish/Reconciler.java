@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Maps;
 import dev.rollcall.controller.nginx.NginxRenderer;
 import dev.rollcall.controller.nginx.Rendering;
+import dev.rollcall.controller.nginx.Sites;
 import dev.rollcall.controller.nginx.TrafficLog;
 import dev.rollcall.controller.platform.ConfigFile;
 import dev.rollcall.controller.platform.LocalPools;
@@ -29,6 +30,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -49,6 +51,7 @@ final class Reconciler {
   private final RouteSource routes;
   private final NginxRenderer renderer;
   private final TrafficListener traffic;
+  private final Supplier<Sites> sites;
   private final Publisher publisher;
   private final SteadyClock clock;
   private final Timer renderTime;
@@ -70,7 +73,8 @@ final class Reconciler {
       List<Service> services,
       RouteTable routes,
       Optional<TrafficLog> traffic,
-      Map<InstanceKey, Integer> warming) {}
+      Map<InstanceKey, Integer> warming,
+      Sites sites) {}
 
   Reconciler(
       LocalPools.Pool pool,
@@ -78,6 +82,7 @@ final class Reconciler {
       Catalog catalog,
       RouteSource routes,
       TrafficListener traffic,
+      Supplier<Sites> sites,
       ServiceNotice notice,
       SteadyClock clock,
       MeterRegistry meters) {
@@ -90,6 +95,7 @@ final class Reconciler {
     this.routes = routes;
     this.renderer = new NginxRenderer(pool.exposure(), teams);
     this.traffic = traffic;
+    this.sites = sites;
     this.publisher = pool.publisher();
     this.pool = pool.name();
     this.notice = notice;
@@ -204,13 +210,16 @@ final class Reconciler {
             Map.copyOf(
                 Maps.filterKeys(
                     slowStarts.percents(services, table, clock.instant()),
-                    key -> serves(key.service()))));
+                    key -> serves(key.service()))),
+            sites.get());
     if (!input.equals(renderedFrom)) {
       rendered =
           renderTime.record(
-              () -> renderer.render(services, table, input.traffic(), input.warming()));
+              () ->
+                  renderer.render(
+                      services, table, input.traffic(), input.warming(), input.sites()));
       renderedFrom = input;
-      traffic.follow(table);
+      traffic.follow(table, input.sites());
     }
     return rendered;
   }

@@ -47,9 +47,11 @@ final class Labeller {
     services = next;
   }
 
-  /** A service that a route names has a series also while it has no instance. */
-  void follow(RouteTable table) {
-    routed = table.routes().stream().map(Route::service).collect(toSet());
+  /** A service that a route names, or a peer has, has a series also while it has no instance. */
+  void follow(RouteTable table, Set<String> atPeers) {
+    routed =
+        Stream.concat(table.routes().stream().map(Route::service), atPeers.stream())
+            .collect(toSet());
   }
 
   Labels of(Line line) {

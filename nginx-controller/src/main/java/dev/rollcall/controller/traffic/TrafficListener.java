@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
 import dev.rollcall.controller.nginx.Exposure;
+import dev.rollcall.controller.nginx.Sites;
 import dev.rollcall.controller.nginx.TrafficLog;
 import dev.rollcall.controller.platform.LocalPools;
 import dev.rollcall.core.catalog.Canary;
@@ -117,9 +118,9 @@ public final class TrafficListener implements Looping, AutoCloseable {
     listener = next;
   }
 
-  /** Is told the routes that the gateways' file holds. */
-  public void follow(RouteTable routes) {
-    labeller.follow(routes);
+  /** Is told the routes and peers that the gateways' file holds. */
+  public void follow(RouteTable routes, Sites sites) {
+    labeller.follow(routes, sites.known());
   }
 
   @PostConstruct

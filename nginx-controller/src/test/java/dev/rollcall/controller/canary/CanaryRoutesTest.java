@@ -31,7 +31,8 @@ class CanaryRoutesTest {
   }
 
   private Optional<String> refusal(NamePatterns automatic, boolean counts) {
-    Exposure exposure = new Exposure("default", "localhost", automatic, false, true, counts);
+    Exposure exposure =
+        new Exposure("default", "localhost", automatic, false, NamePatterns.NONE, true, counts);
     return new CanaryRoutes(
             new LocalPools(List.of(new LocalPools.Pool(exposure, null, null)), pool -> false))
         .refusalOf(route, table, service);

@@ -8,7 +8,9 @@ import dev.rollcall.controller.nginx.Exposure;
 import dev.rollcall.controller.nginx.GatewaySettings;
 import dev.rollcall.controller.platform.LocalPools;
 import dev.rollcall.controller.platform.PoolSettings;
+import dev.rollcall.controller.platform.SiteSettings;
 import java.util.List;
+import java.util.Map;
 import org.assertj.core.groups.Tuple;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,6 +55,7 @@ class FolderPoolsTest {
     return FolderPools.of(
         binder.bindOrCreate("rollcall.folder", FolderSettings.class),
         binder.bindOrCreate("rollcall.gateway", GatewaySettings.class),
+        new SiteSettings(List.of(), Map.of(), ""),
         binder.bindOrCreate("rollcall", PoolSettings.class),
         () -> true);
   }

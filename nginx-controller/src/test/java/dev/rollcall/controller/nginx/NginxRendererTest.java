@@ -42,7 +42,14 @@ class NginxRendererTest {
   @Test
   void aPoolHasOnlyItsOwnRoutesAndTheServicesThatItLists() {
     Exposure exposure =
-        new Exposure("public", "localhost", new NamePatterns(List.of("web-*")), false, true, true);
+        new Exposure(
+            "public",
+            "localhost",
+            new NamePatterns(List.of("web-*")),
+            false,
+            NamePatterns.NONE,
+            true,
+            true);
     List<Instance> instances =
         Stream.of("open", "hidden", "web-a").map(name -> Instances.at(name, "a")).toList();
 

@@ -9,6 +9,7 @@ import dev.rollcall.api.http.Route;
 import dev.rollcall.api.http.RouteGroup;
 import dev.rollcall.api.security.Rights;
 import dev.rollcall.core.bulletin.Bulletins;
+import dev.rollcall.core.bulletin.PeerReport;
 import dev.rollcall.core.bulletin.Routing;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Instance;
@@ -108,9 +109,14 @@ final class MaintenanceRoutes implements RouteGroup {
   }
 
   private Mono<Boolean> put(ServerRequest request, Maintenance entry, boolean force) {
-    return Routing.inForce(bulletins, clock)
+    Mono<List<PeerReport>> peers =
+        bulletins
+            .readAll(PeerReport.TOPIC)
+            .filter(report -> report.isRecent(clock.instant()))
+            .collectList();
+    return Mono.zip(Routing.inForce(bulletins, clock), peers)
         .flatMap(
-            routings ->
+            both ->
                 store.put(
                     entry,
                     snapshot -> {
@@ -119,29 +125,22 @@ final class MaintenanceRoutes implements RouteGroup {
                           .named(entry.name())
                           .ifPresent(old -> requireUndo(request, old));
                       snapshot.maintenance().requireRoomFor(entry);
-                      if (!force) {
-                        requireNoneEmptied(entry, snapshot, routings);
+                      if (!force
+                          && snapshot
+                              .maintenance()
+                              .named(entry.name())
+                              .filter(entry::equals)
+                              .isEmpty()) {
+                        new Consequences(entry, snapshot, both.getT1(), both.getT2())
+                            .objection()
+                            .ifPresent(MaintenanceRoutes::refuse);
                       }
                     }));
   }
 
-  private static void requireNoneEmptied(
-      Maintenance entry, Snapshot snapshot, List<Routing> routings) {
-    List<String> emptied =
-        snapshot
-            .maintenance()
-            .emptiedBy(
-                entry,
-                snapshot.services(),
-                service -> routings.stream().mapToLong(routing -> routing.deadEnds(service)).sum());
-    if (!emptied.isEmpty()) {
-      throw new ResponseStatusException(
-          HttpStatus.CONFLICT,
-          "This would leave no routable instance of "
-              + String.join(", ", emptied)
-              + ", or none that a route's split gives a share. Nothing was changed; force=true does"
-              + " it all the same.");
-    }
+  private static void refuse(String why) {
+    throw new ResponseStatusException(
+        HttpStatus.CONFLICT, why + " Nothing was changed; force=true does it all the same.");
   }
 
   private static Optional<String> requireUndo(ServerRequest request, Maintenance stored) {

@@ -25,6 +25,7 @@ record MaintenanceView(
     @Nullable String zone,
     @Nullable String service,
     @Nullable String version,
+    boolean site,
     @Nullable String reason,
     @Nullable String actor,
     Instant since,
@@ -32,7 +33,7 @@ record MaintenanceView(
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer withoutZone,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> warnings) {
   private static final List<String> FIELDS =
-      List.of("host", "zone", "service", "version", "reason");
+      List.of("host", "zone", "service", "version", "site", "reason");
   private static final List<String> ANSWER_ONLY =
       List.of("name", "actor", "since", "instances", "withoutZone", "warnings");
 
@@ -60,6 +61,7 @@ record MaintenanceView(
         selector.zone(),
         selector.service(),
         selector.version(),
+        selector.site(),
         entry.reason(),
         entry.actor(),
         entry.since(),
@@ -74,7 +76,11 @@ record MaintenanceView(
 
   static Selector selector(Fields body) {
     return new Selector(
-        part(body, "host"), part(body, "zone"), part(body, "service"), part(body, "version"));
+        part(body, "host"),
+        part(body, "zone"),
+        part(body, "service"),
+        part(body, "version"),
+        body.flag("site").orElse(false));
   }
 
   /** A blank part, as from a script's unset variable, must not widen the entry. */

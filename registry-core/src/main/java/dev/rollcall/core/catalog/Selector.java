@@ -6,15 +6,25 @@ import com.google.common.net.InetAddresses;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Which instances a maintenance entry covers. Every part that is given must match. */
+/** Which instances a maintenance entry covers: the whole site, or those that match each part. */
 public record Selector(
     @Nullable String host,
     @Nullable String zone,
     @Nullable String service,
-    @Nullable String version) {
+    @Nullable String version,
+    boolean site) {
+  public Selector(
+      @Nullable String host,
+      @Nullable String zone,
+      @Nullable String service,
+      @Nullable String version) {
+    this(host, zone, service, version, false);
+  }
+
   public Selector {
-    if (host == null && zone == null && service == null && version == null) {
-      throw new InvalidInputException("body", "must name a host, a zone, a service or a version");
+    if (site != (host == null && zone == null && service == null && version == null)) {
+      throw new InvalidInputException(
+          "body", "must name a host, a zone, a service or a version, or else have site: true");
     }
     Limits.requireLabel("host", host);
     Limits.requireLabel("zone", zone);
@@ -56,13 +66,15 @@ public record Selector(
   /** As in "zone east, service pay". */
   @Override
   public String toString() {
-    return Joiner.on(", ")
-        .skipNulls()
-        .join(
-            part("host", host),
-            part("zone", zone),
-            part("service", service),
-            part("version", version));
+    return site
+        ? "the whole site"
+        : Joiner.on(", ")
+            .skipNulls()
+            .join(
+                part("host", host),
+                part("zone", zone),
+                part("service", service),
+                part("version", version));
   }
 
   private static @Nullable String part(String name, @Nullable String value) {

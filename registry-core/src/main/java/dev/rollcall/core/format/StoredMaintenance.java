@@ -13,6 +13,7 @@ record StoredMaintenance(
     @Nullable String zone,
     @Nullable String service,
     @Nullable String version,
+    @Nullable Boolean site,
     @Nullable String reason,
     @Nullable String actor,
     long sinceMillis) {
@@ -23,6 +24,7 @@ record StoredMaintenance(
         selector.zone(),
         selector.service(),
         selector.version(),
+        selector.site() ? true : null,
         entry.reason(),
         entry.actor(),
         entry.since().toEpochMilli());
@@ -31,7 +33,7 @@ record StoredMaintenance(
   Maintenance toEntry(String name) {
     return new Maintenance(
         name,
-        new Selector(host, zone, service, version),
+        new Selector(host, zone, service, version, Boolean.TRUE.equals(site)),
         reason,
         actor,
         Instant.ofEpochMilli(sinceMillis));

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param kind a text, because a later release may store one that {@link Kind} lacks
  * @param service empty for a maintenance entry; empty for a whole service that names none
- * @param id of an instance, or the name of a route or a maintenance entry; empty for a whole
- *     service
+ * @param id of an instance, or the name of a route, a maintenance entry or a peer; empty for a
+ *     whole service
  * @param actor a token's scope or a ServiceAccount
  */
 public record Event(
@@ -34,6 +34,7 @@ public record Event(
     KEPT,
     MAINTENANCE,
     CANARY,
+    PEER,
     ROUTE;
 
     String text() {

@@ -1,5 +1,6 @@
 package dev.rollcall.core.text;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -21,6 +22,18 @@ public record NamePatterns(List<String> patterns) {
                 each.endsWith("*")
                     ? name.regionMatches(0, each, 0, each.length() - 1)
                     : name.equals(each));
+  }
+
+  /** The patterns that are whole names. */
+  public List<String> names() {
+    return patterns.stream().filter(each -> !each.endsWith("*")).toList();
+  }
+
+  /** The patterns that match none of some names. */
+  public List<String> unmatchedAmong(Collection<String> names) {
+    return patterns.stream()
+        .filter(each -> names.stream().noneMatch(new NamePatterns(List.of(each))::matches))
+        .toList();
   }
 
   public NamePatterns plus(NamePatterns other) {

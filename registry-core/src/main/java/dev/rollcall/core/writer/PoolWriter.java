@@ -1,5 +1,6 @@
 package dev.rollcall.core.writer;
 
+import dev.rollcall.core.bulletin.PeerReport;
 import dev.rollcall.core.bulletin.RequestCounts;
 import dev.rollcall.core.bulletin.Routing;
 import dev.rollcall.core.format.Keys;
@@ -37,7 +38,7 @@ public final class PoolWriter {
   /** Removes its declared instances, then its bulletins and pools, so that it can be repeated. */
   public Mono<Void> forget(String installation) {
     Flux<String> bulletins =
-        Flux.just(Routing.TOPIC.name(), RequestCounts.TOPIC.name())
+        Flux.just(Routing.TOPIC.name(), RequestCounts.TOPIC.name(), PeerReport.TOPIC.name())
             .map(topic -> Keys.bulletin(topic, installation));
     return store
         .list(Keys.INSTANCES, Store.NEWEST)

@@ -26,6 +26,7 @@ class ChartTest {
   private static final String EVERYTHING =
       """
       {demo: {enabled: true}, dns: {enabled: true}, etcd: {members: 3}, pools: {public: {}},
+       sites: {tlsSecret: east, exports: [pay], peers: {west-2: {url: "https://west:8444", services: ["*"]}}},
        monitoring: {serviceMonitor: true, alertRules: true, grafanaDashboard: true},
        registry: {ingress: {enabled: true, hosts: [" Rollcall.test"]}}, gateway: {autoscaling: {enabled: true}}}
       """;

@@ -4,6 +4,7 @@ import static dev.rollcall.system.rig.Waits.eventually;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Sets;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Shell;
 import dev.rollcall.system.rig.Stack;
@@ -44,7 +45,11 @@ class MonitoringTest {
         stack.registry.api().get("/actuator/prometheus").body()
             + stack.controller.api().get("/actuator/prometheus").body();
 
-    assertThat(names(Project.read(Project.ROOT.resolve(file))))
+    // The shared stack has no peer, so SitesTest reads those two.
+    assertThat(
+            Sets.difference(
+                names(Project.read(Project.ROOT.resolve(file))),
+                Set.of("rollcall_peer_reachable", "rollcall_peer_serving")))
         .isNotEmpty()
         .isSubsetOf(names(exported));
   }

@@ -1,5 +1,6 @@
 package dev.rollcall.system.rig;
 
+import com.google.common.collect.Lists;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -24,6 +25,14 @@ public final class Certificates {
         folder.toString(),
         name,
         key);
+    return folder;
+  }
+
+  /** Has scripts/peer-certificates make or renew those of some sites, each given as NAME=HOST. */
+  public static Path forSites(Path folder, String... sites) {
+    Project.program("openssl");
+    Shell.run(
+        Lists.asList("scripts/peer-certificates", folder.toString(), sites).toArray(String[]::new));
     return folder;
   }
 

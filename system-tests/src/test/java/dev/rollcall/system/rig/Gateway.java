@@ -114,6 +114,11 @@ public final class Gateway extends Http implements AutoCloseable {
         .forEach(worker -> Project.write(work.resolve("retired/" + worker.pid()), ""));
   }
 
+  /** Those that it has taken in. */
+  public String peerAuthorities() {
+    return Project.read(work.resolve("peer-ca.pem"));
+  }
+
   /** Its process id. */
   public long anyWorker() {
     return ProcessHandle.of(Long.parseLong(master()))

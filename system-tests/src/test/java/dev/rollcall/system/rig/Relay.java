@@ -24,7 +24,7 @@ public final class Relay implements AutoCloseable {
   private static final ExecutorService THREADS =
       Executors.newCachedThreadPool(new ThreadFactoryBuilder().setDaemon(true).build());
 
-  private final int port = Project.freePort();
+  private final int port;
   private final InetAddress own;
   private final InetSocketAddress target;
   private final Set<Closeable> open = ConcurrentHashMap.newKeySet();
@@ -37,6 +37,11 @@ public final class Relay implements AutoCloseable {
   }
 
   public Relay(String ownAddress, String targetUrl) {
+    this(ownAddress, Project.freePort(), targetUrl);
+  }
+
+  public Relay(String ownAddress, int port, String targetUrl) {
+    this.port = port;
     URI url = URI.create(targetUrl);
     own = InetAddresses.forString(ownAddress);
     target = new InetSocketAddress(url.getHost(), url.getPort());

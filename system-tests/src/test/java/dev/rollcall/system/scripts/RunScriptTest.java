@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.Iterables;
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Backend;
+import dev.rollcall.system.rig.Certificates;
 import dev.rollcall.system.rig.Child;
 import dev.rollcall.system.rig.Load;
 import dev.rollcall.system.rig.Project;
@@ -72,14 +73,25 @@ class RunScriptTest {
   }
 
   @Test
-  void runsThePoolsOfTheExampleAndConfirmsDrainsInBoth() {
+  void runsThePoolsOfTheExampleWithAPortForPeersAndConfirmsDrainsInBoth() {
     int port = Project.freePort();
     Project.write(
         state.resolve("routes/pools.yaml"),
         Project.read(Project.ROOT.resolve("examples/pools/routes.yaml")));
+    int peerPort = Project.freePort();
+    Map<String, String> settings =
+        Map.of(
+            "ROLLCALL_RUN_POOLS", " Public: " + port + ",\r",
+            "ROLLCALL_PEER_PORT", "" + peerPort,
+            "ROLLCALL_PEER_TLS_DIR",
+                Certificates.forSites(Project.folder("sites"), "own=127.0.0.1") + "/own",
+            "ROLLCALL_EXPORTS", "policy-service",
+            "ROLLCALL_PEERS_SELF_URL", "https://127.0.0.1:" + peerPort);
     try (Backend backend = new Backend("a");
-        Child run = run(Map.of("ROLLCALL_RUN_POOLS", " Public: " + port + ",\r"), "--no-demo")) {
+        Child run = run(settings, "--no-demo")) {
       eventually(() -> assertThat(run.log()).contains(port + "/ (public)", "\nRollcall is ready"));
+      eventually(
+          () -> assertThat(api.get("/v1/peers").body()).contains("leads to this site itself"));
       String outside = "http://127.0.0.1:" + port;
       List<Duration> waits = new ArrayList<>();
       for (int round = 0; round < Scale.of(3, 40); round++) {

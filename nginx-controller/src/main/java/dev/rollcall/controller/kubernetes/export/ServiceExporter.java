@@ -8,6 +8,7 @@ import com.google.common.base.Splitter;
 import dev.rollcall.controller.kubernetes.Informed;
 import dev.rollcall.controller.kubernetes.KubernetesSettings;
 import dev.rollcall.controller.kubernetes.OwnDeployment;
+import dev.rollcall.controller.peers.Peers;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,6 +45,7 @@ final class ServiceExporter implements Looping, AutoCloseable {
   private final OwnDeployment deployment;
   private final Catalog catalog;
 
+  private final Peers peers;
   private final SteadyClock clock;
   private final Informed<Service> services;
   private final Map<String, Instant> goneSince = new HashMap<>();
@@ -53,6 +56,7 @@ final class ServiceExporter implements Looping, AutoCloseable {
       KubernetesSettings settings,
       OwnDeployment deployment,
       Catalog catalog,
+      Peers peers,
       Leadership leadership,
       SteadyClock clock) {
     this.loop = new Loop("Exporting services", leadership.only(this::round, goneSince::clear));
@@ -61,6 +65,7 @@ final class ServiceExporter implements Looping, AutoCloseable {
     this.deployment = deployment;
     this.catalog = catalog;
 
+    this.peers = peers;
     this.clock = clock;
     this.services = new Informed<>(kubernetes.services(), settings.relistInterval(), () -> {});
   }
@@ -79,9 +84,11 @@ final class ServiceExporter implements Looping, AutoCloseable {
   private Duration round() {
     if (!catalog.snapshot().isStale()) {
       Set<String> registered =
-          catalog.snapshot().services().all().stream()
-              .filter(each -> !each.isTcpOnly())
-              .map(each -> each.name())
+          Stream.concat(
+                  catalog.snapshot().services().all().stream()
+                      .filter(each -> !each.isTcpOnly())
+                      .map(each -> each.name()),
+                  peers.sites().peers().stream().flatMap(peer -> peer.services().keySet().stream()))
               .collect(toSet());
       Map<String, Service> existing =
           services.list().stream()

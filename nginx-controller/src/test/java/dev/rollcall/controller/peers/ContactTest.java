@@ -1,0 +1,52 @@
+package dev.rollcall.controller.peers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rollcall.core.bulletin.PeerReport;
+import dev.rollcall.core.catalog.Protocol;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ContactTest {
+  private static final Offer OFFER =
+      new Offer("", "west", List.of("10.2.0.1:8444"), Map.of("pay", Protocol.HTTP));
+  private final Instant start = Instant.EPOCH;
+
+  @Test
+  void aPeerOutlastsTwoRefusedPollsAndNotAThird() {
+    Contact contact =
+        Contact.none(start)
+            .answered(OFFER, start, start)
+            .failed("no", start.plusSeconds(1))
+            .failed("no", start.plusSeconds(2));
+
+    assertThat(contact.usable()).contains(OFFER);
+    assertThat(contact.failed("no", start.plusSeconds(3)).usable()).isEmpty();
+  }
+
+  @Test
+  void aNewLeaderGoesByTheLastReportUntilItKnowsBetter() {
+    Contact slow = Contact.none(start).failed("slow", start.plusSeconds(4));
+
+    assertThat(slow.orAsReported(reported(true)).usable()).contains(OFFER);
+    assertThat(slow.orAsReported(reported(false)).usable()).isEmpty();
+    assertThat(slow.failed("slow", start.plusSeconds(11)).orAsReported(reported(true)).usable())
+        .isEmpty();
+  }
+
+  private static PeerReport.Peer reported(boolean reachable) {
+    return new PeerReport.Peer(
+        "west",
+        "",
+        0,
+        reachable,
+        0L,
+        OFFER.tlsName(),
+        OFFER.addresses(),
+        OFFER.services(),
+        List.of(),
+        null);
+  }
+}
