@@ -773,6 +773,11 @@ data:
     set $rollcall_forwarded_host $http_x_forwarded_host;
     set $rollcall_forwarded_port $http_x_forwarded_port;
     set $rollcall_forwarded_proto $http_x_forwarded_proto;
+  
+    # A peer may be asking a login service, whose answer none of the operator's pages or caches may replace.
+    proxy_intercept_errors off;
+    grpc_intercept_errors off;
+    proxy_cache off;
   gateway.sh: |
     #!/bin/sh
     # Runs stock nginx, and reloads it whenever the controller's file or one of the operator's changes.
@@ -1179,6 +1184,8 @@ data:
   
     # A server's header replaces only the one of its name. For the other directives nginx's own rule holds.
     function holds(port, i) {
+      # A peer may be asking a login service, and a page of the operator's could turn a no into a yes.
+      if (port == "peer" && directives[i] == "error_page") return levels[i] == "own"
       # With intercepted errors, the gateway's pages would replace those of instances.
       if (levels[i] == "own") return directives[i] != "error_page" || !is_on(port, "proxy_intercept_errors")
       if (port != "default") return levels[i] == "http"
@@ -1252,6 +1259,7 @@ data:
     END {
       write_server("default")
       write_server("export")
+      write_server("peer")
       write("has-includes", nested)
       print "map \"\" $rollcall_checks_access { default " (is_on("default", "auth_request") ? "true" : "false") "; }" >>"next-operator-http.conf"
     }
@@ -2108,7 +2116,7 @@ data:
       {
         listen "$GATEWAY_PEER_LISTEN" ssl default_server
         echo "include peer-port-tls.conf; include from-peer.conf;"
-        echo "include closed.conf; include server-export.conf; include problem-pages.conf;"
+        echo "include closed.conf; include server-peer.conf; include problem-pages.conf;"
         sed s/public.sock/peer.sock/ relay.conf
       } >listen-peer.conf
     }
@@ -2117,7 +2125,7 @@ data:
       echo "listen unix:relay/public.sock; include relayed.conf;" >relay-listen.conf
       echo "listen unix:relay/public.sock default_server; include relayed.conf;" >relay-listen-default.conf
       echo "listen unix:relay/export.sock default_server; include relayed.conf;" >relay-listen-export.conf
-      echo "listen unix:relay/peer.sock default_server; include relayed.conf;" >relay-listen-peer.conf
+      echo "listen unix:relay/peer.sock default_server; include relayed.conf; proxy_cache off;" >relay-listen-peer.conf
       if supports "auth_request off;"; then echo "auth_request off;"; fi >no-auth-request.conf
     }
   
@@ -2490,7 +2498,7 @@ spec:
   template:
     metadata:
       labels: {"app.kubernetes.io/component":"gateway","app.kubernetes.io/instance":"rollcall","app.kubernetes.io/name":"rollcall"}
-      annotations: {"rollcall.dev/base-checksum":"6713d8741302d4e723e5b84181559e585f36e9c9e4a4c884328bd487e0ad2d99"}
+      annotations: {"rollcall.dev/base-checksum":"7cb05ce816cb69edd2da7259a6c18423ab67ecd127706d9e3386d393402edae0"}
     spec:
       automountServiceAccountToken: false
       containers:

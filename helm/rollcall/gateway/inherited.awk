@@ -66,6 +66,8 @@ function is_on(port, directive,    value) {
 
 # A server's header replaces only the one of its name. For the other directives nginx's own rule holds.
 function holds(port, i) {
+  # A peer may be asking a login service, and a page of the operator's could turn a no into a yes.
+  if (port == "peer" && directives[i] == "error_page") return levels[i] == "own"
   # With intercepted errors, the gateway's pages would replace those of instances.
   if (levels[i] == "own") return directives[i] != "error_page" || !is_on(port, "proxy_intercept_errors")
   if (port != "default") return levels[i] == "http"
@@ -139,6 +141,7 @@ $1 == "server" {
 END {
   write_server("default")
   write_server("export")
+  write_server("peer")
   write("has-includes", nested)
   print "map \"\" $rollcall_checks_access { default " (is_on("default", "auth_request") ? "true" : "false") "; }" >>"next-operator-http.conf"
 }

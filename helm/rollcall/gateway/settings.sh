@@ -147,7 +147,7 @@ write_listeners() {
   {
     listen "$GATEWAY_PEER_LISTEN" ssl default_server
     echo "include peer-port-tls.conf; include from-peer.conf;"
-    echo "include closed.conf; include server-export.conf; include problem-pages.conf;"
+    echo "include closed.conf; include server-peer.conf; include problem-pages.conf;"
     sed s/public.sock/peer.sock/ relay.conf
   } >listen-peer.conf
 }
@@ -156,7 +156,7 @@ write_relay() {
   echo "listen unix:relay/public.sock; include relayed.conf;" >relay-listen.conf
   echo "listen unix:relay/public.sock default_server; include relayed.conf;" >relay-listen-default.conf
   echo "listen unix:relay/export.sock default_server; include relayed.conf;" >relay-listen-export.conf
-  echo "listen unix:relay/peer.sock default_server; include relayed.conf;" >relay-listen-peer.conf
+  echo "listen unix:relay/peer.sock default_server; include relayed.conf; proxy_cache off;" >relay-listen-peer.conf
   if supports "auth_request off;"; then echo "auth_request off;"; fi >no-auth-request.conf
 }
 

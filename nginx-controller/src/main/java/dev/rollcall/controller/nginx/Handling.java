@@ -219,6 +219,8 @@ record Handling(
   private void writeToPeer(ConfigText out, Port port) {
     writeTimeouts(out);
     Remote.writeConnection(out, module());
+    // A peer answers 503 from when its last instance leaves until this site has heard of that.
+    out.line(module() + "_next_upstream error timeout http_503;");
     access.writeHeaders(out, module(), port, true);
     if (sticky) {
       out.line("set $rollcall_set_cookie \"\";");

@@ -7,6 +7,7 @@ import dev.rollcall.core.catalog.Protocol;
 import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.catalog.ServiceNames;
 import dev.rollcall.core.catalog.Services;
+import dev.rollcall.core.routes.Auth;
 import dev.rollcall.core.routes.HeaderName;
 import dev.rollcall.core.routes.Policy;
 import dev.rollcall.core.routes.Route;
@@ -34,6 +35,7 @@ final class Planner {
   private final Sites sites;
   private final Map<String, Route> defaults;
   private final Map<String, List<Route>> declared;
+  private final Map<String, List<Route>> inAnyPool;
   private final Map<String, Destination> byName = new HashMap<>();
   private int numbered;
 
@@ -47,6 +49,7 @@ final class Planner {
             .filter(Route::holdsDefaults)
             .collect(toMap(Route::service, route -> route));
     this.declared = table.routesIn(exposure.pool()).stream().collect(groupingBy(Route::service));
+    this.inAnyPool = table.routes().stream().collect(groupingBy(Route::service));
   }
 
   Destinations plan() {
@@ -76,11 +79,17 @@ final class Planner {
     for (String name : namesAmong(exposure.forPeers())) {
       Destination local = unlessClosed(name, destinationOf(defaultsOf(name), true));
       byWay.put(Exports.WAY + name, local);
-      if (!local.shares().isEmpty()) {
+      if (!local.shares().isEmpty()
+          && local.handling().access().checks().stream().allMatch(this::canAskHere)) {
         servable.put(name, services.namedOrEmpty(name).protocol());
       }
     }
     return new Exports(sites.id(), servable);
+  }
+
+  private boolean canAskHere(Auth check) {
+    Destination login = named(check.service());
+    return !login.shares().isEmpty() && !login.handling().grpc();
   }
 
   private List<String> namesAmong(NamePatterns patterns) {
@@ -133,7 +142,10 @@ final class Planner {
   /** The headers of the route's own checks come first. */
   private Access accessOf(Route route, boolean fromPeer) {
     Map<String, HeaderName> claimed = new LinkedHashMap<>();
-    Stream.concat(Stream.of(route), declared.getOrDefault(route.service(), List.of()).stream())
+    // Only one pool takes peers' requests, for all of them.
+    Stream.concat(
+            Stream.of(route),
+            (fromPeer ? inAnyPool : declared).getOrDefault(route.service(), List.of()).stream())
         .flatMap(each -> table.checksOf(each).stream())
         .flatMap(check -> check.responseHeaders().stream())
         .forEach(header -> claimed.putIfAbsent(header.folded(), header));

@@ -5,21 +5,18 @@ package dev.rollcall.controller.nginx;
  * may match nothing, and a gateway of release 0.2.0 lacks most of them.
  */
 enum Port {
-  PUBLIC("default", "default"),
-  EXPORT("export", "export"),
-  /** As on the port before, only the operator's lines for the http block hold. */
-  PEER("peer", "export");
+  PUBLIC("default"),
+  EXPORT("export"),
+  PEER("peer");
 
-  private final String listeners;
   private final String suffix;
 
-  Port(String listeners, String suffix) {
-    this.listeners = listeners;
+  Port(String suffix) {
     this.suffix = suffix;
   }
 
   String listeners() {
-    return "include listen-" + listeners + ".conf;";
+    return "include listen-" + suffix + ".conf;";
   }
 
   /** One line of such a directive in a location hides the server's, so this repeats them. */

@@ -1,6 +1,5 @@
 package dev.rollcall.controller.peers;
 
-import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import dev.rollcall.core.bulletin.PeerReport;
@@ -22,8 +21,8 @@ record Contact(
     Optional<Instant> heard,
     Instant goneAt,
     Optional<String> failure) {
-  /** With the time of a reload, this keeps a peer that is gone from getting requests after 5 s. */
-  private static final Duration PATIENCE = ofMillis(2500);
+  /** Longer than one poll that times out, and with a second and a reload still under 5 s. */
+  private static final Duration PATIENCE = ofSeconds(3);
 
   /** The first handshakes of a process can be slow. */
   private static final Duration FIRST_PATIENCE = ofSeconds(10);

@@ -1,7 +1,6 @@
 package dev.rollcall.controller.peers;
 
 import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
@@ -41,7 +40,8 @@ import tools.jackson.databind.node.MissingNode;
 
 /** Asks each address of one peer for its list, on a new connection, so that TLS is checked too. */
 final class PeerClient {
-  private static final Duration TIMEOUT = ofSeconds(2);
+  private static final Duration TIMEOUT = ofMillis(1400);
+  private static final int MAX_BYTES = 1 << 20;
   private static final Duration LOOKUP_PATIENCE = ofMillis(200);
   private static final Pattern DNS_NAME = Pattern.compile("[\\w-]+([.][\\w-]+)*");
   private static final Pattern URL = Pattern.compile("(?i)(?:https://)?([^/]+)/?");
@@ -124,6 +124,11 @@ final class PeerClient {
         .uri("/")
         .responseConnection(
             (response, connection) -> {
+              if (response.responseHeaders().getInt("Content-Length", Integer.MAX_VALUE)
+                  > MAX_BYTES) {
+                throw new PeerException(
+                    "Its answer is not a list of under 1 MiB. Is that a peers' port?");
+              }
               String tlsName = tlsName(peer.getHost(), connection);
               return connection
                   .inbound()
@@ -204,7 +209,7 @@ final class PeerClient {
       return known;
     }
     if (failure instanceof TimeoutException) {
-      return new PeerException("It does not answer within " + TIMEOUT.toSeconds() + " s.");
+      return new PeerException("It does not answer within " + TIMEOUT.toMillis() + " ms.");
     }
     String cause = String.valueOf(Throwables.getRootCause(failure).getMessage());
     if (cause.contains("certification path")

@@ -1,6 +1,7 @@
 package dev.rollcall.controller.peers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -33,6 +34,7 @@ import org.springframework.stereotype.Component;
 @Component
 public final class Peers implements Looping {
   private static final Duration INTERVAL = ofSeconds(1);
+  private static final Duration RETRY_INTERVAL = ofMillis(100);
   private static final int MAX_KNOWN = 20_000;
 
   private final SiteSettings settings;
@@ -156,7 +158,9 @@ public final class Peers implements Looping {
     if (next.state() != before.state() || !next.offer().equals(before.offer())) {
       listener.run();
     }
-    return INTERVAL;
+    return next.failure().isPresent() && next.state() == Contact.State.REACHABLE
+        ? RETRY_INTERVAL
+        : INTERVAL;
   }
 
   /** Two sites may give their installations one name, or have begun with one snapshot of etcd. */

@@ -8,8 +8,8 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
- * How this site and others stand in for each other. No mistake here stops the controller, since
- * that would hold up local changes: each is reported as a problem.
+ * How this site and others stand in for each other. A bad URL or pattern is reported as a problem,
+ * since stopping would hold up local changes.
  *
  * @param exports patterns of the services that peers may call
  * @param peerTlsDir has ca.crt, tls.crt and tls.key

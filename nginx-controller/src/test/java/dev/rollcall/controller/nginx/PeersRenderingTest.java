@@ -66,4 +66,24 @@ class PeersRenderingTest {
   private static Sites.Peer peer(String name, int priority, String address, Protocol protocol) {
     return new Sites.Peer(name, priority, name, List.of(address), Map.of("pay", protocol));
   }
+
+  @Test
+  void aServiceIsOfferedOnlyWithItsLoginServiceAndWithTheHeadersOfEveryPoolClaimed() {
+    Exposure exporting =
+        Exposure.ofDefaultPool(
+            new GatewaySettings("localhost", false, false, true, true), NamePatterns.ALL);
+
+    String file =
+        Renderings.of(
+                exporting,
+                Teams.NONE,
+                List.of(Instances.at("pay", "a"), Instances.at("shop", "a")),
+                "pay: {service: pay, auth: {service: absent, path: /}}",
+                "shop: {service: shop, paths: /a, pools: inner, auth: {service: pay, path: /,"
+                    + " responseHeaders: X-User}}")
+            .text(1);
+
+    assertThat(file)
+        .contains("'${rollcall_list}\"shop\":\"HTTP\"'", "X-User $rollcall_checked_x_user;");
+  }
 }

@@ -15,15 +15,12 @@ class ContactTest {
   private final Instant start = Instant.EPOCH;
 
   @Test
-  void aPeerOutlastsTwoRefusedPollsAndNotAThird() {
+  void aPeerOutlastsOnePollThatTimesOutAndNotTwo() {
     Contact contact =
-        Contact.none(start)
-            .answered(OFFER, start, start)
-            .failed("no", start.plusSeconds(1))
-            .failed("no", start.plusSeconds(2));
+        Contact.none(start).answered(OFFER, start, start).failed("no", start.plusMillis(2400));
 
     assertThat(contact.usable()).contains(OFFER);
-    assertThat(contact.failed("no", start.plusSeconds(3)).usable()).isEmpty();
+    assertThat(contact.failed("no", start.plusMillis(3900)).usable()).isEmpty();
   }
 
   @Test

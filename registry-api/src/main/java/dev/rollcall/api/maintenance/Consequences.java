@@ -18,7 +18,10 @@ import java.util.Set;
  */
 record Consequences(
     Maintenance entry, Snapshot snapshot, List<Routing> routings, List<PeerReport> peers) {
-  /** Why the entry needs force, if it does. For a whole site, only its exported services count. */
+  /**
+   * Why the entry needs force, if it does. For a whole site, only its exported services count, with
+   * their login services.
+   */
   Optional<String> objection() {
     List<String> lost = lost();
     if (!entry.selector().site()) {
@@ -37,15 +40,24 @@ record Consequences(
     }
     NamePatterns exported =
         new NamePatterns(peers.stream().flatMap(report -> report.exports().stream()).toList());
-    return Optional.of(
-            lost.stream()
-                .filter(
-                    name ->
-                        exported.matches(name)
-                            && !snapshot.services().namedOrEmpty(name).isTcpOnly())
-                .toList())
+    Set<String> logins =
+        routings.stream()
+            .flatMap(routing -> routing.routes().stream())
+            .filter(route -> exported.matches(route.service()))
+            .flatMap(route -> route.logins().stream())
+            .collect(toSet());
+    List<String> needed =
+        lost.stream()
+            .filter(name -> exported.matches(name) || logins.contains(name))
+            .filter(name -> !snapshot.services().namedOrEmpty(name).isTcpOnly())
+            .toList();
+    return Optional.of(needed)
         .filter(names -> !names.isEmpty())
-        .map(names -> "No peer serves these exported services: " + String.join(", ", names) + ".");
+        .map(
+            names ->
+                "No peer serves these services, which are exported or check an exported one: "
+                    + String.join(", ", names)
+                    + ".");
   }
 
   /** The services that it would empty, and for which no peer stands in. */
@@ -65,7 +77,7 @@ record Consequences(
   private boolean isServedElsewhere(String service) {
     Set<String> covered =
         peers.stream()
-            .filter(report -> report.covers(service))
+            .filter(report -> report.covers(snapshot.services().namedOrEmpty(service)))
             .map(PeerReport::installation)
             .collect(toSet());
     return !covered.isEmpty()

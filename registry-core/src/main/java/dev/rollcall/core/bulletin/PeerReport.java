@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Sets;
 import dev.rollcall.core.catalog.Protocol;
+import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.history.Event;
 import dev.rollcall.core.history.Stamp;
 import java.time.Duration;
@@ -31,6 +32,7 @@ public record PeerReport(
   public static final Bulletins.Topic<PeerReport> TOPIC =
       new Bulletins.Topic<>("peers", PeerReport.class);
   private static final Duration LIFE = ofSeconds(5);
+  private static final Duration JUST_NOW = ofSeconds(3);
 
   /**
    * One other site.
@@ -57,10 +59,16 @@ public record PeerReport(
     return now.minus(LIFE).toEpochMilli() < postedMillis;
   }
 
-  /** Whether a peer would take a service's requests. */
-  public boolean covers(String service) {
-    return peers.stream()
-        .anyMatch(peer -> peer.reachable() && peer.services().containsKey(service));
+  /** Whether a peer that has just answered would take a service's requests. */
+  public boolean covers(Service service) {
+    return !service.isTcpOnly()
+        && peers.stream()
+            .filter(
+                peer ->
+                    peer.reachable()
+                        && peer.heardMillis() != null
+                        && postedMillis - peer.heardMillis() < JUST_NOW.toMillis())
+            .anyMatch(peer -> peer.services().get(service.name()) == service.protocol());
   }
 
   /** One event for each peer that has come or gone, and each service that has moved. */

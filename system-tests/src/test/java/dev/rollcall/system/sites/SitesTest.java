@@ -35,6 +35,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -135,6 +136,8 @@ class SitesTest {
       assertThat(ways.get())
           .isEqualTo(Lists.transform(local, each -> each.replaceFirst("^here", "there")));
       assertThat(east.api.ids("shop-ways")).isEmpty();
+      String body = "x".repeat(1 << 20);
+      assertThat(east.gateway.send("POST", "/ways/echo", body).body()).hasSameSizeAs(body);
       CommandLine rollcall = new CommandLine(east, "");
       eventually(
           () ->
@@ -189,7 +192,11 @@ class SitesTest {
       west.api.register("shop-grpc", "a", grpc.port(), "'protocol': 'grpc'");
       serveAtWest("shop-socket");
       for (int round = 1; round <= 2; round++) {
-        HealthGrpc.newBlockingStub(channel).check(HealthCheckRequest.getDefaultInstance());
+        int before = grpc.calls();
+        // A reload at the peer can fail a call.
+        eventually(
+            () ->
+                HealthGrpc.newBlockingStub(channel).check(HealthCheckRequest.getDefaultInstance()));
         String echo =
             reactor.netty.http.client.HttpClient.newConnection()
                 .websocket()
@@ -200,7 +207,7 @@ class SitesTest {
                 .blockFirst(ofSeconds(30));
 
         assertThat(echo).isEqualTo("hello");
-        assertThat(grpc.calls()).isEqualTo(round);
+        assertThat(grpc.calls()).isGreaterThan(before);
         assertThat(grpc.authority()).isEqualTo("shop-grpc.localhost");
         assertThat(Wire.json(call().get("/shop-socket/x", "Host: a.test")).toString())
             .contains(
@@ -319,20 +326,34 @@ class SitesTest {
               assertThat(east.controller.process().log())
                   .containsPattern("The peer " + name + ": .*" + cause);
             });
+    Project.write(strangers.resolve("gateway/tls.key"), "none");
+    eventually(
+        () ->
+            assertThat(stranger.process().log())
+                .contains("its last good version stays: tls.crt and tls.key must be"));
     assertThat(east.api.get("/v1/peers").body())
         .contains("The pattern typo-* in rollcall.exports matches no");
   }
 
   @Test
-  void aGatewayKeepsItsLastGoodCertificateForPeers() {
-    eventually(() -> assertThat(stranger.peerAuthorities()).isNotEmpty());
+  void aPeersErrorPageCannotTurnAFailedLoginIntoAYes() {
+    Path extra = Project.folder("extra");
+    Project.write(extra.resolve("http/pages.conf"), "error_page 502 =200 /.rollcall-problem;");
+    int port = Project.freePort();
+    Map<String, String> settings =
+        new HashMap<>(gatewaySettings("127.0.0.2:" + port, certificates.resolve("west")));
+    settings.put("GATEWAY_EXTRA_DIR", extra.toString());
+    west.api.register("shop-dead", "a", Project.freePort());
+    west.api.settle();
 
-    Project.write(strangers.resolve("gateway/tls.key"), "none");
+    try (Gateway paged = new Gateway(west.upstreams, settings).caughtUp()) {
+      paged.fresh("/shop-dead/").expect(200);
+      List<String> line =
+          curl(certificates.resolve("east"), "shop-dead", "--insecure", "--include");
+      line.replaceAll(word -> word.replace(":" + WEST_PORT, ":" + port));
 
-    eventually(
-        () ->
-            assertThat(stranger.process().log())
-                .contains("its last good version stays: tls.crt and tls.key must be"));
+      assertThat(Shell.run(Map.of(), line)).containsPattern("^HTTP/\\S+ 502");
+    }
   }
 
   @Test
@@ -356,8 +377,10 @@ class SitesTest {
     } finally {
       link.mend();
     }
-    assertThat(east.api.events("id=west", "peer").toString())
-        .containsSubsequence("is unreachable", "is reachable");
+    eventually(
+        () ->
+            assertThat(Lists.reverse(east.api.events("id=west", "peer")).toString())
+                .containsSubsequence("is unreachable. It does not answer", "is reachable"));
   }
 
   @Test
@@ -376,6 +399,8 @@ class SitesTest {
               assertThat(List.of(east, west))
                   .allMatch(site -> site.gateway.peerAuthorities().contains(both)));
       List.of(east, west).forEach(site -> site.api.settle());
+      Certificates.install(next.resolve("east"), certificates.resolve("east"), "tls.key");
+      throughout(ofSeconds(4), load::assertNoFailure);
       for (String site : List.of("east", "west")) {
         Certificates.install(next.resolve(site), certificates.resolve(site));
       }
@@ -406,7 +431,7 @@ class SitesTest {
     CommandLine rollcall = new CommandLine(east, "");
 
     assertThat(rollcall.expect(1, "maintenance start away --site"))
-        .contains("No peer serves these exported services", "shop-lonely")
+        .contains("No peer serves these services", "shop-lonely")
         .doesNotContain("private");
     east.api.get("/v1/services").json().findValuesAsString("name").stream()
         .filter(name -> !name.equals("private"))
@@ -441,15 +466,17 @@ class SitesTest {
       load.assertNoFailure();
     }
 
-    west.gateway.process().kill();
-    figure("a peer's death to no request", awaitNoPeerInEastsGateway());
-
     east.controller.process().stop();
     try (Server alone = east.newController()) {
       alone.awaitReady();
       eventually(() -> assertThat(east.api.get("/v1/peers").json().path("peers")).isEmpty());
       eventually(() -> east.gateway.fresh("/shop-last/").expect(404));
     }
+
+    east.controller.process().start();
+    eventually(() -> east.gateway.fresh("/shop-last/").expect(200));
+    west.gateway.process().kill();
+    figure("a peer's death to no request", awaitNoPeerInEastsGateway());
   }
 
   private static Duration awaitNoPeerInEastsGateway() {
