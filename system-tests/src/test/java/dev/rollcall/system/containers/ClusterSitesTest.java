@@ -9,7 +9,6 @@ import dev.rollcall.system.rig.Certificates;
 import dev.rollcall.system.rig.Load;
 import dev.rollcall.system.rig.Project;
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -43,23 +42,19 @@ class ClusterSitesTest {
       install(west, east, certificates);
       Api eastApi = serve(east, inEast, node);
       Api westApi = serve(west, inWest, node);
-      for (Api api : List.of(eastApi, westApi)) {
-        eventually(
-            () ->
-                assertThat(api.get("/v1/peers").json().at("/peers/0/services/0").asString())
-                    .isEqualTo("web"));
-        api.settle();
-      }
+      awaitOffer(eastApi, "[\"web\"]");
       String url = east.url("rollcall-gateway") + "/web/";
 
       try (Load load = new Load(url)) {
         eastApi.maintain("away?wait=50s", "'site': true").expect(200);
         assertThat(Load.once(url).json().path("instance").asString()).isEqualTo("west");
         load.assertNoFailure();
+        awaitOffer(westApi, "[]");
         eastApi.delete("/v1/maintenance/away?wait=50s").expect(200);
         assertThat(Load.once(url).json().path("instance").asString()).isEqualTo("east");
         load.assertNoFailure();
       }
+      awaitOffer(westApi, "[\"web\"]");
       try (Load load = Load.getsOnly(west.url("rollcall-gateway") + "/web/")) {
         inWest.close();
         load.assertNoFailure();
@@ -68,6 +63,14 @@ class ClusterSitesTest {
       east.delete();
       west.delete();
     }
+  }
+
+  /** Until a site's gateways know what its peer can serve. */
+  private static void awaitOffer(Api api, String services) {
+    eventually(
+        () ->
+            assertThat(api.get("/v1/peers").json().at("/peers/0/services")).hasToString(services));
+    api.settle();
   }
 
   private static String host(Cluster site) {
