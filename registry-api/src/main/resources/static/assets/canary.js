@@ -19,8 +19,7 @@ export function canaryPanel({ canary }, actions, service) {
     const enabled = applies && !busy;
     return html`<button type="button" aria-label="${label} the canary" aria-disabled=${!enabled} @click=${() => enabled && actions.rule(canary, label.toLowerCase())}>${label}</button>`;
   };
-  const progress =
-    state === 'RUNNING' ? `step ${canary.step} of ${canary.steps}, ${canary.percent}%` : '';
+  const progress = state === 'RUNNING' ? `step ${canary.step} of ${canary.steps}, ${canary.percent}%` : '';
   return html`<section id="canary" class="panel">
     <div class="heading">
       <h2>Canary</h2>

@@ -16,7 +16,14 @@ export function panels(model, service) {
     traffic?.unverified?.length ? panel('unverified', 'Not verified', traffic.unverified.map(unverified), '') : nothing,
     traffic ? requests(traffic) : nothing,
     traffic ? panel('routes', 'Routes', traffic.routes.map(route), 'No route leads to it.') : nothing,
-    model.peers.length ? panel('peers', 'Peers', model.peers.map((each) => peer(each, service)), '') : nothing,
+    model.peers.length
+      ? panel(
+          'peers',
+          'Peers',
+          model.peers.map((each) => peer(each, service)),
+          '',
+        )
+      : nothing,
     panel(
       'gateways',
       'Gateways',
@@ -50,7 +57,11 @@ const gateway = (name, state) =>
 
 /** @param {Peer} peer @param {string} service */
 function peer({ name, reachable, ageSeconds, services, serving, problem }, service) {
-  const role = serving.includes(service) ? 'It serves' : services.includes(service) ? 'It stands by for' : 'It does not have';
+  const role = serving.includes(service)
+    ? 'It serves'
+    : services.includes(service)
+      ? 'It stands by for'
+      : 'It does not have';
   const age = ageSeconds === null ? 'It has never answered.' : `It last answered ${Math.round(ageSeconds)} s ago.`;
   return html`<li>
     <p class="row"><bdi>${name}</bdi><span class="chip ${reachable ? 'good' : 'bad'}">${reachable ? 'reachable' : 'unreachable'}</span></p>

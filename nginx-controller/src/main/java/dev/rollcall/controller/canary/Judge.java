@@ -1,7 +1,6 @@
 package dev.rollcall.controller.canary;
 
 import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.toMap;
 
 import com.google.common.collect.Sets;
@@ -10,7 +9,6 @@ import dev.rollcall.controller.platform.RouteSource;
 import dev.rollcall.controller.traffic.Sample;
 import dev.rollcall.controller.traffic.SampleListener;
 import dev.rollcall.core.bulletin.Bulletins;
-import dev.rollcall.core.bulletin.TrialProgress;
 import dev.rollcall.core.catalog.Canary;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Instance;
@@ -38,17 +36,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
-/** Stores what {@link Trial} decides, and posts each trial's figures. */
+/** Stores what {@link Trial} decides. */
 @Component
 final class Judge implements Looping, SampleListener {
   private static final Logger log = LoggerFactory.getLogger(Judge.class);
   private static final Duration INTERVAL = ofMillis(200);
-  private static final Duration POST_INTERVAL = ofSeconds(1);
-
-  private record Posted(TrialProgress progress, Instant at) {}
 
   private final Map<String, Observation> observations = new ConcurrentHashMap<>();
-  private final Map<String, Posted> posted = new HashMap<>();
   private final Map<String, String> refusals = new HashMap<>();
 
   /** By service, what the last round went by if it found nothing to do. */
@@ -58,7 +52,7 @@ final class Judge implements Looping, SampleListener {
   private final RouteSource source;
   private final Catalog catalog;
   private final CanaryWriter writer;
-  private final Bulletins bulletins;
+  private final ProgressPoster poster;
   private final Installation installation;
   private final SteadyClock clock;
   private final Stamps stamps;
@@ -78,7 +72,7 @@ final class Judge implements Looping, SampleListener {
     this.source = source;
     this.catalog = catalog;
     this.writer = writer;
-    this.bulletins = bulletins;
+    this.poster = new ProgressPoster(bulletins, clock);
     this.installation = installation;
     this.clock = clock;
     this.stamps = stamps;
@@ -104,8 +98,8 @@ final class Judge implements Looping, SampleListener {
   }
 
   private void forgetAllBut(Set<String> services) {
-    Stream.of(observations, posted, refusals, settled)
-        .forEach(each -> each.keySet().retainAll(services));
+    poster.forgetAllBut(services);
+    Stream.of(observations, refusals, settled).forEach(each -> each.keySet().retainAll(services));
   }
 
   private Duration round() {
@@ -190,37 +184,19 @@ final class Judge implements Looping, SampleListener {
               return new Outcome(trial.after(canary), trial.waitsFor(canary, running));
             });
     boolean isLast = !outcome.next().running().equals(canary.running());
-    post(service.name(), observation.progress(outcome.waitsFor(), timeOfDay, isLast), isLast);
+    poster.post(
+        service.name(), observation.progress(outcome.waitsFor(), timeOfDay, isLast), isLast);
     return outcome.next();
   }
 
   private Observation observe(String service, Canary.Candidate trial, Instant timeOfDay) {
     Observation observation = observations.get(service);
     if (observation == null || !observation.trial().equals(trial)) {
-      List<TrialProgress.Point> earlier =
-          bulletins
-              .read(TrialProgress.TOPIC, service)
-              .filter(progress -> progress.isOf(trial))
-              .map(TrialProgress::points)
-              .blockOptional()
-              .orElse(List.of());
       observation =
-          new Observation(trial, new Chart(trial.began(), earlier, timeOfDay), clock.instant());
+          new Observation(trial, poster.chartOf(service, trial, timeOfDay), clock.instant());
       observations.put(service, observation);
     }
     return observation;
-  }
-
-  /** The next post makes up for one that fails. */
-  private void post(String service, TrialProgress progress, boolean isLast) {
-    Posted last = posted.get(service);
-    if (last == null
-        || isLast
-        || (!progress.equals(last.progress())
-            && clock.instant().isAfter(last.at().plus(POST_INTERVAL)))) {
-      bulletins.post(TrialProgress.TOPIC, service, progress).onErrorComplete().block();
-      posted.put(service, new Posted(progress, clock.instant()));
-    }
   }
 
   /** The decision is dropped if an operator or another controller was first. */

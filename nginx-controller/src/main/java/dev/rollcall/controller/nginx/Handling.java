@@ -1,8 +1,5 @@
 package dev.rollcall.controller.nginx;
 
-import static java.time.Duration.ofSeconds;
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import dev.rollcall.core.catalog.Protocol;
@@ -38,7 +35,6 @@ record Handling(
   /** A pattern may match nothing, and a gateway of release 0.2.0 lacks the file. */
   static final String VERIFY_TLS = "include verify-tls*.conf;";
 
-  private static final Duration RETRY_WINDOW = ofSeconds(10);
   private static final String FEW_TRIES = "-few";
   private static final String SAFE = "-get";
 
@@ -108,17 +104,17 @@ record Handling(
   void write(ConfigText out, Port port, Runnable preamble) {
     Optional<String> tries =
         retry.tries().map(count -> module() + "_next_upstream_tries " + count + ";");
-    write(out, port, preamble, name(), () -> writeToInstance(out, port, tries));
+    write(out, port, preamble, name(), () -> new Passing(this, port).toInstance(out, tries));
     if (goesByMethod()) {
       write(
           out,
           port,
           preamble,
           name() + FEW_TRIES,
-          () -> writeToInstance(out, port, Optional.of(port.fewTries())));
+          () -> new Passing(this, port).toInstance(out, Optional.of(port.fewTries())));
     }
     if (failsOver) {
-      write(out, port, () -> {}, elsewhere(), () -> writeToPeer(out, port));
+      write(out, port, () -> {}, elsewhere(), () -> new Passing(this, port).toPeer(out));
     }
     if (passesTwice()) {
       writeTwoPasses(out, port, preamble, tries);
@@ -139,13 +135,13 @@ record Handling(
           }
         },
         name() + SAFE,
-        () -> writeToInstance(out, port, tries));
+        () -> new Passing(this, port).toInstance(out, tries));
     out.block(
         "location @" + elsewhere(),
         () -> {
           // Only a request that has been tried has passed its checks.
           out.line("if ($upstream_addr = \"\") { return 502; }");
-          writeToPeer(out, port);
+          new Passing(this, port).toPeer(out);
         });
   }
 
@@ -202,80 +198,7 @@ record Handling(
     }
   }
 
-  private void writeToInstance(ConfigText out, Port port, Optional<String> tries) {
-    writeTimeouts(out);
-    writeTries(out, tries);
-    if (verifiesTls) {
-      out.line(VERIFY_TLS);
-    }
-    access.writeHeaders(out, module(), port, false);
-    if (sticky) {
-      out.line("set $rollcall_set_cookie $rollcall_new_cookie;");
-    }
-    writePassing(out, port, "$rollcall_target");
-  }
-
-  /** The peer's gateway balances and retries, by its own defaults. */
-  private void writeToPeer(ConfigText out, Port port) {
-    writeTimeouts(out);
-    Remote.writeConnection(out, module());
-    // A peer answers 503 from when its last instance leaves until this site has heard of that.
-    out.line(module() + "_next_upstream error timeout http_503;");
-    access.writeHeaders(out, module(), port, true);
-    if (sticky) {
-      out.line("set $rollcall_set_cookie \"\";");
-    }
-    writePassing(out, port, "$rollcall_site");
-  }
-
-  private void writeTimeouts(ConfigText out) {
-    timeout.ifPresent(
-        time ->
-            out.line(module() + "_read_timeout " + time.toMillis() + "ms;")
-                .line(module() + "_send_timeout " + time.toMillis() + "ms;"));
-  }
-
-  /** nginx treats both kinds of timeout alike, so the time for all tries tells them apart. */
-  private void writeTries(ConfigText out, Optional<String> tries) {
-    String module = module();
-    if (retry.onTimeout() || timeout.isPresent()) {
-      long window =
-          retry.onTimeout()
-              ? 0
-              : Math.min(timeout.orElseThrow().toMillis(), RETRY_WINDOW.toMillis());
-      out.line(module + "_next_upstream_timeout " + window + "ms;");
-    }
-    tries.ifPresent(out::line);
-    if (!retry.statuses().isEmpty()) {
-      out.line(
-          retry.statuses().stream()
-              .map(status -> " http_" + status)
-              .collect(joining("", module + "_next_upstream error timeout", ";")));
-    }
-  }
-
-  private void writePassing(ConfigText out, Port port, String target) {
-    if (grpc) {
-      out.line("rewrite ^ $rollcall_uri break;").line("grpc_pass " + target + ";");
-      return;
-    }
-    if (cors) {
-      CrossOrigin.writeInLocation(out, port);
-    }
-    if (rewriteRedirects) {
-      // A cookie for / already covers the prefix.
-      out.line("proxy_redirect $upstream_http_location $rollcall_location;")
-          .line("absolute_redirect off;")
-          .line(port.inherited("proxy_cookie_path"))
-          .line(
-              "proxy_cookie_path \"~^(?<rollcall_cookie_path>/.+)\""
-                  + " $rollcall_prefixed_cookie_path;");
-    }
-    // An operator's access check may read $uri.
-    out.line("rewrite ^ $rollcall_path break;").line("proxy_pass " + target + "$rollcall_uri;");
-  }
-
-  private String module() {
+  String module() {
     return grpc ? "grpc" : "proxy";
   }
 }

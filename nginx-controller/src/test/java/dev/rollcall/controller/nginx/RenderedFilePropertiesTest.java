@@ -2,6 +2,7 @@ package dev.rollcall.controller.nginx;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Instances;
@@ -12,9 +13,11 @@ import dev.rollcall.core.catalog.Scheme;
 import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Status;
 import dev.rollcall.core.catalog.Traits;
+import dev.rollcall.core.catalog.TrialMark;
 import dev.rollcall.core.routes.RouteParser;
 import dev.rollcall.core.routes.RouteTable;
 import dev.rollcall.core.teams.Teams;
+import dev.rollcall.core.text.NamePatterns;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,12 +40,35 @@ class RenderedFilePropertiesTest {
   /** Its space is escaped wherever a user's text may stand. */
   private static final String INTRUDER = "deny all";
 
+  private static final Sites SITES =
+      new Sites(
+          "own",
+          List.of(
+              new Sites.Peer(
+                  "a;\n" + INTRUDER.replace(" ", ""),
+                  0,
+                  "default",
+                  List.of("10.2.0.1:8444"),
+                  Map.of(
+                      "pay",
+                      Protocol.HTTP,
+                      "default",
+                      Protocol.HTTP,
+                      "absent",
+                      Protocol.HTTP,
+                      "none",
+                      Protocol.GRPC)),
+              new Sites.Peer(
+                  "far", 1, "include", List.of("[fd00::1]:443"), Map.of("pay", Protocol.HTTP))),
+          Set.of("pay", "default", "absent", "none"));
+
   @Property(tries = 60, seed = "20261225")
   void nginxAcceptsWhateverTheCatalogAndTheRouteParserAccept(
       @ForAll("catalogs") List<Instance> instances,
       @ForAll("routeSpecs") List<Map<String, Object>> specs,
       @ForAll boolean automatic,
-      @ForAll boolean export)
+      @ForAll boolean export,
+      @ForAll boolean withPeers)
       throws Exception {
     List<RouteTable.Declared> routes = new ArrayList<>();
     for (Map<String, Object> spec : specs) {
@@ -60,14 +86,20 @@ class RenderedFilePropertiesTest {
     String file =
         new NginxRenderer(
                 Exposure.ofDefaultPool(
-                    new GatewaySettings("apps.example.com", automatic, export, true, true)),
+                    new GatewaySettings("apps.example.com", automatic, export, true, true),
+                    withPeers
+                        ? new NamePatterns(List.of("pay", "default", "a*", "_*", "{" + INTRUDER))
+                        : NamePatterns.NONE),
                 Teams.NONE)
             .render(
-                Services.of(instances),
+                Services.of(
+                    Lists.transform(instances, RenderedFilePropertiesTest::sometimesOnTrial)),
                 RouteTable.of(routes),
                 Optional.of(
                     new TrafficLog(
-                        "[::1]:9", "tag", 1, 10_000, Set.of(), Set.of("default", "pay"))))
+                        "[::1]:9", "tag", 1, 10_000, Set.of(), Set.of("default", "pay"))),
+                Map.of(),
+                withPeers ? SITES : Sites.NONE)
             .text(1);
     for (String feature :
         List.of(
@@ -76,6 +108,7 @@ class RenderedFilePropertiesTest {
             "$rollcall_peer_name",
             "proxy_redirect",
             "auth_request ",
+            "error_page 502 504 = @ask-",
             "limit_req ",
             "$rollcall_cors_")) {
       Statistics.label(feature)
@@ -163,6 +196,14 @@ class RenderedFilePropertiesTest {
         .list()
         .ofMinSize(8)
         .ofMaxSize(20);
+  }
+
+  private static Instance sometimesOnTrial(Instance instance) {
+    int port = instance.endpoint().port();
+    return port % 3 == 0
+        ? instance.withTrial(
+            new TrialMark(List.of(TrialMark.Kind.values()).get(port % 4), 1 + port % 100, ""))
+        : instance;
   }
 
   private static Arbitrary<Map<String, Object>> guards() {
