@@ -2,6 +2,7 @@ package dev.rollcall.controller.peers;
 
 import static java.time.Duration.ofSeconds;
 
+import com.google.common.collect.Comparators;
 import dev.rollcall.core.bulletin.PeerReport;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,26 +22,20 @@ record Contact(
     Optional<Instant> heard,
     Instant goneAt,
     Optional<String> failure) {
+  static final Contact NONE =
+      new Contact(State.UNKNOWN, Optional.empty(), Optional.empty(), Instant.MAX, Optional.empty());
+
   /** Longer than one poll that times out, and with a second and a reload still under 5 s. */
   private static final Duration PATIENCE = ofSeconds(3);
 
-  /** The first handshakes of a process can be slow. */
-  private static final Duration FIRST_PATIENCE = ofSeconds(10);
+  /** From a process's first failed poll, since its first handshakes can be slow. */
+  private static final Duration FIRST_PATIENCE = ofSeconds(8);
 
   enum State {
     /** It is as the last leader left it. */
     UNKNOWN,
     REACHABLE,
     GONE
-  }
-
-  static Contact none(Instant now) {
-    return new Contact(
-        State.UNKNOWN,
-        Optional.empty(),
-        Optional.empty(),
-        now.plus(FIRST_PATIENCE),
-        Optional.empty());
   }
 
   Contact answered(Offer next, Instant now, Instant timeOfDay) {
@@ -54,7 +49,11 @@ record Contact(
 
   Contact failed(String why, Instant now) {
     return new Contact(
-        now.isBefore(goneAt) ? state : State.GONE, offer, heard, goneAt, Optional.of(why));
+        now.isBefore(goneAt) ? state : State.GONE,
+        offer,
+        heard,
+        Comparators.min(goneAt, now.plus(FIRST_PATIENCE)),
+        Optional.of(why));
   }
 
   /** A new leader must not drop a peer just because it has yet to hear from it. */

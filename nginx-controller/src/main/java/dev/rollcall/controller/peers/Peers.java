@@ -68,7 +68,7 @@ public final class Peers implements Looping {
         .forEach(
             (name, peer) -> {
               PeerClient client = new PeerClient(peer.url(), certificates);
-              contacts.put(name, Contact.none(clock.instant()));
+              contacts.put(name, Contact.NONE);
               known.addAll(peer.taken().names());
               loops.add(new Loop("Polling the peer " + name, () -> poll(name, peer, client)));
             });

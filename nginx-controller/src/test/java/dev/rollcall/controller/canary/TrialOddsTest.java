@@ -14,12 +14,12 @@ class TrialOddsTest {
   /** A quiet service gives the least to judge by, and costs the least to play. */
   @ParameterizedTest
   @CsvSource({
-    "5, 0, 200",
-    "5, 0.03, 1000",
-    "100, 0, 100",
-    "100, 0.03, 100",
-    "5000, 0, 20",
-    "5000, 0.03, 20"
+    "5, 0, 100",
+    "5, 0.03, 300",
+    "100, 0, 50",
+    "100, 0.03, 50",
+    "5000, 0, 10",
+    "5000, 0.03, 10"
   })
   void anEqualVersionRarelyFailsAndOneWithTenPointsMoreErrorsRarelyPasses(
       int perSecond, double errorShare, int brief) {

@@ -17,7 +17,7 @@ class ContactTest {
   @Test
   void aPeerOutlastsOnePollThatTimesOutAndNotTwo() {
     Contact contact =
-        Contact.none(start).answered(OFFER, start, start).failed("no", start.plusMillis(2400));
+        Contact.NONE.answered(OFFER, start, start).failed("no", start.plusMillis(2400));
 
     assertThat(contact.usable()).contains(OFFER);
     assertThat(contact.failed("no", start.plusMillis(3900)).usable()).isEmpty();
@@ -25,11 +25,11 @@ class ContactTest {
 
   @Test
   void aNewLeaderGoesByTheLastReportUntilItKnowsBetter() {
-    Contact slow = Contact.none(start).failed("slow", start.plusSeconds(4));
+    Contact slow = Contact.NONE.failed("slow", start.plusSeconds(4));
 
     assertThat(slow.orAsReported(reported(true)).usable()).contains(OFFER);
     assertThat(slow.orAsReported(reported(false)).usable()).isEmpty();
-    assertThat(slow.failed("slow", start.plusSeconds(11)).orAsReported(reported(true)).usable())
+    assertThat(slow.failed("slow", start.plusSeconds(12)).orAsReported(reported(true)).usable())
         .isEmpty();
   }
 

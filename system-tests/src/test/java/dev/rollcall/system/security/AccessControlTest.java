@@ -49,12 +49,12 @@ class AccessControlTest {
   @BeforeAll
   static void start() {
     etcd = new Etcd();
+    registry = Server.registry(etcd.url(), "--rollcall.security.tokens=" + FILE).awaitReady();
     etcd.put(
         "/rollcall/v1/canaries/pay",
         """
         {"installation": "", "route": "pay", "verdicts": [], "reason": "", "sinceMillis": 0}
         """);
-    registry = Server.registry(etcd.url(), "--rollcall.security.tokens=" + FILE).awaitReady();
     as(PAY).register("pay", "secret-id", 80);
     as(PAY).maintain("patch", "'service': 'pay', 'zone': 'empty'").expect(201);
   }

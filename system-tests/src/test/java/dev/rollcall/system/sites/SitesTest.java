@@ -90,6 +90,7 @@ class SitesTest {
             "--rollcall.peers.west.services=" + TAKEN + ",ledger",
             "--rollcall.peers.self.url=https://127.0.0.1:" + EAST_PORT,
             "--rollcall.peers.self.services=*",
+            "--rollcall.peers.misnamed.url=https://localhost:" + EAST_PORT,
             "--rollcall.peers.stranger.url=https://127.0.0.1:" + STRANGER_PORT,
             "--rollcall.peers.plain.url=http://127.0.0.1:" + STRANGER_PORT);
     west =
@@ -313,6 +314,7 @@ class SitesTest {
     Map.of(
             "self", "leads to this site itself",
             "stranger", "not from an authority in this site's ca.crt",
+            "misnamed", "TLS with it failed: .*localhost",
             "plain", "url must be such as",
             "west", "pattern \\S+ matches no service")
         .forEach(
