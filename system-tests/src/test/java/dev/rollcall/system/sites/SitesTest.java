@@ -369,8 +369,11 @@ class SitesTest {
       east.gateway.fresh("/shop-far/").expect(503);
       eventually(
           () -> assertThat(peer(east, "west").path("ageSeconds").asDouble()).isGreaterThan(4));
-      assertThat(peer(east, "west").toString())
-          .contains("\"reachable\":false", "does not answer", "shop-far");
+      // The report follows the gateways' file by up to a second.
+      eventually(
+          () ->
+              assertThat(peer(east, "west").toString())
+                  .contains("\"reachable\":false", "does not answer", "shop-far"));
       assertThat(east.controller.metric("rollcall_peer_reachable{peer=\"west\"}")).isZero();
 
       Child.resolve("west.test", "127.0.0.2");
