@@ -3,18 +3,13 @@ package dev.rollcall.system.deploy;
 import static dev.rollcall.system.rig.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rollcall.system.rig.Api;
-import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Child;
 import dev.rollcall.system.rig.Load;
-import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Scale;
 import dev.rollcall.system.rig.Server;
 import dev.rollcall.system.rig.Stack;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -64,53 +59,6 @@ class RollingDeployTest {
           .containsSubsequence("Deregistered and drained", "Commencing graceful shutdown");
     } finally {
       instances.forEach(Server::close);
-    }
-  }
-
-  @Test
-  void theShellRecipeRegistersAnyServerAndDrainsBeforeStoppingIt() {
-    int port = Project.freePort();
-    Map<String, String> settings =
-        Map.of(
-            "JAVA_TOOL_OPTIONS",
-            String.join(" ", Child.QUICK_JVM),
-            "ROLLCALL_URL",
-            stack.api.url(),
-            "SERVICE",
-            "scripted",
-            "HOST",
-            "127.0.0.1",
-            "PORT",
-            "" + port);
-    try (Backend other = new Backend("other");
-        Child recipe =
-            new Child(
-                "recipe",
-                settings,
-                List.of(
-                    Project.ROOT.resolve("examples/shell/with-rollcall.sh").toString(),
-                    "java",
-                    "-Djdk.net.hosts.file=" + Child.HOSTS,
-                    "-jar",
-                    Project.jar("test-peers/eureka-app"),
-                    "--eureka.client.enabled=false",
-                    "--spring.application.name=plain",
-                    "--server.address=127.0.0.1",
-                    "--server.port=" + port))) {
-      stack.api.register("scripted", other);
-      eventually(() -> assertThat(stack.gateway.servedBy("/scripted/")).hasSize(2));
-      stack.api.delete(Api.path("scripted", "127.0.0.1:" + port));
-      eventually(() -> assertThat(stack.api.ids("scripted")).hasSize(2));
-      stack.api.settle();
-
-      stack.gateway.assumeLosslessReloads();
-      try (Load load = new Load(stack.gateway.url() + "/scripted/")) {
-        recipe.stop();
-        load.assertNoFailure();
-      }
-      assertThat(recipe.log()).doesNotContain("not confirmed");
-      assertThat(stack.api.ids("scripted", "status=any")).containsExactly("other");
-      assertThat(Project.isListening(port)).isFalse();
     }
   }
 

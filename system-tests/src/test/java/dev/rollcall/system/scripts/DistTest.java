@@ -55,6 +55,9 @@ class DistTest {
           .contains("pay/a is drained");
 
       gateway.fresh("/pay/").expect(503);
+      assertThat(Shell.run(folder.resolve("rollcall-run").toString(), "--help"))
+          .startsWith("usage");
+      assertThat(folder.resolve("rollcall-run@.service")).exists();
       assertThat(List.of(registry.log(), controller.log())).noneMatch(log -> log.contains("ERROR"));
     }
   }

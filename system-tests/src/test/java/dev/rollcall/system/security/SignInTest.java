@@ -187,11 +187,11 @@ class SignInTest {
   }
 
   @Test
-  void theShellRecipeReadsItsTokenAgainAndSaysWhyOneIsRefused() {
+  void rollcallRunReadsItsTokenAgainAndSaysWhyOneIsRefused() {
     Project.write(tokenFile, token("stranger"));
-    try (Child recipe =
+    try (Child run =
         new Child(
-            "recipe",
+            "rollcall-run",
             Map.of(
                 "ROLLCALL_URL",
                 registry.url(),
@@ -203,11 +203,8 @@ class SignInTest {
                 "127.0.0.1",
                 "PORT",
                 "1"),
-            List.of(
-                Project.ROOT.resolve("examples/shell/with-rollcall.sh").toString(),
-                "sleep",
-                "600"))) {
-      eventually(() -> assertThat(recipe.log()).contains("stranger is not in the operator's list"));
+            List.of(Project.ROOT.resolve("scripts/rollcall-run").toString(), "sleep", "600"))) {
+      eventually(() -> assertThat(run.log()).contains("stranger is not in the operator's list"));
 
       Project.write(tokenFile, token("team-a") + "\r\n");
 
