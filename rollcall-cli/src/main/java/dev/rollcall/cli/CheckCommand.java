@@ -3,8 +3,12 @@ package dev.rollcall.cli;
 import static java.util.Objects.requireNonNull;
 
 import com.grack.nanojson.JsonObject;
+import dev.rollcall.core.admission.FixedRules;
+import dev.rollcall.core.catalog.InvalidInputException;
+import dev.rollcall.core.manifest.Declared;
 import dev.rollcall.core.manifest.Kind;
 import dev.rollcall.core.manifest.RouteFile;
+import dev.rollcall.core.manifest.StaticService;
 import dev.rollcall.core.routes.RouteParser;
 import dev.rollcall.core.routes.RouteTable;
 import java.io.IOException;
@@ -148,7 +152,19 @@ final class CheckCommand implements Callable<Integer> {
                 RouteParser.parse(
                     requireNonNull(cell.getColumnKey()), requireNonNull(cell.getValue())),
                 Instant.ofEpochMilli(routes.size())));
+      } else {
+        StaticService.parse(requireNonNull(cell.getColumnKey()), requireNonNull(cell.getValue()))
+            .instances()
+            .forEach(instance -> admit(path, instance));
       }
+    }
+  }
+
+  private void admit(Path path, Declared instance) {
+    try {
+      FixedRules.check(instance.key(), requireNonNull(instance.registration()).endpoint().host());
+    } catch (InvalidInputException e) {
+      problems.add(path + ": " + instance.explainRefusal(String.valueOf(e.getMessage())));
     }
   }
 }

@@ -14,6 +14,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the command line does with no registry. */
@@ -45,6 +46,29 @@ class CommandsTest {
             "both declare the ServiceRoute b",
             "missing.yaml: there is no such file")
         .doesNotContain("Valid");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          id: a, host: '127.0.0.1:9000' | host must be an IP address or a host name and nothing else
+          id: a, host: 'http://db'      | host must be an IP address or a host name and nothing else
+          id: a, host: 0.0.0.0          | host is 0.0.0.0, which is an unspecified address
+          id: .., host: db              | id must not be ..
+          """)
+  void checkRefusesAnInstanceThatNoControllerWouldAdmit(String fields, String why)
+      throws IOException {
+    Files.writeString(
+        folder.resolve("db.yaml"),
+        "{apiVersion: rollcall.dev/v1alpha1, kind: StaticService, metadata: {name: db}, spec:"
+            + " {instances: [{port: 1, "
+            + fields
+            + "}]}}");
+
+    assertThat(run("check", folder.toString())).isEqualTo(Exit.FAILED);
+    assertThat(printed.toString()).contains("of the StaticService db is refused: " + why);
   }
 
   @ParameterizedTest

@@ -137,7 +137,7 @@ final class Sync implements Looping, Outcomes {
     found.forEach(
         (instance, why) -> {
           if (!why.equals(refusals.get(instance))) {
-            log.warn("{} of the {} is refused: {}", instance.key(), instance.object(), why);
+            log.warn("{}", instance.explainRefusal(why));
           }
         });
     refusals = found;

@@ -3,7 +3,6 @@ package dev.rollcall.core.admission;
 import com.google.common.net.InetAddresses;
 import io.netty.handler.ipfilter.IpFilterRuleType;
 import io.netty.handler.ipfilter.IpSubnetFilterRule;
-import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -11,8 +10,6 @@ import java.util.Optional;
 
 /** Decides where instances may be. Whoever registers an address can make the gateway call it. */
 final class AddressPolicy {
-  private static final InetAddress BROADCAST = InetAddresses.forString("255.255.255.255");
-
   private final List<IpSubnetFilterRule> networks;
   private final boolean allowLoopback;
 
@@ -24,16 +21,10 @@ final class AddressPolicy {
 
   /** Why the address is refused, if it is. */
   Optional<String> objection(InetAddress address) {
-    if (address.isLinkLocalAddress()) {
-      return Optional.of("a link-local address");
-    }
-    if (address.isMulticastAddress() || address.equals(BROADCAST)) {
-      return Optional.of("a multicast or broadcast address");
-    }
-    if (address.isAnyLocalAddress()
-        || (address instanceof Inet4Address && address.getAddress()[0] == 0)) {
-      return Optional.of("an unspecified address");
-    }
+    return FixedRules.objection(address).or(() -> objectionBySettings(address));
+  }
+
+  private Optional<String> objectionBySettings(InetAddress address) {
     if (address.isLoopbackAddress()) {
       return allowLoopback
           ? Optional.empty()

@@ -103,9 +103,6 @@ final class Addresses {
       return allowed;
     }
     InetAddress first = sorted.get(0);
-    throw new InvalidInputException(
-        "host",
-        "is %s, which is %s; register an address that the gateway may call"
-            .formatted(InetAddresses.toAddrString(first), policy.objection(first).orElseThrow()));
+    throw FixedRules.refusal(first, policy.objection(first).orElseThrow());
   }
 }

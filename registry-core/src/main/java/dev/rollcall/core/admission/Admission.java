@@ -6,7 +6,6 @@ import dev.rollcall.core.catalog.HealthCheck;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
 import dev.rollcall.core.catalog.InvalidInputException;
-import dev.rollcall.core.catalog.Limits;
 import dev.rollcall.core.catalog.Owner;
 import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.store.StoreException;
@@ -93,8 +92,7 @@ public final class Admission {
         key,
         existing -> {
           if (existing.isEmpty()) {
-            Limits.requirePathSegment("service", key.service());
-            Limits.requirePathSegment("id", key.id());
+            FixedRules.check(key);
           }
           if (existing.isEmpty() && catalog.snapshot().services().instanceCount() >= maxInstances) {
             throw new StoreException(

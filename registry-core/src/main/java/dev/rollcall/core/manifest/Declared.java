@@ -19,4 +19,8 @@ public record Declared(
     String uid,
     @Nullable Registration registration,
     boolean ready,
-    @Nullable String template) {}
+    @Nullable String template) {
+  public String explainRefusal(String why) {
+    return key + " of the " + object + " is refused: " + why;
+  }
+}

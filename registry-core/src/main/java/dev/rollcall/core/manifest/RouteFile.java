@@ -2,12 +2,14 @@ package dev.rollcall.core.manifest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.ImmutableTable;
 import com.google.common.collect.Table;
 import dev.rollcall.core.catalog.InvalidInputException;
 import dev.rollcall.core.input.Fields;
 import java.io.ByteArrayInputStream;
+import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -44,14 +46,22 @@ public record RouteFile(
     List<String> problems = new ArrayList<>();
     List<Node> documents = new ArrayList<>();
     try {
-      new Yaml(new LoaderOptions())
+      LoaderOptions options = new LoaderOptions();
+      // Each instance of a long list can merge the first. YamlDocument bounds what aliases add up
+      // to.
+      options.setMaxAliasesForCollections(Integer.MAX_VALUE);
+      new Yaml(options)
           .composeAll(new UnicodeReader(new ByteArrayInputStream(content)))
           .forEach(documents::add);
     } catch (MarkedYAMLException e) {
       return broken(content, "line " + (e.getProblemMark().getLine() + 1) + ": " + e.getProblem());
     } catch (YAMLException | IllegalArgumentException e) {
+      if (e.getCause() instanceof CharacterCodingException) {
+        String text = new String(content, UTF_8);
+        int line = 1 + CharMatcher.is('\n').countIn(text.split("\uFFFD", 2)[0]);
+        return broken(content, "line " + line + ": is in another encoding; save the file as UTF-8");
+      }
       // SnakeYAML reports some faults in tags and escapes without a line, or as illegal arguments.
-
       return broken(content, "line 1: " + e.getMessage());
     }
     for (Node document : documents) {

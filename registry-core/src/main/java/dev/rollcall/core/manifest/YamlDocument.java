@@ -1,5 +1,8 @@
 package dev.rollcall.core.manifest;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
+
 import dev.rollcall.core.catalog.InvalidInputException;
 import java.util.HashMap;
 import java.util.List;
@@ -57,20 +60,7 @@ final class YamlDocument {
           "document", "is too large: it has over " + MAX_VALUES + " values");
     }
     if (node instanceof MappingNode mapping) {
-      ObjectNode object = JsonNodeFactory.instance.objectNode();
-      for (NodeTuple entry : mapping.getValue()) {
-        String key = entry.getKeyNode() instanceof ScalarNode scalar ? scalar.getValue() : "?";
-        String field = path.isEmpty() ? key : path + "." + key;
-        // A message can name a field by its key alone, or with no index.
-        for (String name : List.of(key, field, field.replaceAll("\\[\\d+]", ""))) {
-          lines.put(name, lineOf(entry.getKeyNode()));
-        }
-        if (object.replace(key, toJson(entry.getValueNode(), field, depth + 1)) != null) {
-          throw new InvalidInputException(
-              key, "is given twice; is a --- missing between two documents?");
-        }
-      }
-      return object;
+      return toObject(mapping, path, depth);
     }
     if (node instanceof SequenceNode sequence) {
       ArrayNode list = JsonNodeFactory.instance.arrayNode();
@@ -84,6 +74,39 @@ final class YamlDocument {
     return node instanceof ScalarNode scalar && !Tag.NULL.equals(node.getTag())
         ? JsonNodeFactory.instance.stringNode(scalar.getValue())
         : JsonNodeFactory.instance.nullNode();
+  }
+
+  private ObjectNode toObject(MappingNode mapping, String path, int depth) {
+    Map<Boolean, List<NodeTuple>> isMerge =
+        mapping.getValue().stream()
+            .collect(partitioningBy(entry -> Tag.MERGE.equals(entry.getKeyNode().getTag())));
+    ObjectNode merged = JsonNodeFactory.instance.objectNode();
+    for (NodeTuple merge : requireNonNull(isMerge.get(true))) {
+      // Of the objects that a merge key (<<) names, the first wins, and a key beside it wins over
+      // all.
+      Node value = merge.getValueNode();
+      for (Node source : value instanceof SequenceNode list ? list.getValue() : List.of(value)) {
+        if (!(toJson(source, path, depth + 1) instanceof ObjectNode fields)) {
+          throw new InvalidInputException(
+              path.isEmpty() ? "document" : path, "has a << that names no object");
+        }
+        fields.forEachEntry(merged::putIfAbsent);
+      }
+    }
+    ObjectNode own = JsonNodeFactory.instance.objectNode();
+    for (NodeTuple entry : requireNonNull(isMerge.get(false))) {
+      String key = entry.getKeyNode() instanceof ScalarNode scalar ? scalar.getValue() : "?";
+      String field = path.isEmpty() ? key : path + "." + key;
+      // A message can name a field by its key alone, or with no index.
+      for (String name : List.of(key, field, field.replaceAll("\\[\\d+]", ""))) {
+        lines.put(name, lineOf(entry.getKeyNode()));
+      }
+      if (own.replace(key, toJson(entry.getValueNode(), field, depth + 1)) != null) {
+        throw new InvalidInputException(
+            key, "is given twice; is a --- missing between two documents?");
+      }
+    }
+    return merged.setAll(own);
   }
 
   private static int lineOf(Node node) {

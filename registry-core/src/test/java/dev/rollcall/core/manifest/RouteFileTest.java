@@ -1,8 +1,11 @@
 package dev.rollcall.core.manifest;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -29,6 +32,43 @@ class RouteFileTest {
         timeout: 30
       ---
       """;
+
+  @Test
+  void aMergeKeyGivesWhatTheInstanceLeavesOut() {
+    String start =
+        "{apiVersion: rollcall.dev/v1alpha1, kind: StaticService, metadata: {name: db}, spec:"
+            + " {instances: [";
+    String first = "{id: a, host: db, port: 1}, ";
+
+    assertThat(
+            parse(start + "&a " + first + "&b {id: b, <<: *a, port: 2}, {<<: [*b, *a], id: c}]}}"))
+        .isEqualTo(
+            parse(start + first + "{id: b, host: db, port: 2}, {id: c, host: db, port: 2}]}}"))
+        .matches(file -> file.problems().isEmpty());
+    assertThat(
+            parse(
+                    start
+                        + "&a "
+                        + first
+                        + IntStream.range(0, 200)
+                            .mapToObj("{<<: *a, id: i%d}, "::formatted)
+                            .collect(joining())
+                        + "]}}")
+                .problems())
+        .isEmpty();
+    assertThat(parse(start + "{<<: a}]}}").problems())
+        .containsExactly("line 1: spec.instances[0] has a << that names no object");
+    assertThat(parse(start + "&a {<<: *a}]}}").problems())
+        .containsExactly("line 1: document is nested too deeply");
+  }
+
+  @Test
+  void aFileInLatin1IsToldWhereAndHowToSaveIt() {
+    byte[] latin1 = TWO_ROUTES.replace("a comment", "café au lait").getBytes(ISO_8859_1);
+
+    assertThat(RouteFile.parse(latin1).problems())
+        .containsExactly("line 7: is in another encoding; save the file as UTF-8");
+  }
 
   @Test
   void lineEndingsAndAByteOrderMarkChangeNothing() {
