@@ -1,25 +1,26 @@
 package dev.rollcall.api.dns;
 
+import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.rollcall.core.catalog.Catalog;
-import io.netty.bootstrap.Bootstrap;
+import dev.rollcall.core.loop.Loop;
+import dev.rollcall.core.loop.Looping;
 import io.netty.bootstrap.ServerBootstrap;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.channel.nio.NioIoHandler;
-import io.netty.channel.socket.DatagramPacket;
-import io.netty.channel.socket.nio.NioDatagramChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import jakarta.annotation.PostConstruct;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,13 +30,15 @@ import org.springframework.stereotype.Component;
 
 /** Listens for DNS on one thread of its own, so that no flood of questions can hold up HTTP. */
 @Component
-final class DnsServer implements AutoCloseable {
+final class DnsServer implements Looping, AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(DnsServer.class);
+  private static final Duration ADDRESS_INTERVAL = ofSeconds(2);
 
   private final DnsSettings settings;
   private final ServerProperties server;
   private final Catalog catalog;
   private @Nullable EventLoopGroup thread;
+  private List<Loop> loops = List.of();
 
   DnsServer(DnsSettings settings, ServerProperties server, Catalog catalog) {
     this.settings = settings;
@@ -64,6 +67,11 @@ final class DnsServer implements AutoCloseable {
   }
 
   @Override
+  public List<Loop> loops() {
+    return loops;
+  }
+
+  @Override
   public void close() {
     if (thread != null) {
       thread.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
@@ -76,52 +84,33 @@ final class DnsServer implements AutoCloseable {
     thread =
         new MultiThreadIoEventLoopGroup(
             1, new DefaultThreadFactory("dns", true), NioIoHandler.newFactory());
-    ChannelFuture udp =
-        new Bootstrap()
-            .group(thread)
-            .channel(NioDatagramChannel.class)
-            .option(ChannelOption.SO_RCVBUF, 1 << 20)
-            .handler(new Datagrams(responder))
-            .bind(new InetSocketAddress(server.getAddress(), udpPort));
+    UdpSockets udp = new UdpSockets(thread, responder, udpPort);
+    // Another address may only be not ready yet, as a new IPv6 one is, so this one decides.
+    InetAddress first =
+        Optional.ofNullable(server.getAddress())
+            .filter(given -> !given.isAnyLocalAddress())
+            .orElse(InetAddress.getLoopbackAddress());
+    Throwable failure = udp.listenOn(List.of(first)).get(first);
     ChannelFuture tcp =
         new ServerBootstrap()
             .group(thread)
             .channel(NioServerSocketChannel.class)
             .childHandler(new TcpConnections(responder))
             .bind(new InetSocketAddress(server.getAddress(), tcpPort));
-    return udp.awaitUninterruptibly().isSuccess()
-        ? tcp.awaitUninterruptibly().cause()
-        : udp.cause();
+    if (failure != null || !tcp.awaitUninterruptibly().isSuccess()) {
+      return requireNonNullElseGet(failure, tcp::cause);
+    }
+    loops = List.of(new Loop("Following the host's addresses", () -> followAddresses(udp)));
+    return null;
   }
 
-  private static final class Datagrams extends SimpleChannelInboundHandler<DatagramPacket> {
-    private final Responder responder;
-
-    Datagrams(Responder responder) {
-      this.responder = responder;
+  /** An address can come later, as a virtual one does at a failover. */
+  private Duration followAddresses(UdpSockets sockets) {
+    Map<InetAddress, Throwable> failures =
+        sockets.listenOn(UdpSockets.addressesOf(server.getAddress()));
+    if (!failures.isEmpty()) {
+      throw new IllegalStateException("Cannot answer DNS over UDP at " + failures);
     }
-
-    @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // A caller asks again for a lost answer.
-    protected void channelRead0(ChannelHandlerContext context, DatagramPacket question) {
-      if (context.channel().isWritable()) {
-        responder
-            .answer(ByteBufUtil.getBytes(question.content()), true)
-            .ifPresent(
-                bytes ->
-                    context.write(
-                        new DatagramPacket(Unpooled.wrappedBuffer(bytes), question.sender())));
-      }
-    }
-
-    @Override
-    public void channelReadComplete(ChannelHandlerContext context) {
-      context.flush();
-    }
-
-    @Override
-    public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
-      log.debug("A DNS question failed", failure);
-    }
+    return ADDRESS_INTERVAL;
   }
 }

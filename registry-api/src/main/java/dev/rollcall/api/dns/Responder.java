@@ -57,7 +57,7 @@ final class Responder {
     if (query.getOPT() != null) {
       reply.addRecord(new OPTRecord(MAX_UDP_BYTES, code >> 4, 0), Section.ADDITIONAL);
     }
-    return Optional.of(reply.toWire(limit));
+    return Optional.of(reply.toWire());
   }
 
   private static int udpLimit(@Nullable OPTRecord edns) {
@@ -117,8 +117,8 @@ final class Responder {
   }
 
   /**
-   * Tells whether that was all. dnsjava would leave out a set that does not fit, though some of it
-   * serves a caller that cannot ask again over TCP.
+   * Tells whether that was all. Given a limit, dnsjava would leave out a set that does not fit with
+   * room to spare, though some of it serves a caller that cannot ask again over TCP.
    */
   private static boolean addWhatFits(Message reply, Iterator<Zone.Entry> entries, int limit) {
     // The question's type and class take 4 bytes, and the EDNS record 11.
@@ -134,7 +134,13 @@ final class Responder {
       reply.addRecord(entry.answer(), Section.ANSWER);
       Optional.ofNullable(entry.additional()).ifPresent(additional::add);
     }
-    additional.forEach(record -> reply.addRecord(record, Section.ADDITIONAL));
+    for (Record record : additional) {
+      // Compression can only make it shorter.
+      room -= record.toWire(Section.ADDITIONAL).length;
+      if (room >= 0) {
+        reply.addRecord(record, Section.ADDITIONAL);
+      }
+    }
     return true;
   }
 }

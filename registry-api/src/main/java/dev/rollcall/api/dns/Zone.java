@@ -42,6 +42,11 @@ final class Zone {
   /** The form of RFC 2782, which is the only one in which HAProxy asks for SRV records. */
   private static final Pattern UNDERSCORED = Pattern.compile("^_([^.]+)[.]_tcp$");
 
+  /** HAProxy divides SRV weights by this. Other callers heed only their ratios. */
+  private static final int WEIGHT_SCALE = 256;
+
+  private static final int MAX_SRV_WEIGHT = 65_535;
+
   /** One record of an answer, and the record to add for its target, if it has one. */
   record Entry(Record answer, @Nullable Record additional) {}
 
@@ -136,16 +141,19 @@ final class Zone {
   }
 
   private List<Target> targetsOf(Service service) {
-    return service.routable().stream().map(this::target).distinct().toList();
+    int heaviest =
+        service.routable().stream().mapToInt(each -> each.traits().weight()).max().orElse(1);
+    int scale = Math.min(WEIGHT_SCALE, MAX_SRV_WEIGHT / Math.max(heaviest, 1));
+    return service.routable().stream().map(each -> target(each, scale)).distinct().toList();
   }
 
-  private Target target(Instance instance) {
+  private Target target(Instance instance, int scale) {
     InetAddress address = InetAddresses.forString(requireNonNull(instance.endpoint().address()));
     String name = HexFormat.of().formatHex(address.getAddress()) + "." + ADDRESSES + "." + origin;
     return new Target(
         address,
         instance.endpoint().port(),
-        instance.traits().weight(),
+        instance.traits().weight() * scale,
         Name.fromConstantString(name));
   }
 

@@ -92,6 +92,23 @@ class ResponderTest {
         .isNotEqualTo(ask(query, udp).getSection(Section.ANSWER));
   }
 
+  @ParameterizedTest
+  @CsvSource({"A, 72", "SRV, 22"})
+  void noLengthOfNameLeavesATruncatedAnswerEmpty(String type, int least) throws IOException {
+    for (int length = 1; length <= 16; length++) {
+      String service = "s".repeat(length);
+      IntStream.range(0, 80)
+          .forEach(n -> catalog.put(Instances.at(service, "i" + n, "10.0.0." + n, 80)));
+      Message query = question(service + ".service", type);
+      query.addRecord(new OPTRecord(1232, 0, 0), Section.ADDITIONAL);
+
+      Message reply = ask(query, true);
+
+      assertThat(reply.getSection(Section.ANSWER)).hasSizeGreaterThanOrEqualTo(least);
+      assertThat(reply.numBytes()).isLessThanOrEqualTo(1232);
+    }
+  }
+
   @Test
   void whatIsNoPlainQuestionGetsTheCodeForIt() throws IOException {
     Message later = question("service", "A");

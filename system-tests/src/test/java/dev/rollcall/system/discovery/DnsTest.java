@@ -3,10 +3,14 @@ package dev.rollcall.system.discovery;
 import static dev.rollcall.system.rig.Waits.eventually;
 import static dev.rollcall.system.rig.Waits.throughout;
 import static java.time.Duration.ofSeconds;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.system.rig.Api;
+import dev.rollcall.system.rig.Child;
 import dev.rollcall.system.rig.Etcd;
+import dev.rollcall.system.rig.Http;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Server;
 import dev.rollcall.system.rig.Shell;
@@ -15,6 +19,7 @@ import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -68,8 +73,8 @@ class DnsTest {
     assertThat(dig("pay.service" + ZONE, "SRV"))
         .contains(
             "ANSWER: 2",
-            "SRV 1 3 80 7f000001.addr" + ZONE,
-            "SRV 1 1 81 " + v6,
+            "SRV 1 768 80 7f000001.addr" + ZONE,
+            "SRV 1 256 81 " + v6,
             "7f000001.addr" + ZONE + ". 0 IN A 127.0.0.1");
     assertThat(dig("7f000009.addr" + ZONE, "+short")).isEqualTo("127.0.0.9\n");
     assertThat(dig(v6, "AAAA", "+short")).isEqualTo("::1\n");
@@ -96,6 +101,63 @@ class DnsTest {
     assertThat(dig("many.service" + ZONE, "+short").lines())
         .hasSize(199)
         .doesNotContain("127.0.1.7");
+  }
+
+  @Test
+  void aCallerThatIgnoresTruncationGetsAsManyOfSixHundredAsFit() {
+    IntStream.range(0, 600)
+        .parallel()
+        .forEach(
+            n ->
+                api.register(
+                    "crowd", "i" + n, 80, "'host': '127.1.%d.%d'".formatted(n / 200, 1 + n % 200)));
+
+    assertThat(dig("crowd.service" + ZONE, "+ignore")).contains(" tc ", "ANSWER: 73");
+    assertThat(dig("crowd.service" + ZONE, "+ignore", "+noedns")).contains(" tc ", "ANSWER: 28");
+    assertThat(dig("crowd.service" + ZONE, "+ignore", "SRV")).contains(" tc ", "ANSWER: 22");
+  }
+
+  @Test
+  void haproxyWithTheManualsLinesGetsEveryServerAndItsWeight() {
+    IntStream.rangeClosed(1, 40)
+        .parallel()
+        .forEach(
+            n ->
+                api.register(
+                    "orders",
+                    "i" + n,
+                    80,
+                    "'host': '127.0.2." + n + "'",
+                    "'weight': " + (n == 1 ? 9 : 1)));
+    int statsPort = Project.freePort();
+    String lines =
+        Project.find("(?s)```haproxy\n(.*?)```", "docs/dns.md")
+            .findFirst()
+            .orElseThrow()
+            .replace("10.0.1.5:8600", "127.0.0.1:" + PORT);
+    Path config =
+        Project.write(
+            Project.folder("haproxy").resolve("haproxy.cfg"),
+            "defaults\n mode http\nfrontend stats\n bind 127.0.0.1:%d\n stats uri /\n%s"
+                .formatted(statsPort, lines));
+
+    try (Child haproxy =
+        new Child(
+            "haproxy", Map.of(), List.of(Project.program("haproxy"), "-f", config.toString()))) {
+      // The columns of its statistics are a server's status and weight.
+      eventually(
+          () ->
+              assertThat(
+                      new Http("http://127.0.0.1:" + statsPort)
+                          .get("/;csv")
+                          .body()
+                          .lines()
+                          .map(line -> line.split(",", -1))
+                          .filter(row -> row[0].equals("orders") && row[17].equals("no check"))
+                          .collect(groupingBy(row -> row[18], counting())))
+                  .as(haproxy.log())
+                  .isEqualTo(Map.of("9", 1L, "1", 39L)));
+    }
   }
 
   @Test
