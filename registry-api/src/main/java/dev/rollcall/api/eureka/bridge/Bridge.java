@@ -61,7 +61,8 @@ final class Bridge implements Looping {
             new Lock(store, mirror, presence, "eureka-bridge", false),
             supervisor,
             catalog);
-    this.copying = new Loop("Bridging to Eureka", leadership.only(this::copy));
+    this.copying =
+        new Loop("Bridging to Eureka", leadership.only(this::copy, importer::noteOutage));
     this.renewing = new Loop("Renewing imported instances", leadership.only(this::renew));
   }
 
@@ -71,15 +72,14 @@ final class Bridge implements Looping {
   }
 
   private Duration copy() throws InterruptedException {
-    List<Submission> remote;
     try {
-      remote = eureka.all();
+      List<Submission> remote = eureka.all();
+      importer.follow(remote, copying::noteProgress);
+      exporter.follow(catalog.snapshot().services(), remote, copying::noteProgress);
     } catch (RuntimeException e) {
       importer.noteOutage();
       throw e;
     }
-    importer.follow(remote, copying::noteProgress);
-    exporter.follow(catalog.snapshot().services(), remote, copying::noteProgress);
     return settings.interval();
   }
 

@@ -12,8 +12,8 @@ import org.springframework.boot.convert.DurationUnit;
 /**
  * The bridge to a Eureka server that is being replaced.
  *
- * @param url the server's URL as its clients have it, with any user and password; no bridge without
- *     one
+ * @param url the servers' URLs as their clients have them, with commas between and with any user
+ *     and password; no bridge without one
  * @param ttl the TTL of imported instances, whose leases the bridge renews
  */
 @ConfigurationProperties("rollcall.eureka.bridge")

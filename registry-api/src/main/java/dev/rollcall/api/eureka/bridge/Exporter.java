@@ -29,8 +29,6 @@ final class Exporter {
   /** Eureka's self-preservation expects this rate from every instance. */
   private static final Duration RENEWAL_INTERVAL = ofSeconds(30);
 
-  private static final Duration CHECK_INTERVAL = RENEWAL_INTERVAL.dividedBy(3);
-
   private record Sent(Instance instance, Instant at) {}
 
   private final OldEureka eureka;
@@ -66,7 +64,7 @@ final class Exporter {
     Instant now = clock.instant();
     Sent last = sent.get(instance.key());
     boolean unchanged = last != null && last.instance().equals(instance);
-    if (unchanged && now.isBefore(requireNonNull(last).at().plus(CHECK_INTERVAL))) {
+    if (unchanged && now.isBefore(requireNonNull(last).at().plus(RENEWAL_INTERVAL))) {
       return;
     }
     if (!(unchanged && eureka.renew(instance.key()))

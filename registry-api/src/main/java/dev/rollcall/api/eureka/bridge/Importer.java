@@ -1,6 +1,7 @@
 package dev.rollcall.api.eureka.bridge;
 
 import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.rollcall.api.eureka.Extras;
@@ -18,9 +19,11 @@ import dev.rollcall.core.time.SteadyClock;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Flux;
@@ -41,7 +44,12 @@ final class Importer {
   private final Lifetime lifetime;
   private final Clock clock;
   private final SteadyClock steady;
-  private Instant keepMissingUntil = Instant.MIN;
+
+  /** Null until the first list after an outage. */
+  private @Nullable Instant refilledAt;
+
+  /** What the last list since then had. Such an instance that goes missing has really left. */
+  private final Set<InstanceKey> seen = new HashSet<>();
 
   Importer(
       Catalog catalog,
@@ -65,17 +73,22 @@ final class Importer {
         .flatMap(each -> copy(each).doOnTerminate(onProgress), CONCURRENCY)
         .blockLast();
 
-    if (steady.instant().isAfter(keepMissingUntil)) {
-      Set<InstanceKey> listed = originals.stream().map(Submission::key).collect(toSet());
-      imported()
-          .filter(key -> !listed.contains(key))
-          .concatMap(key -> removeIfStillImported(key).doOnTerminate(onProgress))
-          .blockLast();
-    }
+    Instant now = steady.instant();
+    refilledAt = requireNonNullElse(refilledAt, now.plus(REFILL_TIME));
+    boolean refilled = now.isAfter(refilledAt);
+    Set<InstanceKey> listed = originals.stream().map(Submission::key).collect(toSet());
+    imported()
+        .filter(key -> !listed.contains(key) && (refilled || seen.contains(key)))
+        .concatMap(key -> removeIfStillImported(key).doOnTerminate(onProgress))
+        .blockLast();
+    seen.clear();
+    seen.addAll(listed);
   }
 
+  /** For any time in which this replica has not followed Eureka, which may have restarted. */
   void noteOutage() {
-    keepMissingUntil = steady.instant().plus(REFILL_TIME);
+    refilledAt = null;
+    seen.clear();
   }
 
   void renewAll(Runnable onProgress) {

@@ -3,6 +3,8 @@ package dev.rollcall.api.eureka.bridge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofSeconds;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterators;
 import dev.rollcall.api.eureka.InstanceDocument;
 import dev.rollcall.api.eureka.Submission;
 import dev.rollcall.api.http.Bodies;
@@ -18,6 +20,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,7 +39,8 @@ import org.springframework.web.util.UriUtils;
 import tools.jackson.databind.JsonNode;
 
 /**
- * The Eureka server at the other end of the bridge. Calls block, and throw if it does not answer.
+ * The Eureka servers at the other end of the bridge. Calls block. If a server fails, the call
+ * throws, and later ones go to the next server.
  */
 final class OldEureka {
   private static final Logger log = LoggerFactory.getLogger(OldEureka.class);
@@ -46,22 +50,37 @@ final class OldEureka {
 
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(TIMEOUT).build();
-  private final String base;
-  private final Optional<String> credentials;
+  private final Iterator<Server> others;
+  private Server server;
 
-  OldEureka(String url) {
-    Matcher parts = URL.matcher(url.strip());
-    if (!parts.matches()) {
-      throw new IllegalArgumentException(
-          "rollcall.eureka.bridge.url must be one URL, such as http://eureka:8761/eureka");
+  private record Server(String base, Optional<String> credentials) {
+    static Server at(String url) {
+      Matcher parts = URL.matcher(url);
+      if (!parts.matches()) {
+        throw new IllegalArgumentException(
+            "rollcall.eureka.bridge.url takes URLs such as http://eureka:8761/eureka, with commas"
+                + " between");
+      }
+      return new Server(
+          parts.group(1) + parts.group(3),
+          Optional.ofNullable(parts.group(2))
+              .map(
+                  user ->
+                      Base64.getEncoder()
+                          .encodeToString(UriUtils.decode(user, UTF_8).getBytes(UTF_8))));
     }
-    this.base = parts.group(1) + parts.group(3);
-    this.credentials =
-        Optional.ofNullable(parts.group(2))
-            .map(
-                user ->
-                    Base64.getEncoder()
-                        .encodeToString(UriUtils.decode(user, UTF_8).getBytes(UTF_8)));
+  }
+
+  OldEureka(String urls) {
+    // A password can hold a comma.
+    this.others =
+        Iterators.cycle(
+            Splitter.onPattern("(?i),(?=\\s*https?://)")
+                .trimResults()
+                .splitToStream(urls.replaceFirst(",\\s*$", ""))
+                .map(Server::at)
+                .toList());
+    this.server = others.next();
   }
 
   /** Every instance that can be read. The list comes from Eureka's cache, so is up to 30 s old. */
@@ -107,7 +126,7 @@ final class OldEureka {
   private HttpResponse<byte[]> send(String method, String path, @Nullable Object body)
       throws InterruptedException {
     HttpRequest.Builder request =
-        HttpRequest.newBuilder(URI.create(base + "/apps/" + path))
+        HttpRequest.newBuilder(URI.create(server.base() + "/apps/" + path))
             .headers(
                 HttpHeaders.ACCEPT,
                 MediaType.APPLICATION_JSON_VALUE,
@@ -118,7 +137,9 @@ final class OldEureka {
                 body == null
                     ? BodyPublishers.noBody()
                     : BodyPublishers.ofByteArray(Bodies.JSON.writeValueAsBytes(body)));
-    credentials.ifPresent(encoded -> request.header(HttpHeaders.AUTHORIZATION, "Basic " + encoded));
+    server
+        .credentials()
+        .ifPresent(encoded -> request.header(HttpHeaders.AUTHORIZATION, "Basic " + encoded));
     // A request's own timeout ends with the headers, and this one covers the body too.
     CompletableFuture<HttpResponse<byte[]>> call =
         http.sendAsync(request.build(), BodyHandlers.ofByteArray());
@@ -126,21 +147,22 @@ final class OldEureka {
       return call.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
     } catch (ExecutionException | TimeoutException e) {
       call.cancel(true);
-      throw new IllegalStateException(
-          "The old Eureka at " + base + " does not answer; its last instances stay", e);
+      throw giveUp("does not answer", e);
     }
   }
 
   private HttpResponse<byte[]> expect(int status, HttpResponse<byte[]> response) {
     if (response.statusCode() != status) {
-      throw new IllegalStateException(
-          "The old Eureka answered "
-              + response.statusCode()
-              + " at "
-              + base
-              + "/apps; its last instances stay");
+      throw giveUp("answers with the status " + response.statusCode(), null);
     }
     return response;
+  }
+
+  private IllegalStateException giveUp(String fault, @Nullable Throwable cause) {
+    String failed = server.base();
+    server = others.next();
+    return new IllegalStateException(
+        "The old Eureka at " + failed + " " + fault + "; its last instances stay", cause);
   }
 
   /** Old servers give a lone object for a list of one. */

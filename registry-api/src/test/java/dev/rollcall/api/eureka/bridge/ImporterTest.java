@@ -1,5 +1,6 @@
 package dev.rollcall.api.eureka.bridge;
 
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -39,6 +40,8 @@ class ImporterTest {
   void aEurekaThatReturnsEmptyGetsTimeToRefill() {
     follow(Submissions.of("theirs"));
     importer.noteOutage();
+    clock.advance(ofMinutes(5));
+    follow();
 
     clock.advance(ofSeconds(90));
     follow();
@@ -47,6 +50,18 @@ class ImporterTest {
     clock.advance(ofSeconds(1));
     follow();
     assertThat(catalog.ids()).isEmpty();
+  }
+
+  @Test
+  void aReplicaThatTakesOverWhileEurekaRefillsRemovesOnlyWhatItSeesLeave() {
+    follow(Submissions.of("slow"), Submissions.of("leaving"));
+    Importer next =
+        new Importer(catalog, catalog, Admissions.to(catalog), ofSeconds(60), clock, clock);
+
+    next.follow(List.of(Submissions.of("leaving")), () -> {});
+    next.follow(List.of(), () -> {});
+
+    assertThat(catalog.ids()).containsExactly("slow");
   }
 
   @ParameterizedTest
