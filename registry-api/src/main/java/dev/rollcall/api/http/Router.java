@@ -5,6 +5,7 @@ import static java.util.Comparator.comparing;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.server.PathContainer;
 import org.springframework.http.server.reactive.ServerHttpRequest;
@@ -25,6 +26,12 @@ public final class Router {
 
   /** Comparing the path's fixed start spares most routes the slower match. */
   private record Entry(PathPattern pattern, String fixedStart, Route route) {}
+
+  /**
+   * Where a client's base URL ends, so that its last slash is easily doubled. Elsewhere an empty
+   * segment is a missing name, and the path without it could be another route's.
+   */
+  private static final Pattern BASE = Pattern.compile("^/+(eureka/+(v\\d+/+)?)?");
 
   private final List<Entry> entries;
 
@@ -79,9 +86,14 @@ public final class Router {
         : Optional.of(Mono.error(new MethodNotAllowedException(request.method(), allowed)));
   }
 
-  /** Spring would cut a segment at a semicolon, and so take one name for another. */
   private static PathContainer path(ServerHttpRequest request) {
     PathContainer path = request.getPath().pathWithinApplication();
+    if (path.value().contains("//")) {
+      path =
+          PathContainer.parsePath(
+              BASE.matcher(path.value()).replaceFirst(base -> base.group().replaceAll("/+", "/")));
+    }
+    // Spring would cut a segment at a semicolon, and so take one name for another.
     if (path.value().contains(";")) {
       path = PathContainer.parsePath(path.value().replace(";", "%3B"));
     }

@@ -55,6 +55,13 @@ class OddClientsTest {
     eureka.put(version + "/apps/apps/a", "").expect(200);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"//eureka/apps", "/eureka//apps", "//eureka/v2//apps/"})
+  void aSlashThatIsDoubledAfterTheBaseUrlChangesNothing(String path) {
+    assertThat(api.get(path, "Accept", "application/json").expect(200).body())
+        .contains("applications");
+  }
+
   @Test
   void aNativeInstancesHealthCheckIsAUrl() {
     api.register("administered", "a", 1, "'healthCheck': {'path': '/actuator/health'}");
