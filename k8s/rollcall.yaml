@@ -585,7 +585,7 @@ metadata:
     app.kubernetes.io/name: rollcall
     app.kubernetes.io/version: 0.3.0
 ---
-# Sign-in needs no Role: every ServiceAccount may read the keys that sign tokens.
+# Every ServiceAccount may read the keys that sign tokens, with no Role.
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -2144,6 +2144,17 @@ data:
     uwsgi_temp_path temp/uwsgi;
     scgi_temp_path temp/scgi;
 ---
+# The registry and the controller follow this list, so a change to it restarts no pod.
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: rollcall-teams
+  labels:
+    app.kubernetes.io/component: teams
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.3.0
+---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -2210,6 +2221,18 @@ rules:
   - {apiGroups: [""], resources: [secrets], resourceNames: ["rollcall-tokens","rollcall-etcd-tls"], verbs: [get, patch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: rollcall-teams
+  labels:
+    app.kubernetes.io/component: teams
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.3.0
+rules:
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [rollcall-teams], verbs: [get]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
   name: rollcall-controller
@@ -2233,6 +2256,21 @@ metadata:
     app.kubernetes.io/version: 0.3.0
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rollcall-secrets}
 subjects:
+  - {kind: ServiceAccount, name: rollcall-registry}
+
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: rollcall-teams
+  labels:
+    app.kubernetes.io/component: teams
+    app.kubernetes.io/instance: rollcall
+    app.kubernetes.io/name: rollcall
+    app.kubernetes.io/version: 0.3.0
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: rollcall-teams}
+subjects:
+  - {kind: ServiceAccount, name: rollcall-controller}
   - {kind: ServiceAccount, name: rollcall-registry}
 
 ---
@@ -2399,6 +2437,8 @@ spec:
               fieldPath: status.podIP
         - name: ROLLCALL_GUARD_REGISTRY_URLS
           value: http://rollcall-registry:8761
+        - name: ROLLCALL_TEAMS_CONFIG_MAP
+          value: rollcall-teams
         image: rollcall.local/nginx-controller:0.3.0
         imagePullPolicy: IfNotPresent
         livenessProbe:
@@ -2636,6 +2676,8 @@ spec:
           value: /etc/rollcall/tokens
         - name: ROLLCALL_SECURITY_CLUSTER_URL
           value: https://kubernetes.default.svc
+        - name: ROLLCALL_TEAMS_CONFIG_MAP
+          value: rollcall-teams
         image: rollcall.local/registry-api:0.3.0
         imagePullPolicy: IfNotPresent
         lifecycle:

@@ -1,4 +1,4 @@
-# Prometheus alert rules. docs/monitoring.md says what to do about each.
+# Prometheus alert rules. docs/on-call.md says what to do about each.
 groups:
   - name: rollcall
     rules:

@@ -137,5 +137,5 @@ admin read{{ if .Values.demo.enabled }} write.policy-service{{ end }}
 {{- with .Values.registry.allowedNetworks }}
 - {name: ROLLCALL_ADMISSION_ALLOWED_NETWORKS, value: {{ join "," . | quote }}}
 {{- end }}
-{{- include "rollcall.teamsEnv" . }}
+- {name: ROLLCALL_TEAMS_CONFIG_MAP, value: {{ include "rollcall.name" . }}-teams}
 {{- end }}

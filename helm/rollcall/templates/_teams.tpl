@@ -13,18 +13,6 @@
 {{- toJson $teams }}
 {{- end }}
 
-{{- define "rollcall.teamsEnv" -}}
-{{- $teams := include "rollcall.teams" . | fromJson }}
-{{- range $index, $namespace := keys $teams | sortAlpha }}
-- {name: ROLLCALL_TEAMS_{{ $index }}_NAMESPACE, value: {{ quote $namespace }}}
-{{- range $kind, $entries := get $teams $namespace }}
-{{- if $entries }}
-- {name: ROLLCALL_TEAMS_{{ $index }}_{{ upper $kind }}, value: {{ join "," $entries | quote }}}
-{{- end }}
-{{- end }}
-{{- end }}
-{{- end }}
-
 {{/*
 Fails if two teams overlap. Each entry becomes claims: texts that stand for a prefix if they end in *,
 so hosts are written backwards. A host or a path also claims the service whose automatic route it is.

@@ -1,7 +1,7 @@
 {{- $part := list . "registry" }}
 {{- include "rollcall.service" $part }}
 ---
-# Sign-in needs no Role: every ServiceAccount may read the keys that sign tokens.
+# Every ServiceAccount may read the keys that sign tokens, with no Role.
 apiVersion: v1
 kind: ServiceAccount
 metadata:

@@ -141,6 +141,30 @@ paths:
         "200": {$ref: "#/components/responses/Ruling"}
         "202": {$ref: "#/components/responses/Drain"}
         default: {$ref: "#/components/responses/Problem"}
+  /v1/traffic:
+    get:
+      operationId: summarizeTraffic
+      summary: The last minute's requests for all services, and what is wrong with declared routes
+      responses:
+        "200":
+          description: Each service that had a request or has a declared route
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  problems: {type: array, items: {type: string}, description: At most 50 for each installation}
+                  services:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        service: {type: string}
+                        requests: {type: integer}
+                        errors: {type: integer, description: Those with a status of 500 or more}
+                        declared: {type: boolean, description: Whether a declared route names it}
+                        closed: {type: boolean, description: Whether a route's auth for it is not in force}
+        default: {$ref: "#/components/responses/Problem"}
   /v1/peers:
     get:
       operationId: listPeers
@@ -189,6 +213,15 @@ paths:
     parameters:
       - {name: name, in: path, required: true, description: Letter case is ignored, schema: {type: string, maxLength: 255}}
       - $ref: "#/components/parameters/wait"
+    get:
+      operationId: getMaintenance
+      summary: One entry, or with `wait`, whether every gateway has confirmed it
+      responses:
+        "200":
+          description: The entry, or the outcome of the drain
+          content: {application/json: {schema: {oneOf: [{$ref: "#/components/schemas/Maintenance"}, {$ref: "#/components/schemas/Drain"}]}}}
+        "202": {$ref: "#/components/responses/Drain"}
+        default: {$ref: "#/components/responses/Problem"}
     put:
       operationId: startMaintenance
       summary: Keep all matching instances out of traffic, until the entry is lifted
@@ -224,6 +257,8 @@ paths:
       parameters:
         - {name: service, in: query, schema: {type: string}}
         - {name: id, in: query, schema: {type: string}}
+        - {name: kind, in: query, description: "One or more, with commas between", schema: {type: string}}
+        - {name: search, in: query, description: "Words that the event must all hold, such as an id or HOST:PORT", schema: {type: string}}
         - {name: limit, in: query, description: "A page has at most 1,000", schema: {type: integer, minimum: 1, default: 100}}
         - {name: cursor, in: query, description: From the page before, schema: {type: string}}
       responses:
@@ -407,7 +442,10 @@ components:
             routable: {type: boolean}
             reasons:
               type: array
-              description: Why it is not routable
+              description: >-
+                Why it is not routable. A code is STATUS, OVERRIDE, MAINTENANCE, WEIGHT, HEALTH_PENDING, HEALTH_FAILING,
+                EJECTED, CANARY_FAILED, PROTOCOL, SCHEME or ADDRESS, or for a Eureka client PORT or NAME. UNKNOWN_VALUE
+                means that a later release stored a value that this one lacks.
               items: {type: object, properties: {code: {type: string}, message: {type: string}}}
             stale: {type: boolean, description: "Only on a single instance, not in a list"}
     InstanceList:

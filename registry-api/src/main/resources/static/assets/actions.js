@@ -10,7 +10,7 @@ const ECHO_MILLIS = 5000;
 export class Actions {
   /** @type {Map<string, {override: string | null, until: number}>} */
   #underway = new Map();
-  /** @type {Map<string, string>} */
+  /** Each stays until the instance has the override that was wanted. @type {Map<string, {override: string | null, text: string}>} */
   #failures = new Map();
   /** The last ruling, for as long as its canary has not changed. @type {{on: string, busy: boolean, failure?: string} | null} */
   #ruling = null;
@@ -29,7 +29,8 @@ export class Actions {
     const action = this.#underway.get(key);
     if (action && Number.isFinite(action.until) && (action.override === override || Date.now() > action.until))
       this.#underway.delete(key);
-    return { busy: this.#underway.has(key), failure: this.#failures.get(key) };
+    if (this.#failures.get(key)?.override === override) this.#failures.delete(key);
+    return { busy: this.#underway.has(key), failure: this.#failures.get(key)?.text };
   }
 
   /** @param {string} service @param {string} id @param {Traffic['routes']} routes */
@@ -84,7 +85,8 @@ export class Actions {
       action.until = sent ? Date.now() + ECHO_MILLIS : 0;
     } catch (error) {
       this.#underway.delete(key);
-      this.#failures.set(key, `${clockTime(new Date().toISOString())}: ${describe(error, sent, '"Override"')}`);
+      const text = `${clockTime(new Date().toISOString())}: ${describe(error, sent, '"Override"')}`;
+      this.#failures.set(key, { override, text });
     }
     this.#onChange();
   }
@@ -114,7 +116,7 @@ export class Actions {
 }
 
 /** @param {unknown} error @param {boolean} sent @param {string} sign where the page shows the outcome */
-function describe(error, sent, sign) {
+export function describe(error, sent, sign) {
   if (error instanceof Refusal && error.status < 500) return `Refused, and nothing was changed. ${error.message}`;
   const cause = error instanceof Refusal ? error.message : 'Timed out: the registry did not answer.';
   return `${cause} ${sent ? `The change may have been made; ${sign} shows whether it was.` : 'Nothing was changed.'}`;

@@ -1,6 +1,10 @@
 // What is wrong with Rollcall itself.
 
-import { counted, keepReason } from './words.js';
+import { html } from './lit.js';
+import { linkToService } from './view.js';
+import { counted, keepReason, naturally } from './words.js';
+
+const SERVICES_NAMED = 5;
 
 /** @typedef {import('./model.js').Model} Model */
 
@@ -8,7 +12,7 @@ import { counted, keepReason } from './words.js';
 export const banners = (model) => [...faults(model), ...kept(model)];
 
 /** The first fault is the cause of those after it, so only it is named. @param {Model} model */
-function faults({ connected, loaded, stale, gateways }) {
+export function faults({ connected, loaded, stale, gateways }) {
   if (!connected)
     return [
       loaded
@@ -29,8 +33,15 @@ function faults({ connected, loaded, stale, gateways }) {
 
 /** @param {Model} model */
 function kept({ services }) {
-  const instances = [...services.values()].flatMap((list) => list.filter((each) => each.kept));
-  return [...Map.groupBy(instances, (each) => each.keptFor)].map(
-    ([cause, { length }]) => `Keeping ${counted(length, 'instance')} without heartbeats, because ${keepReason(cause)}.`,
+  const all = [...services].flatMap(([service, list]) =>
+    list.filter((each) => each.kept).map(({ keptFor }) => ({ service, keptFor })),
   );
+  return [...Map.groupBy(all, (each) => each.keptFor)].map(([cause, instances]) => {
+    const names = [...new Set(instances.map(({ service }) => service))].sort(naturally);
+    const links = names
+      .slice(0, SERVICES_NAMED)
+      .map((name, index) => html`${index ? ', ' : ''}<a href=${linkToService(name)}><bdi>${name}</bdi></a>`);
+    const rest = names.length > SERVICES_NAMED ? html` and <a href="#">${names.length - SERVICES_NAMED} more</a>` : '';
+    return html`Keeping ${counted(instances.length, 'instance')} without heartbeats, because ${keepReason(cause)}: ${links}${rest}.`;
+  });
 }

@@ -1,6 +1,7 @@
 // Keeps the model current and the page drawn.
 
 import { Actions } from './actions.js';
+import { Maintenance } from './maintenance.js';
 import { Model } from './model.js';
 import { find, Page } from './page.js';
 import { Registry, servicePath } from './registry.js';
@@ -9,25 +10,39 @@ import { amend, view } from './view.js';
 const TOKEN = 'rollcall.token';
 const GATEWAYS_MILLIS = 500;
 const DETAILS_MILLIS = 2000;
+const MAINTENANCE_MILLIS = 1000;
+const TYPING_MILLIS = 200;
 
 const token = sessionStorage.getItem(TOKEN) ?? '';
 const registry = new Registry(token);
 const model = new Model();
-const page = new Page(model, new Actions(registry, show), token !== '');
+const maintenance = new Maintenance(registry, showSoon);
+const page = new Page(model, new Actions(registry, show), maintenance, token !== '');
 const search = /** @type {HTMLInputElement} */ (find('#search'));
 let framePending = false;
-let revealed = '';
-let fetchedFor = '';
+let typing = 0;
+let shown = { service: '', open: /** @type {string[]} */ ([]) };
+/** @type {string | null} */
+let fetchedFor = null;
 
 function show() {
   page.show();
-  const { service, instance } = view();
-  if (model.loaded && fetchedFor !== `${service}/${instance}`) fetchDetails();
-  // An instance that a link has opened may be far down the list.
-  if (model.loaded && revealed !== `${service}/${instance}`) {
-    revealed = `${service}/${instance}`;
-    document.querySelector('.instance:has(.details) .heading')?.scrollIntoView({ block: 'nearest' });
-  }
+  if (!model.loaded) return;
+  if (fetchedFor !== subject()) fetchDetails();
+  const { service, open } = view();
+  const opened = open.find((id) => service !== shown.service || !shown.open.includes(id));
+  if (service !== shown.service) scrollTo(0, 0);
+  if (opened !== undefined) reveal(opened);
+  shown = { service, open };
+}
+
+const subject = () => JSON.stringify([view().service, view().open]);
+
+/** A card that a link has opened may be far down the list. One that is in view stays where it is. @param {string} id */
+function reveal(id) {
+  const heading = document.querySelector(`[data-instance="${CSS.escape(id)}"] .heading`);
+  const top = heading?.getBoundingClientRect().top ?? 0;
+  if (top < 0 || top > innerHeight) heading?.scrollIntoView();
 }
 
 function showSoon() {
@@ -46,17 +61,31 @@ const load = (path, use) =>
     .then(use)
     .then(showSoon, () => {});
 
+/** @param {Record<string, string>} filter @param {(events: HistoryEvent[]) => void} use */
+const loadEvents = (filter, use = () => {}) =>
+  load(`v1/events?${new URLSearchParams(filter)}`, ({ events }) => {
+    model.noteDepartures(events);
+    use(events);
+  });
+
+/** The page holds only the newest events, so the registry searches the rest. */
+async function searchDepartures() {
+  const search = view()
+    .q.replace(/\b(id|service|host|address)\s*=/gi, ' ')
+    .trim();
+  if (search) await loadEvents({ kind: 'expired,deregistered', search, limit: '1000' });
+}
+
 /** One request at a time, since all tabs share the browser's few connections. */
 async function fetchDetails() {
-  const { service, instance: id } = view();
-  fetchedFor = `${service}/${id}`;
-  /** @param {'all' | 'service' | 'instance'} scope @param {Record<string, string>} filter */
-  const events = (scope, filter) =>
-    load(`v1/events?${new URLSearchParams(filter)}`, (answer) => model.applyEvents(scope, answer.events));
-  if (id) await events('instance', { service, id });
-  if (service) await events('service', { service, limit: '50' });
-  await events('all', { limit: '50' });
-  await load('v1/maintenance', ({ entries }) => Object.assign(model, { maintenance: entries }));
+  const { service, open } = view();
+  fetchedFor = subject();
+  for (const id of open)
+    await loadEvents({ service, id }, (events) => model.events.instances.set(`${service}/${id}`, events));
+  if (service) await loadEvents({ service, limit: '50' }, (events) => Object.assign(model.events, { service: events }));
+  await loadEvents({ limit: '50' }, (all) => Object.assign(model.events, { all }));
+  await searchDepartures();
+  if (!model.stale) await load('v1/traffic', (summary) => model.applySummary(summary));
   if (!model.stale) await load('v1/peers', ({ peers }) => Object.assign(model, { peers }));
   if (service && !model.stale)
     await load(`${servicePath(service)}/traffic`, (traffic) => Object.assign(model, { traffic }));
@@ -92,7 +121,9 @@ function listenToUser() {
   search.value = view().q;
   search.addEventListener('input', () => {
     amend({ q: search.value });
-    if (!page.finds(view().service)) amend({ service: '', instance: '' });
+    if (!page.isBestMatch(view().service)) amend({ service: '', open: [] });
+    clearTimeout(typing);
+    typing = setTimeout(searchDepartures, TYPING_MILLIS);
     showSoon();
   });
   search.addEventListener('keydown', ({ key }) => key === 'Enter' && find('main').focus());
@@ -104,11 +135,22 @@ function listenToUser() {
   });
   addEventListener('hashchange', () => {
     search.value = view().q;
+    find('aside').hidePopover();
     show();
   });
   // A click can change what the page itself remembers, such as how much of a list it shows.
   addEventListener('click', showSoon);
   find('#skip').addEventListener('click', () => find('main').focus());
+}
+
+function listenForMaintenance() {
+  const form = /** @type {HTMLFormElement} */ (find('#start-maintenance form'));
+  form.addEventListener('submit', async (event) => {
+    event.preventDefault();
+    if (!(await maintenance.start(new FormData(form)))) return;
+    form.reset();
+    find('#start-maintenance').removeAttribute('open');
+  });
 }
 
 function listenForSignIn() {
@@ -127,6 +169,9 @@ function listenForSignIn() {
 
 follow();
 listenToUser();
+listenForMaintenance();
 listenForSignIn();
 poll(GATEWAYS_MILLIS, () => load('v1/gateways', (report) => model.gateways.apply(report)));
 poll(DETAILS_MILLIS, fetchDetails);
+// As for the other requests, the banners tell why one fails.
+poll(MAINTENANCE_MILLIS, () => maintenance.follow().catch(() => {}));

@@ -1,7 +1,7 @@
 // Lists of events.
 
 import { html, nothing } from './lit.js';
-import { linkTo } from './view.js';
+import { linkToService } from './view.js';
 import { clockTime } from './words.js';
 
 /** @param {HistoryEvent[]} events @param {((event: HistoryEvent) => string) | null} subject how to name what each is about */
@@ -21,8 +21,6 @@ export function eventList(events, subject) {
 
 /** The id of a route or of maintenance may be a name, and no instance's. @param {HistoryEvent} event @param {string} name */
 function named({ kind, service, id }, name) {
-  const instance = kind === 'route' || kind === 'maintenance' ? '' : id;
-  return service
-    ? html`<a href=${linkTo({ q: '', service, instance })}><bdi>${name}</bdi></a>`
-    : html`<bdi>${id}</bdi>`;
+  const open = kind === 'route' || kind === 'maintenance' ? [] : [id];
+  return service ? html`<a href=${linkToService(service, ...open)}><bdi>${name}</bdi></a>` : html`<bdi>${id}</bdi>`;
 }

@@ -13,7 +13,9 @@ import { condition, departure, facts, isHeld, leadsTo, remarks, tone, words } fr
 export function instanceCard(model, actions, service, id, instance) {
   const left = instance ? undefined : model.departed(service).find((event) => event.id === id);
   const state = instance ? condition(instance) : (left?.kind ?? 'gone');
-  const open = view().instance === id;
+  const open = view().open.includes(id);
+  // Other cards stay open, since closing one above would move this one.
+  const toggled = open ? view().open.filter((each) => each !== id) : [...view().open, id];
   const notes = instance
     ? notesOn(model, actions, service, instance)
     : [left ? departure(left) : 'It is not registered.'];
@@ -23,7 +25,7 @@ export function instanceCard(model, actions, service, id, instance) {
   return html`
     <article class="panel instance ${instance ? '' : 'departed'}" data-instance=${id}>
       <div class="heading">
-        <h2><a href=${linkTo({ service, instance: open ? '' : id })} aria-expanded=${open} title=${id}><bdi>${id}</bdi></a></h2>
+        <h2><a href=${linkTo({ service, open: toggled })} aria-expanded=${open}><bdi>${id}</bdi></a></h2>
         <span class="chip ${tone(state)}">${state}</span>
       </div>
       <div class="actions">${buttons(actions, service, id, instance, model.routesOf(service))}</div>
@@ -36,10 +38,7 @@ export function instanceCard(model, actions, service, id, instance) {
               ${notes.map((note) => html`<p>${note}</p>`)}
               <dl>${pairs}</dl>
               <h3>History</h3>
-              ${eventList(
-                model.events.instance.filter((event) => event.service === service && event.id === id),
-                null,
-              )}
+              ${eventList(model.events.instances.get(`${service}/${id}`) ?? [], null)}
             </div>`
           : nothing
       }

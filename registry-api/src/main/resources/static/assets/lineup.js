@@ -17,7 +17,7 @@ export class Lineup {
 
   /**
    * Gives the keys to show. One that is no longer wanted stays, until the subject changes or the list is tidied.
-   * @param {string} subject @param {string[]} wanted in the order for a fresh list @param {string} [pinned] must be among them
+   * @param {string} subject @param {string[]} wanted in the order for a fresh list @param {string[]} pinned must be among them
    */
   arrange(subject, wanted, pinned) {
     if (subject !== this.#subject) {
@@ -25,8 +25,8 @@ export class Lineup {
       this.#pages = 1;
       this.tidy();
     }
-    for (const key of pinned ? [...wanted, pinned] : wanted) this.#keys.add(key);
-    return [...this.#keys].filter((key, index) => index < this.#pages * this.#pageSize || key === pinned);
+    for (const key of [...wanted, ...pinned]) this.#keys.add(key);
+    return [...this.#keys].filter((key, index) => index < this.#pages * this.#pageSize || pinned.includes(key));
   }
 
   /** @param {string[]} wanted */

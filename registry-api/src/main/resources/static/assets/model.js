@@ -6,10 +6,17 @@ export class Model {
   /** @type {Map<string, Instance[]>} */
   services = new Map();
   gateways = new Gateways();
-  /** @type {MaintenanceEntry[]} */
-  maintenance = [];
-  /** The newest events of all services, of the chosen one, and of its open instance. @type {Record<'all' | 'service' | 'instance', HistoryEvent[]>} */
-  events = { all: [], service: [], instance: [] };
+  /** The newest events of all services, of the chosen one, and of each open card by SERVICE/ID. */
+  events = {
+    all: /** @type {HistoryEvent[]} */ ([]),
+    service: /** @type {HistoryEvent[]} */ ([]),
+    instances: /** @type {Map<string, HistoryEvent[]>} */ (new Map()),
+  };
+  /** The last minute of each service that has requests or a declared route. @type {Map<string, TrafficSummary['services'][number]>} */
+  summary = new Map();
+  hasSummary = false;
+  /** @type {string[]} */
+  routeProblems = [];
   /** @type {Traffic | null} */
   traffic = null;
   /** @type {Canary | null} */
@@ -36,9 +43,14 @@ export class Model {
     Object.assign(this, { connected, stale, refusal, loaded: this.loaded || whole });
   }
 
-  /** @param {'all' | 'service' | 'instance'} scope @param {HistoryEvent[]} events */
-  applyEvents(scope, events) {
-    this.events[scope] = events;
+  /** @param {TrafficSummary} summary */
+  applySummary({ services, problems }) {
+    this.summary = new Map(services.map((each) => [each.service, each]));
+    Object.assign(this, { routeProblems: problems, hasSummary: true });
+  }
+
+  /** @param {HistoryEvent[]} events */
+  noteDepartures(events) {
     for (const event of events.filter(({ kind }) => kind === 'expired' || kind === 'deregistered')) {
       const known = this.#departures.get(event.service) ?? new Map();
       if (!(known.get(event.id)?.time > event.time)) this.#departures.set(event.service, known.set(event.id, event));

@@ -2,20 +2,30 @@
 
 import { eventList } from './history.js';
 import { html, nothing } from './lit.js';
-import { linkTo } from './view.js';
-import { clockTime, counted, tone } from './words.js';
+import { counted, errorRate, tone } from './words.js';
 
 /** @typedef {import('./model.js').Model} Model */
 
 /** @param {Model} model @param {string} service */
 export function panels(model, service) {
   const traffic = model.traffic?.service === service ? model.traffic : null;
+  const obstacle = model.obstacle(null);
   return [
-    model.maintenance.length ? panel('maintenance', 'Maintenance', model.maintenance.map(entry), '') : nothing,
+    obstacle
+      ? panel(
+          'unknown',
+          'Not known now',
+          [],
+          `${obstacle}. Routes, requests, canaries and peers are missing here, or are as last seen.`,
+        )
+      : nothing,
     traffic?.closed ? panel('closed', 'Closed', [html`<li><bdi>${traffic.closed}</bdi></li>`], '') : nothing,
     traffic?.unverified?.length ? panel('unverified', 'Not verified', traffic.unverified.map(unverified), '') : nothing,
     traffic ? requests(traffic) : nothing,
     traffic ? panel('routes', 'Routes', traffic.routes.map(route), 'No route leads to it.') : nothing,
+    service && model.routeProblems.length
+      ? panel('route-problems', 'Routes that are not in force', model.routeProblems.map(routeProblem), '')
+      : nothing,
     model.peers.length
       ? panel(
           'peers',
@@ -69,16 +79,8 @@ function peer({ name, reachable, ageSeconds, services, serving, problem }, servi
   </li>`;
 }
 
-/** @param {MaintenanceEntry} entry */
-function entry({ name, host, zone, service, version, reason, actor, since, instances }) {
-  const covers = Object.entries({ host, zone, service, version }).filter(([, value]) => value !== null);
-  return html`<li>
-    <a href=${linkTo({ q: `in maintenance, ${name}`, service: '', instance: '' })}><bdi>${name}</bdi></a>:
-    <bdi>${covers.map((pair) => pair.join(' ')).join(', ') || 'the whole site'}</bdi>, ${counted(instances, 'instance')}
-    <p><bdi>${reason ?? ''}</bdi></p>
-    <p class="muted">Since ${clockTime(since)}${actor ? `, by ${actor}` : ''}. It ends with <code>rollcall maintenance lift <bdi>${name}</bdi></code>.</p>
-  </li>`;
-}
+/** @param {string} text */
+const routeProblem = (text) => html`<li class="bad"><bdi>${text}</bdi></li>`;
 
 /** @param {Route} route */
 const route = ({ name, hosts, paths, split, rules, pools = [] }) => html`<li>
@@ -102,7 +104,7 @@ const requests = ({ versions }) =>
     versions.map(
       ({ version, requests, errors }) => html`<li class="row">
         <bdi>${version || 'no version or instance'}</bdi>
-        <span>${counted(requests, 'request')} <span class="chip ${errors ? 'bad' : 'good'}">${counted(errors, 'error')}</span></span>
+        <span>${counted(requests, 'request')} <span class="chip ${errors ? 'bad' : 'good'}" title=${counted(errors, 'error')}>${errorRate({ requests, errors })}</span></span>
       </li>`,
     ),
     'None were counted.',

@@ -24,7 +24,8 @@ export class Registry {
 
   /** Gives up after a time, so that a request which is still queued in the browser is never sent. @param {string} path @param {RequestInit} [options] */
   async json(path, options) {
-    return (await this.#request(path, { ...options, signal: AbortSignal.timeout(ANSWER_MILLIS) })).json();
+    const response = await this.#request(path, { ...options, signal: AbortSignal.timeout(ANSWER_MILLIS) });
+    return response.status === 204 ? null : response.json();
   }
 
   /** Follows every service until the stream ends or falls silent. @param {AbortSignal} stop @param {(event: string, data: any) => void} onEvent */

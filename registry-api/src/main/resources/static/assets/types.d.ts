@@ -85,6 +85,19 @@ interface MaintenanceEntry {
   instances: number;
 }
 
+interface Drain {
+  drained: boolean;
+  pending?: string[];
+  problem?: string;
+  withoutZone?: number;
+  warnings?: string[];
+}
+
+interface TrafficSummary {
+  services: { service: string; requests: number; errors: number; declared: boolean; closed: boolean }[];
+  problems: string[];
+}
+
 interface Traffic {
   service: string;
   routes: Route[];

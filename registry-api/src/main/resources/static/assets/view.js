@@ -1,6 +1,6 @@
 // What the user is looking at. It lives in the URL's fragment, so it survives a reload and can be shared.
 
-/** @typedef {{q: string, service: string, instance: string}} View */
+/** With no service and no search, it is the overview. @typedef {{q: string, service: string, open: string[]}} View */
 
 /** @returns {View} */
 export function view() {
@@ -8,13 +8,19 @@ export function view() {
   return {
     q: parts.get('q') ?? '',
     service: (parts.get('service') ?? '').toLowerCase(),
-    instance: parts.get('instance') ?? '',
+    open: parts.getAll('instance'),
   };
 }
 
 /** A link to the present view with some parts changed. @param {Partial<View>} change */
-export const linkTo = (change) =>
-  `#${new URLSearchParams(Object.entries({ ...view(), ...change }).filter(([, value]) => value))}`;
+export function linkTo(change) {
+  const { q, service, open } = { ...view(), ...change };
+  const parts = [['q', q], ['service', service], ...open.map((id) => ['instance', id])];
+  return `#${new URLSearchParams(parts.filter(([, value]) => value))}`;
+}
+
+/** A link to all of a service. @param {string} service @param {string[]} open the ids of the cards to open */
+export const linkToService = (service, ...open) => linkTo({ q: '', service, open });
 
 /** Changes the view without a new step for the back button. @param {Partial<View>} change */
 export const amend = (change) => history.replaceState(null, '', linkTo(change));

@@ -3,12 +3,18 @@
 /** @param {string} status */
 export const words = (status) => status.toLowerCase().replaceAll('_', ' ');
 
+/** Sorts pay-2 before pay-10. */
+export const naturally = new Intl.Collator('en', { numeric: true }).compare;
+
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 /** @param {number} part @param {number} whole */
 export const percent = (part, whole) =>
   (part / whole).toLocaleString('en', { style: 'percent', maximumSignificantDigits: 3 });
+
+/** @param {{requests: number, errors: number}} counts */
+export const errorRate = ({ requests, errors }) => `${percent(errors, requests || 1)} errors`;
 
 /** @param {string} version */
 export const versionName = (version) => version || '(no version)';
@@ -98,35 +104,3 @@ export function remarks({ kept, keptFor, keptUntil, reasons, health, healthFailu
 /** @param {HistoryEvent} event */
 export const departure = ({ kind, time, actor, detail }) =>
   `It ${kind === 'expired' ? 'expired' : 'was deregistered'} at ${clockTime(time)}${actor ? `, by ${actor}` : ''}. ${detail ?? ''}`;
-
-/** @type {WeakMap<Instance, string>} */
-const searchTexts = new WeakMap();
-
-/** @param {string} service @param {Instance} instance */
-export function searchText(service, instance) {
-  const text =
-    searchTexts.get(instance) ??
-    [
-      `${service}/${instance.id}`,
-      `${instance.host}:${instance.port}`,
-      condition(instance),
-      isHeld(instance) ? 'drained' : '',
-      ...facts(instance).flatMap(([name, value]) => [`${name}=${value}`, `${name} ${value}`]),
-      ...[instance.status, instance.override ?? '', instance.health].flatMap((each) => [each, words(each)]),
-      ...remarks(instance),
-    ]
-      .join('\n')
-      .toLowerCase();
-  searchTexts.set(instance, text);
-  return text;
-}
-
-/** Takes a text in lower case. A query is one phrase, or several between commas that must all be there. @param {string} query @returns {(text: string) => boolean} */
-export function matcher(query) {
-  const phrases = query
-    .toLowerCase()
-    .replace(/\s*=\s*/g, '=')
-    .split(',')
-    .map((phrase) => phrase.trim());
-  return (text) => text.includes(query.trim().toLowerCase()) || phrases.every((phrase) => text.includes(phrase));
-}

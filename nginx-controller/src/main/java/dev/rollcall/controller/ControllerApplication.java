@@ -3,7 +3,7 @@ package dev.rollcall.controller;
 import dev.rollcall.core.CoreConfiguration;
 import dev.rollcall.core.etcd.Etcd;
 import dev.rollcall.core.reaper.CatalogCare;
-import dev.rollcall.core.teams.Teams;
+import dev.rollcall.core.teams.TeamSettings;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
@@ -14,7 +14,7 @@ import org.springframework.context.annotation.Import;
 /** The controller. Any number can run; one leads, and the others stand by. */
 @SpringBootApplication(proxyBeanMethods = false)
 @ConfigurationPropertiesScan
-@EnableConfigurationProperties(Teams.class)
+@EnableConfigurationProperties(TeamSettings.class)
 @Import(CoreConfiguration.class)
 public class ControllerApplication {
   public static void main(String[] args) {

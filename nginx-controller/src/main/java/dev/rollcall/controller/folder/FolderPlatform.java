@@ -47,7 +47,7 @@ class FolderPlatform {
     RouteFolder routes =
         new RouteFolder(settings.routes().toPath(), settings.upstreams().toPath(), clock);
 
-    Gauge.builder("rollcall.route.problems", routes::problemCount)
+    Gauge.builder("rollcall.route.problems", () -> routes.problems().size())
         .description("Declared routes that are invalid or in conflict")
         .register(meters);
     return routes;

@@ -55,8 +55,9 @@ final class RouteFolder implements RouteSource, InstanceSource {
         new SavedSpecs(Kind.STATIC_SERVICE, upstreams.resolve(".static-services.json"), clock);
   }
 
-  int problemCount() {
-    return problems.size();
+  @Override
+  public List<String> problems() {
+    return problems;
   }
 
   @Override

@@ -11,7 +11,8 @@ import dev.rollcall.controller.platform.SiteSettings;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Supervisor;
-import dev.rollcall.core.teams.Teams;
+import dev.rollcall.core.teams.TeamSettings;
+import dev.rollcall.core.teams.TeamSource;
 import dev.rollcall.core.time.SteadyClock;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -59,10 +60,16 @@ class KubernetesPlatform {
   }
 
   @Bean
+  TeamSource teams(KubernetesClient kubernetes, TeamSettings settings) {
+    return new TeamSource(
+        settings, name -> kubernetes.configMaps().withName(name).require().getData());
+  }
+
+  @Bean
   Namespaces namespaces(
       KubernetesClient kubernetes,
       KubernetesSettings settings,
-      Teams teams,
+      TeamSource teams,
       OwnDeployment deployment,
       SteadyClock clock) {
     return new Namespaces(

@@ -2,7 +2,9 @@ package dev.rollcall.controller.kubernetes;
 
 import static java.time.Duration.ofSeconds;
 
+import com.google.common.collect.Maps;
 import dev.rollcall.core.teams.Team;
+import dev.rollcall.core.teams.TeamSource;
 import dev.rollcall.core.teams.Teams;
 import dev.rollcall.core.time.SteadyClock;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -29,14 +31,14 @@ public final class Namespaces {
   private static final Duration RETRY_DELAY = ofSeconds(5);
 
   private final String own;
-  private final Teams teams;
+  private final TeamSource teams;
   private final OwnDeployment deployment;
   private final Duration relistInterval;
   private final SteadyClock clock;
 
   Namespaces(
       String own,
-      Teams teams,
+      TeamSource teams,
       OwnDeployment deployment,
       Duration relistInterval,
       SteadyClock clock) {
@@ -47,12 +49,20 @@ public final class Namespaces {
     this.clock = clock;
   }
 
-  /** Empty for an object in the controller's own namespace, which may claim anything. */
+  /** Throws if they have never been read, and cannot be now. */
+  public Teams teams() {
+    return teams.known().orElseGet(teams::reread);
+  }
+
+  /**
+   * Empty for an object in the controller's own namespace, which may claim anything. A team that
+   * was removed since the object was listed may claim nothing.
+   */
   public Optional<Team> teamOf(HasMetadata object) {
     String namespace = object.getMetadata().getNamespace();
     return namespace.equals(own)
         ? Optional.empty()
-        : Optional.of(teams.of(namespace).orElseThrow());
+        : Optional.of(teams().of(namespace).orElseGet(() -> Team.withOnly(namespace, List.of())));
   }
 
   /**
@@ -69,6 +79,7 @@ public final class Namespaces {
   /** The objects of one kind. A team's namespace that cannot be read holds up no other. */
   public final class Watched<T extends HasMetadata> implements AutoCloseable {
     private final String kind;
+    private final Function<String, Informed<T>> inform;
     private final Map<String, Informed<T>> byNamespace = new LinkedHashMap<>();
     private final Map<String, Instant> retryAt = new HashMap<>();
     private final Set<String> forbidden = ConcurrentHashMap.newKeySet();
@@ -76,16 +87,10 @@ public final class Namespaces {
 
     private Watched(String kind, Function<String, Informable<T>> objects, UnaryOperator<T> trim) {
       this.kind = kind;
-      Stream.concat(Stream.of(own), teams.teams().stream().map(Team::namespace))
-          .forEach(
-              namespace ->
-                  byNamespace.put(
-                      namespace,
-                      new Informed<>(
-                          objects.apply(namespace),
-                          relistInterval,
-                          trim,
-                          () -> listeners.forEach(Runnable::run))));
+      Runnable changed = () -> listeners.forEach(Runnable::run);
+      this.inform =
+          namespace -> new Informed<>(objects.apply(namespace), relistInterval, trim, changed);
+      teams.onChange(changed);
     }
 
     public void onChange(Runnable listener) {
@@ -94,6 +99,8 @@ public final class Namespaces {
 
     /** Throws if the API server has yet to answer for one of the namespaces. */
     public synchronized List<T> list() {
+      // A new leader must not act on the teams that it knew as a standby, which may be old.
+      follow(byNamespace.isEmpty() ? teams.reread() : teams());
       List<T> all = new ArrayList<>();
       byNamespace.forEach((namespace, informed) -> all.addAll(list(namespace, informed)));
       return all;
@@ -115,7 +122,19 @@ public final class Namespaces {
     @Override
     public synchronized void close() {
       byNamespace.values().forEach(Informed::close);
+      byNamespace.clear();
       retryAt.clear();
+    }
+
+    private void follow(Teams now) {
+      List<String> wanted =
+          Stream.concat(Stream.of(own), now.teams().stream().map(Team::namespace)).toList();
+      wanted.forEach(namespace -> byNamespace.computeIfAbsent(namespace, inform));
+      Map<String, Informed<T>> gone = Maps.filterKeys(byNamespace, each -> !wanted.contains(each));
+      gone.values().forEach(Informed::close);
+      gone.clear();
+      retryAt.keySet().retainAll(wanted);
+      forbidden.retainAll(wanted);
     }
 
     private List<T> list(String namespace, Informed<T> informed) {

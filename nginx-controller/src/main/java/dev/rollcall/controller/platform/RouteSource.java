@@ -1,6 +1,8 @@
 package dev.rollcall.controller.platform;
 
 import dev.rollcall.core.routes.RouteTable;
+import dev.rollcall.core.teams.Teams;
+import java.util.List;
 
 /** Where declared routes come from. */
 public interface RouteSource {
@@ -13,6 +15,14 @@ public interface RouteSource {
   /** Whether a route may still exist though the table lacks it, since its place cannot be read. */
   default boolean mayHide(String route) {
     return false;
+  }
+
+  /** Why declared routes are not in force as written, as of the last table. */
+  List<String> problems();
+
+  /** Those whose routes it reads besides the operator's. */
+  default Teams teams() {
+    return Teams.NONE;
   }
 
   /** Sets what to call when they may have changed. */

@@ -8,7 +8,6 @@ import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.loop.Leadership;
 import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Looping;
-import dev.rollcall.core.teams.Teams;
 import dev.rollcall.core.time.SteadyClock;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -23,7 +22,6 @@ final class Publishing implements Looping {
 
   Publishing(
       LocalPools pools,
-      Teams teams,
       Catalog catalog,
       RouteSource routes,
       TrafficListener traffic,
@@ -40,15 +38,7 @@ final class Publishing implements Looping {
                     new PublishLoop(
                         pool.name(),
                         new Reconciler(
-                            pool,
-                            teams,
-                            catalog,
-                            routes,
-                            traffic,
-                            peers::sites,
-                            notice,
-                            clock,
-                            meters),
+                            pool, catalog, routes, traffic, peers::sites, notice, clock, meters),
                         leadership,
                         listeners,
                         clock,

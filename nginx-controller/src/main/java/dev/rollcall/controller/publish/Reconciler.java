@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
+import dev.rollcall.controller.nginx.Exposure;
 import dev.rollcall.controller.nginx.NginxRenderer;
 import dev.rollcall.controller.nginx.Rendering;
 import dev.rollcall.controller.nginx.Sites;
@@ -49,7 +50,7 @@ final class Reconciler {
   private final ServiceNotice notice;
   private final Catalog catalog;
   private final RouteSource routes;
-  private final NginxRenderer renderer;
+  private final Exposure exposure;
   private final TrafficListener traffic;
   private final Supplier<Sites> sites;
   private final Publisher publisher;
@@ -72,13 +73,13 @@ final class Reconciler {
   private record Input(
       List<Service> services,
       RouteTable routes,
+      Teams teams,
       Optional<TrafficLog> traffic,
       Map<InstanceKey, Integer> warming,
       Sites sites) {}
 
   Reconciler(
       LocalPools.Pool pool,
-      Teams teams,
       Catalog catalog,
       RouteSource routes,
       TrafficListener traffic,
@@ -93,7 +94,7 @@ final class Reconciler {
             .register(meters);
     this.catalog = catalog;
     this.routes = routes;
-    this.renderer = new NginxRenderer(pool.exposure(), teams);
+    this.exposure = pool.exposure();
     this.traffic = traffic;
     this.sites = sites;
     this.publisher = pool.publisher();
@@ -126,7 +127,7 @@ final class Reconciler {
     // catches up with etcd, and the slot refuses the write if the file changes again meanwhile.
     boolean foreign = found != null && !found.equals(own);
     RouteTable table = foreign ? routes.refresh() : routes.table();
-    NamePatterns services = renderer.exposure().services(table);
+    NamePatterns services = exposure.services(table);
     notice.give(pool, services);
     if (own == null && found != null && waitsForInstances(found)) {
       return Optional.empty();
@@ -206,6 +207,7 @@ final class Reconciler {
         new Input(
             services.all().stream().filter(service -> serves(service.name())).toList(),
             table,
+            routes.teams(),
             traffic.log(this::serves),
             Map.copyOf(
                 Maps.filterKeys(
@@ -216,8 +218,8 @@ final class Reconciler {
       rendered =
           renderTime.record(
               () ->
-                  renderer.render(
-                      services, table, input.traffic(), input.warming(), input.sites()));
+                  new NginxRenderer(exposure, input.teams())
+                      .render(services, table, input.traffic(), input.warming(), input.sites()));
       renderedFrom = input;
       traffic.follow(table, input.sites());
     }

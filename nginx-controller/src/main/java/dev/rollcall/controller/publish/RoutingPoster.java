@@ -2,10 +2,12 @@ package dev.rollcall.controller.publish;
 
 import static java.time.Duration.ofSeconds;
 
+import com.google.common.base.Ascii;
 import dev.rollcall.controller.nginx.Exposure;
 import dev.rollcall.controller.nginx.GatewaySettings;
 import dev.rollcall.controller.platform.Installation;
 import dev.rollcall.controller.platform.LocalPools;
+import dev.rollcall.controller.platform.RouteSource;
 import dev.rollcall.core.bulletin.Bulletins;
 import dev.rollcall.core.bulletin.RouteSummary;
 import dev.rollcall.core.bulletin.Routing;
@@ -31,9 +33,17 @@ import org.springframework.stereotype.Component;
 final class RoutingPoster implements Looping, PublicationListener {
   private static final Duration CHECK_INTERVAL = ofSeconds(1);
 
-  private record Posted(
-      List<RouteSummary> routes, Map<String, String> closed, String epoch, Instant at) {}
+  /** So that no number of broken routes makes the bulletin too large for etcd. */
+  private static final int MOST_PROBLEMS = 50;
 
+  private static final int PROBLEM_LENGTH = 500;
+
+  private record Content(
+      List<RouteSummary> routes, Map<String, String> closed, List<String> problems, String epoch) {}
+
+  private record Posted(Content content, Instant at) {}
+
+  private final RouteSource source;
   private final Catalog catalog;
   private final Bulletins bulletins;
   private final Journal journal;
@@ -46,6 +56,7 @@ final class RoutingPoster implements Looping, PublicationListener {
   private @Nullable Posted posted;
 
   RoutingPoster(
+      RouteSource source,
       Catalog catalog,
       Bulletins bulletins,
       Journal journal,
@@ -54,6 +65,7 @@ final class RoutingPoster implements Looping, PublicationListener {
       LocalPools pools,
       Stamps stamps,
       Leadership leadership) {
+    this.source = source;
     this.catalog = catalog;
     this.bulletins = bulletins;
     this.journal = journal;
@@ -84,35 +96,39 @@ final class RoutingPoster implements Looping, PublicationListener {
     RouteTable table = published;
     Snapshot snapshot = catalog.snapshot();
     Stamp stamp = stamps.by(null);
-    String epoch = snapshot.revision().epoch();
     if (table != null && !snapshot.isStale()) {
-      List<RouteSummary> routes =
-          Routing.summarize(table, snapshot.services(), settings.verifyTls());
-      if (!isPosted(routes, table, epoch, stamp.time())) {
-        post(table, routes, stamp);
-        posted = new Posted(routes, table.closed(), epoch, stamp.time());
+      Content content =
+          new Content(
+              Routing.summarize(table, snapshot.services(), settings.verifyTls()),
+              table.closed(),
+              source.problems().stream()
+                  .limit(MOST_PROBLEMS)
+                  .map(each -> Ascii.truncate(each, PROBLEM_LENGTH, "…"))
+                  .toList(),
+              snapshot.revision().epoch());
+      if (!isPosted(content, stamp.time())) {
+        post(table, content, stamp);
+        posted = new Posted(content, stamp.time());
       }
     }
     return CHECK_INTERVAL;
   }
 
-  private boolean isPosted(List<RouteSummary> routes, RouteTable table, String epoch, Instant now) {
+  private boolean isPosted(Content content, Instant now) {
     return posted != null
-        && posted.routes().equals(routes)
-        && posted.closed().equals(table.closed())
-        && posted.epoch().equals(epoch)
+        && posted.content().equals(content)
         && now.isBefore(posted.at().plus(Routing.REPOST_INTERVAL));
   }
 
   /** It compares with the last bulletin, which an earlier leader may have posted. */
-  private void post(RouteTable table, List<RouteSummary> routes, Stamp stamp) {
+  private void post(RouteTable table, Content content, Stamp stamp) {
     String name = installation.name();
     Routing next =
         new Routing(
             stamp.time().toEpochMilli(),
             settings.automaticRoutes() ? settings.domain() : null,
             settings.exportServices(),
-            routes,
+            content.routes(),
             Routing.Verification.of(
                 pools.exposures().stream().anyMatch(Exposure::verifyTls), table),
             pools.exposures().stream()
@@ -122,7 +138,8 @@ final class RoutingPoster implements Looping, PublicationListener {
                         new Routing.Automatic(
                             each.pool(), each.domain(), each.automatic().patterns()))
                 .toList(),
-            table.closed());
+            content.closed(),
+            content.problems());
     bulletins
         .read(Routing.TOPIC, name)
         .map(Routing::routes)

@@ -29,7 +29,7 @@ class RouteFolderTest {
     RouteFolder restarted = start();
 
     assertThat(restarted.table().routes()).extracting(Route::name).containsExactly("older");
-    assertThat(restarted.problemCount()).isEqualTo(2);
+    assertThat(restarted.problems().size()).isEqualTo(2);
   }
 
   /** The sample is as release 0.1.0 wrote it. Never change it. */

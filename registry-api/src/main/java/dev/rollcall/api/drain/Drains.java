@@ -1,6 +1,7 @@
 package dev.rollcall.api.drain;
 
 import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -11,10 +12,12 @@ import dev.rollcall.api.http.Query;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
+import dev.rollcall.core.catalog.Maintenance;
 import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.catalog.Selector;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.input.Fields;
+import dev.rollcall.core.store.Revision;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -32,6 +35,7 @@ import reactor.core.publisher.Mono;
 @Component
 public final class Drains {
   private static final Duration MAX_WAIT = ofMinutes(10);
+  private static final Duration BARRIER_REUSE = ofSeconds(5);
 
   /** A plain drain that is confirmed has only the first. */
   @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -53,6 +57,9 @@ public final class Drains {
           .maximumSize(10_000)
           .expireAfterWrite(MAX_WAIT.multipliedBy(2))
           .build();
+
+  private final Cache<Maintenance, Mono<Revision>> barriers =
+      CacheBuilder.newBuilder().expireAfterAccess(BARRIER_REUSE).build();
 
   Drains(Catalog catalog, Registry registry, List<Caveat> caveats) {
     this.caveats = caveats;
@@ -99,18 +106,34 @@ public final class Drains {
   }
 
   public Mono<ServerResponse> untilDrained(Target target, Duration timeout) {
-    return until(target, DrainProgress::isDrained, timeout);
+    return until(target, registry.barrier(), DrainProgress::isDrained, timeout);
+  }
+
+  /** For a caller who may only read, and so must not cause a write to etcd with each request. */
+  public Mono<ServerResponse> untilDrained(Maintenance entry, Duration timeout) {
+    Mono<Revision> barrier =
+        barriers
+            .asMap()
+            .computeIfAbsent(
+                entry,
+                same ->
+                    registry
+                        .barrier()
+                        .cache(
+                            reached -> BARRIER_REUSE,
+                            failure -> Duration.ZERO,
+                            () -> Duration.ZERO));
+    return until(covered(entry.selector()), barrier, DrainProgress::isDrained, timeout);
   }
 
   public Mono<ServerResponse> untilApplied(Target target, Duration timeout) {
-    return until(target, DrainProgress::isApplied, timeout);
+    return until(target, registry.barrier(), DrainProgress::isApplied, timeout);
   }
 
   private Mono<ServerResponse> until(
-      Target target, Predicate<DrainProgress> done, Duration timeout) {
+      Target target, Mono<Revision> barrier, Predicate<DrainProgress> done, Duration timeout) {
     DrainProgress progress = new DrainProgress(target);
-    return Flux.merge(
-            catalog.snapshots().map(progress::see), registry.barrier().map(progress::after))
+    return Flux.merge(catalog.snapshots().map(progress::see), barrier.map(progress::after))
         .filter(done)
         .next()
         .map(finished -> true)

@@ -1,8 +1,10 @@
 package dev.rollcall.api.history;
 
 import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.base.Splitter;
 import com.google.common.collect.Comparators;
 import dev.rollcall.api.http.Answer;
 import dev.rollcall.api.http.Bodies;
@@ -20,6 +22,7 @@ import java.time.Duration;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -34,6 +37,7 @@ final class EventRoutes implements RouteGroup {
   private static final int DEFAULT_LIMIT = 100;
   private static final int MAX_LIMIT = 1000;
   private static final Duration PATIENCE = ofSeconds(1);
+  private static final Splitter WORDS = Splitter.onPattern("[\\s,]+").omitEmptyStrings();
 
   @JsonInclude(JsonInclude.Include.NON_NULL)
   private record EventView(
@@ -75,7 +79,7 @@ final class EventRoutes implements RouteGroup {
   }
 
   private Mono<ServerResponse> events(ServerRequest request) {
-    Fields query = Query.of(request, "service", "id", "limit", "cursor");
+    Fields query = Query.of(request, "service", "id", "kind", "search", "limit", "cursor");
     int limit = query.integer("limit").orElse(DEFAULT_LIMIT);
     if (limit < 1) {
       throw new InvalidInputException("limit", "must be 1 or more, not " + limit);
@@ -98,11 +102,29 @@ final class EventRoutes implements RouteGroup {
   private static Predicate<Entry> filter(Fields query) {
     String service = query.text("service").map(ServiceNames::normalize).orElse(null);
     String id = query.text("id").orElse(null);
+    List<String> kinds = query.commaList("kind");
+    List<String> words =
+        WORDS.splitToList(query.text("search").orElse("").toLowerCase(Locale.ROOT));
     Entry.Position before = query.text("cursor").map(Entry.Position::parse).orElse(null);
     return entry ->
         (service == null || service.equals(entry.event().service()))
             && (id == null || id.equals(entry.event().id()))
-            && (before == null || entry.position().compareTo(before) < 0);
+            && (before == null || entry.position().compareTo(before) < 0)
+            && (kinds.isEmpty() || kinds.stream().anyMatch(entry.event().kind()::equalsIgnoreCase))
+            && (words.isEmpty() || words.stream().allMatch(textOf(entry.event())::contains));
+  }
+
+  /** A detail says "HOST port PORT", and people search for HOST:PORT. */
+  private static String textOf(Event event) {
+    String detail = requireNonNullElse(event.detail(), "");
+    return String.join(
+            " ",
+            event.service() + "/" + event.id(),
+            event.kind(),
+            requireNonNullElse(event.actor(), ""),
+            detail,
+            detail.replace(" port ", ":"))
+        .toLowerCase(Locale.ROOT);
   }
 
   private Page page(Predicate<Entry> wanted, int limit, boolean stale) {

@@ -59,6 +59,7 @@ final class MaintenanceRoutes implements RouteGroup {
   public List<Route> routes() {
     return List.of(
         Route.get("/v1/maintenance", request -> list()),
+        Route.get(ENTRY, this::show),
         new Route(HttpMethod.PUT, ENTRY, Route.Access.BY_CONTENT, this::start),
         new Route(HttpMethod.DELETE, ENTRY, Route.Access.BY_CONTENT, this::lift));
   }
@@ -68,6 +69,23 @@ final class MaintenanceRoutes implements RouteGroup {
     return Bodies.offEventLoop(
             () -> new EntryList(snapshot.isStale(), MaintenanceView.allOf(snapshot)))
         .flatMap(list -> Answer.json(HttpStatus.OK, list));
+  }
+
+  /** With a wait, it tells whoever may read whether the entry has been confirmed. */
+  private Mono<ServerResponse> show(ServerRequest request) {
+    Optional<Duration> wait = Drains.requestedWait(request);
+    String name = Maintenance.normalize(request.pathVariable("name"));
+    Maintenance entry =
+        catalog
+            .snapshot()
+            .maintenance()
+            .named(name)
+            .orElseThrow(
+                () ->
+                    new ResponseStatusException(
+                        HttpStatus.NOT_FOUND, "No maintenance is named " + name));
+    return wait.map(timeout -> drains.untilDrained(entry, timeout))
+        .orElseGet(() -> Bodies.offEventLoop(() -> answer(entry, false)).flatMap(answer -> answer));
   }
 
   private Mono<ServerResponse> start(ServerRequest request) {

@@ -57,8 +57,7 @@ final class SecretFiller {
    */
   private void tryToFill(List<String> keys, Function<List<String>, Map<String, String>> make)
       throws IOException, InterruptedException {
-    String namespace = Files.readString(ClusterApi.ACCOUNT.resolve("namespace")).strip();
-    String path = "/api/v1/namespaces/" + namespace + "/secrets/" + name;
+    String path = "/api/v1/namespaces/" + cluster.namespace() + "/secrets/" + name;
     JsonNode secret = JsonMapper.shared().readTree(cluster.get(path));
     List<String> missing = keys.stream().filter(key -> !secret.path("data").has(key)).toList();
     if (!missing.isEmpty()) {

@@ -11,8 +11,6 @@ import dev.rollcall.core.loop.Loop;
 import dev.rollcall.core.loop.Looping;
 import dev.rollcall.core.time.SteadyClock;
 import java.io.IOException;
-import java.net.URI;
-import java.nio.file.Path;
 import java.text.ParseException;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,9 +34,8 @@ final class ClusterKeys implements Looping {
   private volatile @Nullable List<JWK> keys;
   private Instant notBefore = Instant.MIN;
 
-  /** Takes the folder with the registry's own token and ca.crt. */
-  ClusterKeys(URI cluster, Path account, SteadyClock clock) {
-    this.cluster = new ClusterApi(cluster, account);
+  ClusterKeys(ClusterApi cluster, SteadyClock clock) {
+    this.cluster = cluster;
     this.clock = clock;
   }
 

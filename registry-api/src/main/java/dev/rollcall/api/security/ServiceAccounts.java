@@ -13,7 +13,9 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -33,13 +35,16 @@ final class ServiceAccounts {
   private static final Pattern SUBJECT = Pattern.compile("system:serviceaccount:([^:]+):[^:]+");
 
   private final NimbusReactiveJwtDecoder decoder;
-  private final Teams teams;
+  private final Supplier<Optional<Teams>> teams;
   private final String ownNamespace;
   private final Clock clock;
 
   /** Takes a function that finds the cluster's keys by their id. */
   ServiceAccounts(
-      Function<@Nullable String, Flux<JWK>> keys, Teams teams, String ownNamespace, Clock clock) {
+      Function<@Nullable String, Flux<JWK>> keys,
+      Supplier<Optional<Teams>> teams,
+      String ownNamespace,
+      Clock clock) {
     this.decoder =
         NimbusReactiveJwtDecoder.withJwkSource(token -> keys.apply(token.getHeader().getKeyID()))
             .jwtProcessorCustomizer(
@@ -85,19 +90,25 @@ final class ServiceAccounts {
     if (!subject.matches()) {
       throw AccessRules.unauthorized("The token is not a ServiceAccount's");
     }
-    String namespace = subject.group(1);
-    return new Rights.OfTeam(
-        namespace.equals(ownNamespace)
-            ? new Team(namespace, List.of("*"), List.of(), List.of(), List.of(), List.of())
-            : teams
-                .of(namespace)
-                .orElseThrow(
-                    () ->
-                        new ResponseStatusException(
-                            HttpStatus.FORBIDDEN,
-                            "The namespace "
-                                + namespace
-                                + " is not in the operator's list of teams")),
-        subject.group());
+    return new Rights.OfTeam(teamOf(subject.group(1)), subject.group());
+  }
+
+  private Team teamOf(String namespace) {
+    if (namespace.equals(ownNamespace)) {
+      return Team.withOnly(namespace, List.of("*"));
+    }
+    return teams
+        .get()
+        .orElseThrow(
+            () ->
+                new ResponseStatusException(
+                    HttpStatus.SERVICE_UNAVAILABLE,
+                    "The registry has yet to read the list of teams. Try again."))
+        .of(namespace)
+        .orElseThrow(
+            () ->
+                new ResponseStatusException(
+                    HttpStatus.FORBIDDEN,
+                    "The namespace " + namespace + " is not in the operator's list of teams"));
   }
 }

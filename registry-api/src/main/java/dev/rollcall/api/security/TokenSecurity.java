@@ -6,13 +6,13 @@ import static java.util.Objects.requireNonNullElse;
 import dev.rollcall.api.http.Router;
 import dev.rollcall.core.admission.Infrastructure;
 import dev.rollcall.core.cluster.ApiServer;
+import dev.rollcall.core.cluster.ClusterApi;
 import dev.rollcall.core.history.Stamps;
 import dev.rollcall.core.loop.Loop;
-import dev.rollcall.core.teams.Teams;
+import dev.rollcall.core.teams.TeamSettings;
+import dev.rollcall.core.teams.TeamSource;
 import dev.rollcall.core.time.SteadyClock;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
@@ -42,7 +42,7 @@ import reactor.core.publisher.Mono;
  */
 @Configuration(proxyBeanMethods = false)
 @ConditionalOnProperty("rollcall.security.tokens")
-@EnableConfigurationProperties(Teams.class)
+@EnableConfigurationProperties(TeamSettings.class)
 class TokenSecurity {
   private static final String BEARER = "Bearer ";
   private static final ServerHttpBasicAuthenticationConverter BASIC =
@@ -63,19 +63,22 @@ class TokenSecurity {
 
   @Bean
   @ConditionalOnProperty("rollcall.security.cluster-url")
-  ClusterKeys clusterKeys(SecuritySettings settings, SteadyClock clock) throws IOException {
-    return new ClusterKeys(
-        requireNonNull(settings.clusterUrl()), settings.serviceAccountFolder().toPath(), clock);
+  ClusterKeys clusterKeys(SecuritySettings settings, SteadyClock clock) {
+    return new ClusterKeys(cluster(settings), clock);
   }
 
   @Bean
   @ConditionalOnProperty("rollcall.security.cluster-url")
   ServiceAccounts serviceAccounts(
-      SecuritySettings settings, Teams teams, Clock clock, ClusterKeys keys) throws IOException {
-    Path folder = settings.serviceAccountFolder().toPath();
+      SecuritySettings settings, TeamSource teams, Clock clock, ClusterKeys keys)
+      throws IOException {
+    return new ServiceAccounts(keys::withId, teams::known, cluster(settings).namespace(), clock);
+  }
 
-    return new ServiceAccounts(
-        keys::withId, teams, Files.readString(folder.resolve("namespace")).strip(), clock);
+  @Bean
+  @ConditionalOnProperty("rollcall.security.cluster-url")
+  TeamSource teams(SecuritySettings settings, TeamSettings teams) {
+    return new TeamSource(teams, cluster(settings)::configMap);
   }
 
   @Bean
@@ -144,6 +147,11 @@ class TokenSecurity {
           ? chain.filter(exchange)
           : chain.filter(exchange).contextWrite(Stamps.actingAs(actor));
     };
+  }
+
+  private static ClusterApi cluster(SecuritySettings settings) {
+    return new ClusterApi(
+        requireNonNull(settings.clusterUrl()), settings.serviceAccountFolder().toPath());
   }
 
   private static Mono<Authentication> offeredToken(ServerWebExchange exchange) {

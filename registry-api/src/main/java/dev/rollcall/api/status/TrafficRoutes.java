@@ -68,7 +68,13 @@ final class TrafficRoutes implements RouteGroup {
 
   @Override
   public List<Route> routes() {
-    return List.of(Route.get("/v1/services/{service}/traffic", this::traffic));
+    return List.of(
+        Route.get("/v1/services/{service}/traffic", this::traffic),
+        Route.get(
+            "/v1/traffic",
+            request ->
+                Mono.zip(routings, counts, TrafficSummary::of)
+                    .flatMap(summary -> Answer.json(HttpStatus.OK, summary))));
   }
 
   private Mono<ServerResponse> traffic(ServerRequest request) {

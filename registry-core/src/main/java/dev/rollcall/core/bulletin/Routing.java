@@ -32,6 +32,7 @@ import reactor.core.publisher.Mono;
  * @param verification null from release 0.2.0, which verifies no instance
  * @param pools the automatic routes of the other pools; null from release 0.2.0
  * @param closed as in {@link RouteTable}
+ * @param problems why declared routes are not in force as written
  */
 public record Routing(
     long postedMillis,
@@ -40,10 +41,12 @@ public record Routing(
     List<RouteSummary> routes,
     @Nullable Verification verification,
     @Nullable List<Automatic> pools,
-    Map<String, String> closed) {
-  /** A bulletin of release 0.2.0 closes none. */
+    Map<String, String> closed,
+    List<String> problems) {
+  /** A bulletin of release 0.2.0 has neither of the last two. */
   public Routing {
     closed = requireNonNullElse(closed, Map.of());
+    problems = requireNonNullElse(problems, List.of());
   }
 
   /** The services that callers of one pool reach by their names. */

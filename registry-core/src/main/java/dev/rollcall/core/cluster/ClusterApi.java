@@ -1,8 +1,10 @@
 package dev.rollcall.core.cluster;
 
 import static java.time.Duration.ofSeconds;
+import static java.util.stream.Collectors.toMap;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -11,10 +13,12 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreBundle;
 import org.springframework.boot.ssl.pem.PemSslStoreDetails;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Calls a Kubernetes API server as the pod's own ServiceAccount. */
 public final class ClusterApi {
@@ -36,6 +40,28 @@ public final class ClusterApi {
 
   public String get(String path) throws IOException, InterruptedException {
     return send(HttpRequest.newBuilder(cluster.resolve(path)));
+  }
+
+  /** That of the ServiceAccount. */
+  public String namespace() throws IOException {
+    return Files.readString(account.resolve("namespace")).strip();
+  }
+
+  /** The data of a ConfigMap in that namespace. */
+  public Map<String, String> configMap(String name) {
+    try {
+      String found = get("/api/v1/namespaces/" + namespace() + "/configmaps/" + name);
+      return JsonMapper.shared()
+          .readTree(found)
+          .path("data")
+          .propertyStream()
+          .collect(toMap(Map.Entry::getKey, each -> each.getValue().asString()));
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot read the ConfigMap " + name + ": " + e, e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException(e);
+    }
   }
 
   public void mergePatch(String path, String json) throws IOException, InterruptedException {

@@ -69,11 +69,15 @@ public final class InstanceEvents {
         Event.Kind.DEREGISTERED,
         instance.key(),
         instance
-            .owner()
-            .map(
-                owner ->
-                    "The " + owner.object() + " has gone, is not ready or no longer declares it")
-            .orElse(null));
+                .owner()
+                .map(
+                    owner ->
+                        "The "
+                            + owner.object()
+                            + " has gone, is not ready or no longer declares it. ")
+                .orElse("")
+            + "It was at "
+            + place(instance.endpoint()));
   }
 
   public static Event expired(Instance instance, Stamp stamp) {
@@ -114,9 +118,7 @@ public final class InstanceEvents {
 
   private static String arrival(Instance instance) {
     Traits traits = instance.traits();
-    StringJoiner text =
-        new StringJoiner(", ")
-            .add(instance.endpoint().host() + " port " + instance.endpoint().port());
+    StringJoiner text = new StringJoiner(", ").add(place(instance.endpoint()));
     Optional.ofNullable(traits.zone()).ifPresent(zone -> text.add("zone " + zone));
     Optional.ofNullable(traits.version()).ifPresent(version -> text.add("version " + version));
     if (instance.effectiveStatus() != Status.UP) {
@@ -124,6 +126,14 @@ public final class InstanceEvents {
     }
     instance.owner().ifPresent(owner -> text.add("declared by the " + owner.object()));
     return text.toString();
+  }
+
+  private static String place(Endpoint endpoint) {
+    String port = " port " + endpoint.port();
+    String address = endpoint.address();
+    return endpoint.host()
+        + port
+        + (address == null || address.equals(endpoint.host()) ? "" : " (" + address + port + ")");
   }
 
   /** Metadata is named by its keys alone, since values can be large. */

@@ -47,6 +47,11 @@ public record Team(
     }
   }
 
+  /** One that may claim only these services. */
+  public static Team withOnly(String namespace, List<String> services) {
+    return new Team(namespace, services, List.of(), List.of(), List.of(), List.of());
+  }
+
   public boolean hasHost(String host) {
     return hosts.stream()
         .anyMatch(

@@ -2,12 +2,9 @@ package dev.rollcall.core.teams;
 
 import java.util.List;
 import java.util.Optional;
-import org.springframework.boot.context.properties.ConfigurationProperties;
-import org.springframework.boot.context.properties.bind.DefaultValue;
 
-/** The teams. The chart sees to it that no two of them overlap. */
-@ConfigurationProperties("rollcall")
-public record Teams(@DefaultValue List<Team> teams) {
+/** The teams at one moment. The chart sees to it that no two of them overlap. */
+public record Teams(List<Team> teams) {
   public static final Teams NONE = new Teams(List.of());
 
   public Optional<Team> of(String namespace) {

@@ -10,6 +10,7 @@ import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.ObjectArrays;
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Http;
@@ -18,6 +19,7 @@ import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Relay;
 import dev.rollcall.system.rig.Scale;
 import dev.rollcall.system.rig.Steady;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +49,7 @@ class TeamsTest {
   private static final String CONTROLLER = "deployment/" + Release.NAME + "-controller";
 
   private static String node;
+  private static String[] values;
   private static Cluster teamA;
   private static Cluster teamB;
   private static Cluster stranger;
@@ -65,7 +68,7 @@ class TeamsTest {
     apiServer =
         new Relay(
             node, teamA.kubectl("config", "view", "-o", "jsonpath={.clusters[0].cluster.server}"));
-    String values =
+    String yaml =
         """
         teams:
           %s: {services: [web, "web-*"], paths: [/api/web]}
@@ -75,12 +78,9 @@ class TeamsTest {
           {name: ROLLCALL_KUBERNETES_RELIST_INTERVAL, value: 15s}]}
         """
             .formatted(teamA.namespace, teamB.namespace, apiServer.url().replace("http", "https"));
-    release =
-        new Release(
-            "--set",
-            "demo.enabled=false",
-            "-f",
-            Project.write(Project.folder("values").resolve("values.yaml"), values).toString());
+    Path file = Project.write(Project.folder("values").resolve("values.yaml"), yaml);
+    values = new String[] {"--set", "demo.enabled=false", "-f", file.toString()};
+    release = new Release(values);
     api = release.api;
   }
 
@@ -240,6 +240,34 @@ class TeamsTest {
         .contains("not in the operator's list");
     assertThat(api.ids("web")).hasSize(2);
     assertThat(api.ids("web-db")).isEmpty();
+  }
+
+  @Test
+  @Order(4)
+  void aTeamIsAddedAndRemovedByAnUpgradeThatRestartsNoPod() {
+    Supplier<String> containers =
+        () ->
+            release.cluster.kubectl(
+                "get", "pods", "-o", "jsonpath={..containerStatuses..containerID}");
+    String before = containers.get();
+    stranger.apply(route("joined", "{service: guest, paths: [/visit]}"));
+    new FakePods(stranger).add("guest", "guest", node);
+    Api token = signedIn(stranger);
+    String team =
+        "teams.%1$s.services={guest},teams.%1$s.paths={/visit}".formatted(stranger.namespace);
+
+    release.helm("upgrade", ObjectArrays.concat(values, "--set=" + team));
+    figure("a new team's pod is listed", eventually(() -> assertThat(api.ids("guest")).hasSize(1)));
+    eventually(() -> token.get("/v1/services").expect(200));
+    eventually(() -> assertThat(release.file()).contains("/visit"));
+
+    release.helm("upgrade", values);
+    figure(
+        "a removed team's pod has left", eventually(() -> assertThat(api.ids("guest")).isEmpty()));
+    eventually(() -> token.get("/v1/services").expect(403));
+    eventually(() -> assertThat(release.file()).doesNotContain("/visit"));
+    assertThat(api.ids("web")).hasSize(2);
+    assertThat(containers.get()).isNotBlank().isEqualTo(before);
   }
 
   @Test

@@ -144,7 +144,7 @@ class ActionsTest {
   }
 
   @Test
-  void anActionThatTimesOutSaysSoAndDoesNotFireLater() {
+  void anActionThatTimesOutSaysSoAndDoesNotFireLaterAndItsFailureGoesOnceItIsDone() {
     open("late", "a", "b");
     stack.registry.process().freeze();
     try {
@@ -156,6 +156,51 @@ class ActionsTest {
 
     stack.api.settle();
     throughout(ofSeconds(1), () -> assertThat(stack.api.ids("late")).containsExactly("a", "b"));
+
+    stack
+        .api
+        .put(Api.path("late", "a") + "/override", "{\"status\": \"OUT_OF_SERVICE\"}")
+        .expect(200);
+    browser.awaitText(card("a"), DRAINED);
+    assertThat(browser.find(card("a")).getText()).doesNotContain("Timed out");
+  }
+
+  @Test
+  void maintenanceOfAZoneIsPendingThenConfirmedAndIsLifted() {
+    for (int number = 1; number <= 5; number++) {
+      stack.api.register("zoned-" + number, "a", 80, "'zone': 'north'");
+      stack.api.register("zoned-" + number, "b", 81, "'zone': 'south'");
+    }
+    stack.api.settle();
+    browser.open(stack.api.url() + "/#service=zoned-1");
+    stack.gateway.process().freeze();
+    try {
+      startMaintenance(" North ");
+      browser.awaitText(
+          "#maintenance", "pending", "5 instances", "Not safe yet", "has yet to confirm");
+      browser.screenshot("maintenance-pending");
+    } finally {
+      stack.gateway.process().thaw();
+    }
+    browser.awaitText("#maintenance", "confirmed", "Safe: no gateway");
+    assertThat(stack.api.ids("zoned-5")).containsExactly("b");
+
+    try {
+      browser.emulate(390, 800, "light");
+      browser.find("#show-panels").click();
+      startMaintenance("south");
+      assertThat(browser.awaitQuestion().getText()).contains("no routable instance of zoned-1");
+      browser.awaitQuestion().dismiss();
+      browser.awaitText("#maintenance", "Refused, and nothing was changed");
+      browser.screenshot("maintenance-390");
+
+      browser.find("[aria-label='Lift: zone-north']").click();
+      browser.awaitQuestion().accept();
+      browser.awaitText("#maintenance", "None.");
+      assertThat(stack.api.ids("zoned-5")).containsExactly("a", "b");
+    } finally {
+      browser.emulate(1360, 760, "light");
+    }
   }
 
   @Test
@@ -170,6 +215,9 @@ class ActionsTest {
       browser.open(stack.api.url() + "/#service=tried");
       browser.awaitText("#canary", "step 1 of 2, 40%", "<b>v2 0% errors in");
       browser.awaitText(card("next"), "on trial");
+      browser.find("#to-overview a").click();
+      browser.awaitText("#overview li:has(a[href$=tried])", "1 on trial");
+      browser.find("#overview a[href$=tried]").click();
       eventually(
           () ->
               assertThat(browser.find("#canary path.candidate").getDomAttribute("d"))
@@ -188,6 +236,11 @@ class ActionsTest {
       assertThat(stack.api.ids("tried")).hasSize(2);
       load.await(1);
     }
+  }
+
+  private static void startMaintenance(String zone) {
+    eventually(() -> browser.find("#start-maintenance summary").click());
+    browser.find("#start-maintenance [name=zone]").sendKeys(zone, Keys.ENTER);
   }
 
   private static void open(String service, String... ids) {

@@ -68,6 +68,28 @@ final class Browser implements AutoCloseable {
         Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
   }
 
+  /** Runs a check at a laptop's width and at a phone's, and takes a screenshot of each. */
+  void atEachWidth(String screenshot, Runnable check) {
+    try {
+      for (int width : List.of(1280, 390)) {
+        emulate(width, 800, "light");
+        check.run();
+        assertThat((Long) run("return document.documentElement.scrollWidth"))
+            .isLessThanOrEqualTo(width);
+        screenshot(screenshot + "-" + width);
+      }
+    } finally {
+      emulate(1360, 760, "light");
+    }
+  }
+
+  /** The ids on the cards, in their order. */
+  List<String> cards() {
+    return driver.findElements(By.cssSelector("[data-instance]")).stream()
+        .map(card -> card.getDomAttribute("data-instance"))
+        .toList();
+  }
+
   WebElement find(String selector) {
     return driver.findElement(By.cssSelector(selector));
   }

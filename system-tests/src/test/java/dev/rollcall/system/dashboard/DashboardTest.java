@@ -87,33 +87,24 @@ class DashboardTest {
 
   @Test
   @Order(2)
-  void whateverIsShownCanBeFoundAndTheViewIsInTheUrl() {
-    stack.api.register("found", "Needle", 4711, "'zone': 'far', 'metadata': {'tier': 'gold'}");
-    stack.api.register("found", "hay", 80);
+  void theFirstViewNamesWhatIsWrongUntilItIsMended() {
+    stack.api.register("healthy", "a", 80);
+    stack.api.register("unready", "a", 80, "'status': 'DOWN'");
+    stack.declare("absent", "{service: absent, paths: [/absent]}");
+    stack.declare("typo", "{service: healthy, timeuot: 5s}");
+    open("");
 
-    for (String query :
-        List.of(
-            "127.0.0.1:4711",
-            "http://127.0.0.1:4711",
-            " Tier = gold",
-            "found/needle",
-            "zone far",
-            "found, gold")) {
-      open("");
-      browser.find("#search").sendKeys(query);
-      eventually(
-          () ->
-              assertThat(browser.places())
-                  .as(query)
-                  .singleElement()
-                  .asString()
-                  .startsWith("Needle "));
-    }
-    browser.find(card("Needle") + " h2 a").click();
-    browser.open(browser.url());
+    browser.awaitText("#overview", "to look at", "typo.yaml line", "timeuot is not a known field");
+    eventually(() -> assertThat(overviewOf("absent")).contains("no instance"));
+    assertThat(overviewOf("unready")).contains("no routable instance", "1 down");
+    assertThat(browser.find("#overview").getText()).doesNotContain("healthy");
+    browser.atEachWidth("overview", () -> {});
 
-    browser.awaitText(card("Needle") + " .details", "tier", "gold", "registered");
-    assertThat(browser.find("#search").getDomProperty("value")).isEqualTo("found, gold");
+    stack.declare("typo", "{service: healthy, timeout: 5s}");
+    stack.api.register("absent", "a", 80);
+    eventually(
+        () ->
+            assertThat(browser.find("#overview").getText()).doesNotContain("typo.yaml", "absent"));
   }
 
   @Test
@@ -157,6 +148,8 @@ class DashboardTest {
       browser.awaitText(card("refusing"), "ejected", "tries failed while other instances answered");
       browser.awaitText("#changes", "refusing ejected");
       browser.screenshot("ejected");
+      open("");
+      eventually(() -> assertThat(overviewOf("failing")).contains("1 ejected", "% errors in"));
     }
   }
 
@@ -191,8 +184,12 @@ class DashboardTest {
       browser.awaitText(card("patched"), "in maintenance", "<b>bad</b> build", "Drained");
       browser.awaitText("#maintenance", "old", "version v0", "1 instance", "<b>bad</b> build");
       browser.awaitText("#routes", "/front", "v1 100%");
-      browser.awaitText("#requests", "v1", "1 request", "0 errors");
+      browser.awaitText("#requests", "v1", "1 request", "0% errors");
       browser.screenshot("service");
+      open("");
+      eventually(
+          () ->
+              assertThat(overviewOf("shown")).contains("1 failing").doesNotContain("maintenance"));
     }
   }
 
@@ -268,9 +265,15 @@ class DashboardTest {
 
     browser.run("scrollTo(0, document.body.scrollHeight)");
     assertThat((Number) browser.run("return scrollY")).extracting(Number::intValue).isNotEqualTo(0);
-    whileFrozen(stack.gateway.process(), "is unreachable");
-    whileFrozen(stack.controller.process(), "No controller is running");
-    whileFrozen(stack.etcd.process(), "etcd is out of reach");
+    whileFrozen(stack.gateway.process(), "is unreachable", () -> {});
+    whileFrozen(stack.controller.process(), "No controller is running", () -> {});
+    whileFrozen(
+        stack.etcd.process(),
+        "etcd is out of reach",
+        () -> {
+          browser.find("#services a[href$=billing]").click();
+          browser.awaitText("#panels", "etcd is out of reach", "Routes, requests");
+        });
   }
 
   @Test
@@ -296,16 +299,18 @@ class DashboardTest {
 
   @Test
   @Order(2)
-  void aBannerSaysHowManyAreKeptAndWhy() {
+  void aBannerSaysHowManyAreKeptAndWhyAndLinksTheirService() {
     try (Backend backend = new Backend("silent")) {
       List<String> ids = List.of("one", "two");
       ids.forEach(id -> stack.api.register("quiet", id, backend.port(), "'ttlSeconds': 3"));
       throughout(
           ofSeconds(2), () -> ids.forEach(id -> stack.api.heartbeat("quiet", id).expect(204)));
-      open("service=quiet");
+      open("");
 
       browser.awaitText(
           "#banners", "Keeping 2 instances without heartbeats", "a whole service fell silent");
+      eventually(() -> assertThat(overviewOf("quiet")).contains("2 kept"));
+      browser.find("#banners a[href$=quiet]").click();
       Instant until =
           Instant.parse(
               stack.api.get(Api.path("quiet", "one")).json().path("keptUntil").asString());
@@ -392,8 +397,8 @@ class DashboardTest {
       eventually(() -> browser.find("#sign-in input").sendKeys("wrong", Keys.ENTER));
       browser.awaitText("#sign-in", "The token is not valid");
       browser.find("#sign-in input").sendKeys(token, Keys.ENTER);
-      browser.awaitText("#services", "a-first");
-      browser.button("a", "Take out").click();
+      eventually(() -> browser.find("#services a[href$=a-first]").click());
+      eventually(() -> browser.button("a", "Take out").click());
       browser.awaitText(card("a"), "needs a token with the scope write.a-first");
 
       Project.write(tokens.resolve("read"), UUID.randomUUID().toString());
@@ -406,12 +411,16 @@ class DashboardTest {
         "fleet-" + number / FLEET_SERVICE_SIZE, "node-" + number, 80, "'weight': " + weight);
   }
 
+  private static String overviewOf(String service) {
+    return browser.find("#overview li:has(a[href$='=" + service + "'])").getText();
+  }
+
   private static void open(String fragment) {
     browser.open(stack.api.url() + "/#" + fragment);
     browser.awaitText("#summary", "service");
   }
 
-  private static void whileFrozen(Child part, String banner) {
+  private static void whileFrozen(Child part, String banner, Runnable meanwhile) {
     part.freeze();
     try {
       browser.awaitText("#banners", banner);
@@ -420,6 +429,7 @@ class DashboardTest {
                   "const box = banners.getBoundingClientRect(); return box.top >= 0 && box.bottom"
                       + " <= innerHeight"))
           .isEqualTo(true);
+      meanwhile.run();
       browser.screenshot("degraded-" + banner.replace(' ', '-'));
     } finally {
       part.thaw();

@@ -6,6 +6,7 @@ import dev.rollcall.controller.declared.InstanceSource;
 import dev.rollcall.controller.kubernetes.KubernetesSettings;
 import dev.rollcall.controller.kubernetes.Namespaces;
 import dev.rollcall.core.manifest.Declared;
+import dev.rollcall.core.teams.Teams;
 import dev.rollcall.core.time.SteadyClock;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -25,6 +26,7 @@ final class LabelledPods implements InstanceSource, AutoCloseable {
   private final Namespaces.Watched<Pod> pods;
   private final NodeZones nodes;
   private Map<String, String> zones = Map.of();
+  private Teams teams = Teams.NONE;
 
   /** By identity, since an unchanged pod is the same object. */
   private IdentityHashMap<Pod, ReadPod> lastRead = new IdentityHashMap<>();
@@ -46,9 +48,10 @@ final class LabelledPods implements InstanceSource, AutoCloseable {
   synchronized Collection<ReadPod> all() {
     IdentityHashMap<Pod, ReadPod> read = new IdentityHashMap<>();
     List<Pod> listed = pods.list();
-    Map<String, String> before = zones;
+    List<?> before = List.of(zones, teams);
     zones = listed.isEmpty() ? Map.of() : nodes.all();
-    if (!zones.equals(before)) {
+    teams = namespaces.teams();
+    if (!before.equals(List.of(zones, teams))) {
       lastRead.clear();
     }
     for (Pod pod : listed) {

@@ -15,12 +15,14 @@ import dev.rollcall.core.routes.Route;
 import dev.rollcall.core.routes.RouteParser;
 import dev.rollcall.core.routes.RouteTable;
 import dev.rollcall.core.teams.Team;
+import dev.rollcall.core.teams.Teams;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -32,6 +34,7 @@ final class RouteResources implements RouteSource, AutoCloseable {
   private final Namespaces namespaces;
   private final Mono<Map<String, String>> lastGuards;
   private final Namespaces.Watched<ServiceRoute> resources;
+  private volatile List<String> problems = List.of();
 
   RouteResources(
       KubernetesClient kubernetes,
@@ -71,8 +74,22 @@ final class RouteResources implements RouteSource, AutoCloseable {
   public RouteTable table() {
     // The list and the namespaces that it lacks must be of one moment.
     synchronized (resources) {
-      return tableOf(all());
+      List<Read<Route>> routes = all();
+      RouteTable table = tableOf(routes);
+      Map<String, String> faults = new TreeMap<>(table.conflicts());
+      routes.forEach(
+          each -> each.fault().ifPresent(why -> faults.put(nameOf(each), why.message())));
+      problems =
+          faults.entrySet().stream()
+              .map(each -> "The ServiceRoute " + each.getKey() + ": " + each.getValue())
+              .toList();
+      return table;
     }
+  }
+
+  @Override
+  public List<String> problems() {
+    return problems;
   }
 
   @Override
@@ -80,6 +97,11 @@ final class RouteResources implements RouteSource, AutoCloseable {
     // Closing makes the next use list anew.
     resources.close();
     return table();
+  }
+
+  @Override
+  public Teams teams() {
+    return namespaces.teams();
   }
 
   @Override
@@ -123,12 +145,14 @@ final class RouteResources implements RouteSource, AutoCloseable {
   private Map<String, String> unguarded(List<Read<Route>> routes) {
     Map<String, String> found = new HashMap<>();
     for (Read<Route> each : routes) {
-      String name =
-          namespaces.teamOf(each.resource()).map(own -> own.namespace() + "/").orElse("")
-              + each.resource().getMetadata().getName();
-      leftOpenBy(each).ifPresent(service -> found.merge(service, name, Comparators::min));
+      leftOpenBy(each).ifPresent(service -> found.merge(service, nameOf(each), Comparators::min));
     }
     return found;
+  }
+
+  private String nameOf(Read<Route> read) {
+    return namespaces.teamOf(read.resource()).map(own -> own.namespace() + "/").orElse("")
+        + read.resource().getMetadata().getName();
   }
 
   /** The same for the routes of a team whose namespace cannot be read, as they were last posted. */
