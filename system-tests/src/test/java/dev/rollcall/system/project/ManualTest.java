@@ -3,12 +3,15 @@ package dev.rollcall.system.project;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import com.tngtech.archunit.core.domain.JavaClass;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -30,39 +33,73 @@ class ManualTest {
   }
 
   @Test
-  void theMapNamesEveryPackageOfBothProgramsAndNoOther() {
-    List<String> packages =
-        ArchitectureTest.PRODUCT.stream()
-            .map(type -> type.getPackageName().replace("dev.rollcall.", ""))
-            .filter(name -> name.matches("(core|api|controller)\\..+"))
-            .distinct()
-            .toList();
-
-    assertThat(
-            Project.find(
-                "(?m)^\\| `((?:core|api|controller)\\.[\\w.]+)` \\|", "docs/architecture.md"))
-        .containsExactlyInAnyOrderElementsOf(packages);
+  void everyPackageOfBothProgramsSaysWhatItIsFor() {
+    assertThat(ArchitectureTest.PRODUCT.stream().map(JavaClass::getPackageName).distinct())
+        .isNotEmpty()
+        .allSatisfy(
+            name ->
+                assertThat(
+                        Shell.run(
+                            "sh",
+                            "-c",
+                            "cat */src/main/java/$0/package-info.java",
+                            name.replace('.', '/')))
+                    .startsWith("/**"));
   }
 
   @Test
-  void everyLinkLeadsToAFile() throws IOException {
-    try (Stream<Path> docs = Files.list(Project.ROOT.resolve("docs"))) {
-      List<Path> pages =
-          Stream.concat(
-                  Stream.of("README.md", "CONTRIBUTING.md", "CHANGELOG.md")
-                      .map(Project.ROOT::resolve),
-                  docs.filter(page -> page.toString().endsWith(".md")))
-              .toList();
+  void everyLinkLeadsToAFileAndItsHeading() throws IOException {
+    List<Path> pages = new ArrayList<>(pages());
+    Stream.of("README.md", "CONTRIBUTING.md", "CHANGELOG.md")
+        .map(Project.ROOT::resolve)
+        .forEach(pages::add);
 
-      assertThat(
-              pages.stream()
-                  .flatMap(
-                      page ->
-                          Project.find("]\\(([^)#:]+)[)#]", page.toString())
-                              .map(page::resolveSibling)))
-          .isNotEmpty()
-          .allSatisfy(target -> assertThat(target).exists());
+    for (Path page : pages) {
+      for (String link : Project.find("]\\(([^):]+)\\)", page.toString()).toList()) {
+        String[] parts = link.split("#", -1);
+        Path target = parts[0].isEmpty() ? page : page.resolveSibling(parts[0]);
+        assertThat(target).as("%s in %s", link, page).exists();
+        if (parts.length > 1) {
+          assertThat(
+                  Project.find("(?m)^#+ (.*)", target.toString())
+                      .map(
+                          heading ->
+                              heading
+                                  .toLowerCase(Locale.ROOT)
+                                  .replaceAll("[^\\w -]", "")
+                                  .replace(' ', '-')))
+              .as("%s in %s", link, page)
+              .contains(parts[1]);
+        }
+      }
     }
+  }
+
+  @Test
+  void theReadmeLinksEveryPage() throws IOException {
+    assertThat(Project.read(Project.ROOT.resolve("README.md")))
+        .contains(pages().stream().map(page -> "(docs/" + page.getFileName() + ")").toList());
+  }
+
+  @Test
+  void theOnCallPageHasEveryAlertAndTheCausesOfNginxsOwnErrors() {
+    List<String> names =
+        Stream.concat(
+                Project.find("alert: (\\w+)", "helm/rollcall/monitoring/alerts.yaml"),
+                Project.find(
+                    "(?m)^  (?:\\d+|\"~50.*\") ([a-z-]+);", "helm/rollcall/gateway/problems.conf"))
+            .map(name -> "`" + name + "`")
+            .toList();
+
+    assertThat(names).contains("`RollcallStale`", "`connection-refused`");
+    assertThat(Project.read(Project.ROOT.resolve("docs/on-call.md"))).contains(names);
+  }
+
+  @Test
+  void aPodWhoseGateNeverOpensIsExplainedWhereItsOwnerLooksFirst() {
+    assertThat(Stream.of("docs/pods.md", "docs/on-call.md"))
+        .allSatisfy(
+            page -> assertThat(Project.find("(.*readiness gate.*`teams`)", page)).isNotEmpty());
   }
 
   @Test
@@ -79,5 +116,11 @@ class ManualTest {
             row ->
                 assertThat(Splitter.on(' ').split(row.replaceFirst(".*<!-- (.*) -->.*", "$1")))
                     .allSatisfy(name -> assertThat(tests).contains("void " + name + "\n")));
+  }
+
+  private static List<Path> pages() throws IOException {
+    try (Stream<Path> docs = Files.list(Project.ROOT.resolve("docs"))) {
+      return docs.filter(page -> page.toString().endsWith(".md")).toList();
+    }
   }
 }

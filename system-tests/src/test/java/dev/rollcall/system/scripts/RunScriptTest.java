@@ -38,7 +38,7 @@ class RunScriptTest {
   private final Api api = new Api("http://127.0.0.1:" + apiPort);
 
   @Test
-  void servesTheDemoStopsEverythingAndKeepsItsData() throws IOException {
+  void servesTheDemoAndTheTourStopsEverythingAndKeepsItsData() throws IOException {
     try (Child run = run()) {
       eventually(() -> assertThat(run.log()).contains("\nRollcall is ready"));
       eventually(
@@ -49,6 +49,7 @@ class RunScriptTest {
                       "policy-2 policy-1 policy-2 policy-1"));
       assertThat(run.log()).contains("DNS         127.0.0.1:8600");
       deployUnderTheCanaryDemo();
+      takeTheTour();
       api.register("durable", "a", 80);
       List<ProcessHandle> children = run.handle().descendants().toList();
 
@@ -167,6 +168,33 @@ class RunScriptTest {
         .as("only v2 fails a request")
         .containsOnly("200", "500");
     assertThat(api.ids("shop")).isEmpty();
+  }
+
+  /** Runs the manual's commands, and expects the lines that it shows below them. */
+  private void takeTheTour() {
+    Project.program("python3");
+    String port = "" + Project.freePort();
+    String commands =
+        Project.find("(?s)```sh\n(.*?)```", "docs/tour.md")
+            .collect(joining())
+            .replace("9001", port)
+            .replace("localhost:8000", "127.0.0.1:" + gatewayPort)
+            .replace("http://localhost:8761", api.url())
+            .replace(".run/", state + "/");
+    try (Child tour =
+        new Child(
+            "tour",
+            environment(Map.of("ROLLCALL_URL", api.url())),
+            List.of("bash", "-ec", "cd \"$0\"\n" + commands, Project.ROOT.toString()))) {
+      assertThat(tour.awaitExit()).as(tour.log()).isZero();
+      assertThat(tour.log())
+          .containsSubsequence(
+              Project.find("(?s)```text\n(.*?)```", "docs/tour.md")
+                  .flatMap(String::lines)
+                  .map(line -> line.replace("9001", port))
+                  .toList());
+    }
+    assertThat(api.events("service=files", "expired")).isEmpty();
   }
 
   private String demoInstance() {
