@@ -114,10 +114,6 @@ public final class Namespaces {
           .anyMatch(namespace -> object.startsWith(kind + " " + namespace + "/"));
     }
 
-    public boolean hasUnread() {
-      return !forbidden.isEmpty();
-    }
-
     /** The next use lists anew. */
     @Override
     public synchronized void close() {

@@ -250,7 +250,8 @@ class TeamsTest {
             release.cluster.kubectl(
                 "get", "pods", "-o", "jsonpath={..containerStatuses..containerID}");
     String before = containers.get();
-    stranger.apply(route("joined", "{service: guest, paths: [/visit]}"));
+    stranger.apply(
+        route("joined", "{service: guest, paths: [/visit], auth: {service: guest, path: /}}"));
     new FakePods(stranger).add("guest", "guest", node);
     Api token = signedIn(stranger);
     String team =
@@ -260,12 +261,19 @@ class TeamsTest {
     figure("a new team's pod is listed", eventually(() -> assertThat(api.ids("guest")).hasSize(1)));
     eventually(() -> token.get("/v1/services").expect(200));
     eventually(() -> assertThat(release.file()).contains("/visit"));
+    token.register("guest", vm, "'host': '" + node + "'");
+    api.settle();
 
     release.helm("upgrade", values);
     figure(
-        "a removed team's pod has left", eventually(() -> assertThat(api.ids("guest")).isEmpty()));
+        "a removed team's pod has left",
+        eventually(() -> assertThat(api.ids("guest")).containsExactly("vm")));
     eventually(() -> token.get("/v1/services").expect(403));
     eventually(() -> assertThat(release.file()).doesNotContain("/visit"));
+    api.settle();
+    assertThat(Load.once(release.gateway + "/guest/").expect(503).body()).contains("invalid-auth");
+    api.delete(Api.path("guest", "vm")).expect(204);
+    eventually(() -> Load.once(release.gateway + "/guest/").expect(404));
     assertThat(api.ids("web")).hasSize(2);
     assertThat(containers.get()).isNotBlank().isEqualTo(before);
   }

@@ -1,7 +1,6 @@
 package dev.rollcall.controller.kubernetes.routes;
 
-import static java.time.Duration.ofSeconds;
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import com.google.common.collect.Comparators;
 import dev.rollcall.controller.kubernetes.Namespaces;
@@ -10,6 +9,7 @@ import dev.rollcall.controller.platform.Installation;
 import dev.rollcall.controller.platform.RouteSource;
 import dev.rollcall.core.bulletin.Bulletins;
 import dev.rollcall.core.bulletin.Routing;
+import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.manifest.Guard;
 import dev.rollcall.core.routes.Route;
 import dev.rollcall.core.routes.RouteParser;
@@ -17,12 +17,12 @@ import dev.rollcall.core.routes.RouteTable;
 import dev.rollcall.core.teams.Team;
 import dev.rollcall.core.teams.Teams;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -32,20 +32,25 @@ import reactor.core.publisher.Mono;
 @ConditionalOnBooleanProperty("rollcall.kubernetes.enabled")
 final class RouteResources implements RouteSource, AutoCloseable {
   private final Namespaces namespaces;
-  private final Mono<Map<String, String>> lastGuards;
+  private final Catalog catalog;
+  private final Mono<Map<String, String>> postedGuards;
   private final Namespaces.Watched<ServiceRoute> resources;
   private volatile List<String> problems = List.of();
+
+  /** The service of each route that guarded one in the last table. Null until there is a table. */
+  private volatile @Nullable Map<String, String> lastGuards;
 
   RouteResources(
       KubernetesClient kubernetes,
       Namespaces namespaces,
+      Catalog catalog,
       Bulletins bulletins,
       Installation installation) {
-    this.lastGuards =
+    this.catalog = catalog;
+    this.postedGuards =
         Mono.defer(() -> bulletins.read(Routing.TOPIC, installation.name()))
             .map(Routing::guards)
-            .defaultIfEmpty(Map.of())
-            .cache(guards -> ofSeconds(2), failure -> Duration.ZERO, () -> Duration.ZERO);
+            .defaultIfEmpty(Map.of());
     this.namespaces = namespaces;
     this.resources =
         namespaces.watch(
@@ -57,17 +62,18 @@ final class RouteResources implements RouteSource, AutoCloseable {
   }
 
   RouteTable tableOf(List<Read<Route>> routes) {
-    return RouteTable.of(
-            routes.stream()
-                .flatMap(
-                    each ->
-                        each
-                            .inForce()
-                            .map(route -> new RouteTable.Declared(route, each.created()))
-                            .stream())
-                .toList())
-        .closing(unguarded(routes))
-        .closing(unread());
+    RouteTable table =
+        RouteTable.of(
+                routes.stream()
+                    .flatMap(
+                        each ->
+                            each
+                                .inForce()
+                                .map(route -> new RouteTable.Declared(route, each.created()))
+                                .stream())
+                    .toList())
+            .closing(unguarded(routes));
+    return table.closing(lostGuards(table));
   }
 
   @Override
@@ -83,6 +89,7 @@ final class RouteResources implements RouteSource, AutoCloseable {
           faults.entrySet().stream()
               .map(each -> "The ServiceRoute " + each.getKey() + ": " + each.getValue())
               .toList();
+      lastGuards = guardsIn(table);
       return table;
     }
   }
@@ -96,6 +103,7 @@ final class RouteResources implements RouteSource, AutoCloseable {
   public RouteTable refresh() {
     // Closing makes the next use list anew.
     resources.close();
+    lastGuards = null;
     return table();
   }
 
@@ -155,18 +163,37 @@ final class RouteResources implements RouteSource, AutoCloseable {
         + read.resource().getMetadata().getName();
   }
 
-  /** The same for the routes of a team whose namespace cannot be read, as they were last posted. */
-  private Map<String, String> unread() {
+  /**
+   * The same for routes that nobody deleted: their namespace cannot be read, or is no team's now.
+   */
+  private Map<String, String> lostGuards(RouteTable table) {
     Map<String, String> found = new HashMap<>();
-    if (resources.hasUnread()) {
-      requireNonNull(lastGuards.block())
-          .forEach(
-              (route, service) -> {
-                if (mayHide(route)) {
-                  found.putIfAbsent(service, route);
-                }
-              });
-    }
+    requireNonNullElseGet(lastGuards, postedGuards::block)
+        .forEach(
+            (route, service) -> {
+              if (mayHide(route) || isAbandoned(route, service, table)) {
+                found.merge(service, route, Comparators::min);
+              }
+            });
     return found;
+  }
+
+  /** Whether a removed team's service still has instances, and nobody else has taken it over. */
+  private boolean isAbandoned(String route, String service, RouteTable table) {
+    Teams teams = teams();
+    return route.contains("/")
+        && teams.of(route.substring(0, route.indexOf('/'))).isEmpty()
+        && catalog.snapshot().services().named(service).isPresent()
+        && teams.teams().stream().allMatch(team -> team.objectionToService(service).isPresent())
+        && table.routes().stream().noneMatch(each -> each.service().equals(service));
+  }
+
+  private static Map<String, String> guardsIn(RouteTable table) {
+    Map<String, String> guards = new HashMap<>();
+    table.closed().forEach((service, route) -> guards.put(route, service));
+    table.routes().stream()
+        .filter(route -> route.policy().auth().isPresent())
+        .forEach(route -> guards.put(route.name(), route.service()));
+    return guards;
   }
 }
