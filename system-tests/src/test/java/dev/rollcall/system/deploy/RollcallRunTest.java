@@ -143,7 +143,47 @@ class RollcallRunTest {
       Project.write(sign, "");
 
       assertThat(run.awaitExit()).isEqualTo(7);
+      assertThat(run.log()).contains("has ended by itself");
       assertThat(stack.api.ids("ending", "status=any")).isEmpty();
+    }
+  }
+
+  @Test
+  void aServerEndsItsOwnHelpersAndIsDrainedThoughNobodyReadsTheLog() {
+    Path folder = Project.folder("helper");
+    Project.write(
+        folder.resolve("server.sh"),
+        """
+        sleep 600 &
+        trap 'sleep 0.2; ps -o stat= -p $! >helper; exit' TERM
+        echo $PPID >wrapper
+        wait
+        """);
+    try (Child run =
+        new Child(
+            "rollcall-run",
+            Map.of(
+                "ROLLCALL_URL",
+                stack.api.url(),
+                "SERVICE",
+                "unread",
+                "HOST",
+                "127.0.0.1",
+                "PORT",
+                "80"),
+            List.of(
+                "sh", "-c", "cd $1 && $0 sh server.sh 2>&1 | true", SCRIPT, folder.toString()))) {
+      eventually(() -> assertThat(stack.api.ids("unread", "status=any")).hasSize(1));
+
+      ProcessHandle.of(Long.parseLong(Project.read(folder.resolve("wrapper")).strip()))
+          .orElseThrow()
+          .destroy();
+
+      run.awaitExit();
+      assertThat(stack.api.story("service=unread")).endsWith("deregistered");
+      assertThat(Project.read(folder.resolve("helper")))
+          .as("its state at the server's SIGTERM")
+          .startsWith("S");
     }
   }
 
