@@ -31,6 +31,7 @@ import tools.jackson.databind.JsonNode;
 public record RouteFile(
     Table<Kind, String, JsonNode> specs, List<String> problems, List<Guard> guards) {
   private static final String API_VERSION = "rollcall.dev/v1alpha1";
+  private static final int MAX_ALIASED_VALUES = 500_000;
 
   /** Whether the routes folder reads a file of this name. */
   public static boolean isRouteFile(String fileName) {
@@ -64,13 +65,18 @@ public record RouteFile(
       // SnakeYAML reports some faults in tags and escapes without a line, or as illegal arguments.
       return broken(content, "line 1: " + e.getMessage());
     }
+    int values = 0;
     for (Node document : documents) {
+      if (values > MAX_ALIASED_VALUES + content.length) {
+        return broken(content, "line 1: is too large, with all that its aliases stand for");
+      }
       YamlDocument yaml = new YamlDocument(document);
       try {
         add(specs, yaml.toJson());
       } catch (InvalidInputException e) {
         problems.add("line " + yaml.lineOf(e.field()) + ": " + e.getMessage());
       }
+      values += yaml.values();
     }
     return new RouteFile(specs, problems, problems.isEmpty() ? List.of() : guardsIn(content));
   }

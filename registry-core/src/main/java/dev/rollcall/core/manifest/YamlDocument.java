@@ -45,6 +45,11 @@ final class YamlDocument {
     return lineOf(root);
   }
 
+  /** How many {@link #toJson} has visited. */
+  int values() {
+    return values;
+  }
+
   /** Every scalar stays the text that was typed, so that the version 1.10 does not become 1.1. */
   JsonNode toJson() {
     return toJson(root, "", 0);

@@ -63,6 +63,19 @@ class RouteFileTest {
   }
 
   @Test
+  void manyDocumentsOfAliasesAreRefusedTogether() {
+    String tenfold =
+        IntStream.range(1, 6)
+            .mapToObj(level -> "&a" + level + " [" + ("*a" + (level - 1) + ", ").repeat(10) + "]")
+            .collect(joining(", ", "[&a0 x, ", "]\n---\n"));
+
+    assertThat(parse(tenfold.repeat(100)).problems())
+        .singleElement()
+        .asString()
+        .contains("its aliases");
+  }
+
+  @Test
   void aFileInLatin1IsToldWhereAndHowToSaveIt() {
     byte[] latin1 = TWO_ROUTES.replace("a comment", "café au lait").getBytes(ISO_8859_1);
 

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.system.rig.Etcd;
 import dev.rollcall.system.rig.Eureka;
 import dev.rollcall.system.rig.Load;
+import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Scale;
 import dev.rollcall.system.rig.Server;
 import java.util.List;
@@ -32,7 +33,11 @@ class BridgeTest {
   private final Server rollcall =
       Server.registry(
           etcd.url(),
-          "--rollcall.eureka.bridge.url=" + old.url() + "/eureka/",
+          "--rollcall.eureka.bridge.url=http://127.0.0.1:"
+              + Project.freePort()
+              + "/eureka,"
+              + old.url()
+              + "/eureka/",
           "--rollcall.eureka.bridge.interval=500ms",
           "--rollcall.eureka.bridge.ttl=" + IMPORT_TTL_SECONDS);
 
@@ -71,8 +76,12 @@ class BridgeTest {
                     .containsOnlyOnce("UP"));
       }
 
+      int logged = rollcall.process().log().length();
       old.process().kill();
-      eventually(() -> assertThat(rollcall.process().log()).contains("does not answer"));
+      eventually(
+          () ->
+              assertThat(rollcall.process().log().substring(logged))
+                  .contains(old.url() + "/eureka does not answer"));
       throughout(
           ofSeconds(IMPORT_TTL_SECONDS + 2),
           () -> assertThat(rollcall.api().ids("client-service")).containsExactly(id(atOld)));

@@ -72,14 +72,16 @@ final class Bridge implements Looping {
   }
 
   private Duration copy() throws InterruptedException {
+    List<Submission> remote;
     try {
-      List<Submission> remote = eureka.all();
-      importer.follow(remote, copying::noteProgress);
-      exporter.follow(catalog.snapshot().services(), remote, copying::noteProgress);
+      remote = eureka.all();
     } catch (RuntimeException e) {
       importer.noteOutage();
+      eureka.useNextServer();
       throw e;
     }
+    importer.follow(remote, copying::noteProgress);
+    exporter.follow(catalog.snapshot().services(), remote, copying::noteProgress);
     return settings.interval();
   }
 

@@ -39,8 +39,8 @@ import org.springframework.web.util.UriUtils;
 import tools.jackson.databind.JsonNode;
 
 /**
- * The Eureka servers at the other end of the bridge. Calls block. If a server fails, the call
- * throws, and later ones go to the next server.
+ * The Eureka servers at the other end of the bridge. Calls block, and throw if the one in use
+ * fails.
  */
 final class OldEureka {
   private static final Logger log = LoggerFactory.getLogger(OldEureka.class);
@@ -81,6 +81,10 @@ final class OldEureka {
                 .map(Server::at)
                 .toList());
     this.server = others.next();
+  }
+
+  void useNextServer() {
+    server = others.next();
   }
 
   /** Every instance that can be read. The list comes from Eureka's cache, so is up to 30 s old. */
@@ -147,22 +151,20 @@ final class OldEureka {
       return call.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
     } catch (ExecutionException | TimeoutException e) {
       call.cancel(true);
-      throw giveUp("does not answer", e);
+      throw failure("does not answer", e);
     }
   }
 
   private HttpResponse<byte[]> expect(int status, HttpResponse<byte[]> response) {
     if (response.statusCode() != status) {
-      throw giveUp("answers with the status " + response.statusCode(), null);
+      throw failure("answers with the status " + response.statusCode(), null);
     }
     return response;
   }
 
-  private IllegalStateException giveUp(String fault, @Nullable Throwable cause) {
-    String failed = server.base();
-    server = others.next();
+  private IllegalStateException failure(String fault, @Nullable Throwable cause) {
     return new IllegalStateException(
-        "The old Eureka at " + failed + " " + fault + "; its last instances stay", cause);
+        "The old Eureka at " + server.base() + " " + fault + "; its last instances stay", cause);
   }
 
   /** Old servers give a lone object for a list of one. */

@@ -44,12 +44,13 @@ class OldEurekaTest {
   private final String base = "127.0.0.1:" + server.port();
 
   @Test
-  void aServerThatFailsIsLeftForTheNextOfTheList() throws InterruptedException {
+  void aListOfServersIsReadAsEurekasClientsTakeIt() throws InterruptedException {
     OldEureka eureka =
         new OldEureka("http://user:a,b@%1$s/broken/ , HTTP://%1$s/eureka/,".formatted(base));
 
     assertThatThrownBy(eureka::all)
         .hasMessageContaining(base + "/broken answers with the status 503");
+    eureka.useNextServer();
     eureka.all();
     eureka.all();
 
