@@ -12,6 +12,8 @@ const GATEWAYS_MILLIS = 500;
 const DETAILS_MILLIS = 2000;
 const MAINTENANCE_MILLIS = 1000;
 const TYPING_MILLIS = 200;
+const DEPARTURES = { kind: 'expired,deregistered', limit: '1000' };
+const DEPARTURES_MILLIS = 30_000;
 
 const token = sessionStorage.getItem(TOKEN) ?? '';
 const registry = new Registry(token);
@@ -21,6 +23,7 @@ const page = new Page(model, new Actions(registry, show), maintenance, token !==
 const search = /** @type {HTMLInputElement} */ (find('#search'));
 let framePending = false;
 let typing = 0;
+let departuresDueAt = 0;
 let shown = { service: '', open: /** @type {string[]} */ ([]) };
 /** @type {string | null} */
 let fetchedFor = null;
@@ -73,7 +76,7 @@ async function searchDepartures() {
   const search = view()
     .q.replace(/\b(id|service|host|address)\s*=/gi, ' ')
     .trim();
-  if (search) await loadEvents({ kind: 'expired,deregistered', search, limit: '1000' });
+  if (search) await loadEvents({ ...DEPARTURES, search });
 }
 
 /** One request at a time, since all tabs share the browser's few connections. */
@@ -85,6 +88,11 @@ async function fetchDetails() {
   if (service) await loadEvents({ service, limit: '50' }, (events) => Object.assign(model.events, { service: events }));
   await loadEvents({ limit: '50' }, (all) => Object.assign(model.events, { all }));
   await searchDepartures();
+  // The overview must know of a service that emptied before the newest events.
+  if (Date.now() > departuresDueAt)
+    await loadEvents(DEPARTURES, () => {
+      departuresDueAt = Date.now() + DEPARTURES_MILLIS;
+    });
   if (!model.stale) await load('v1/traffic', (summary) => model.applySummary(summary));
   if (!model.stale) await load('v1/peers', ({ peers }) => Object.assign(model, { peers }));
   if (service && !model.stale)
@@ -117,14 +125,18 @@ function follow() {
   addEventListener('pageshow', ({ persisted }) => persisted && location.reload());
 }
 
+function leaveWorseMatch() {
+  if (view().q && !page.isBestMatch(view().service)) amend({ service: '', open: [] });
+  showSoon();
+}
+
 function listenToUser() {
   search.value = view().q;
   search.addEventListener('input', () => {
     amend({ q: search.value });
-    if (!page.isBestMatch(view().service)) amend({ service: '', open: [] });
+    leaveWorseMatch();
     clearTimeout(typing);
-    typing = setTimeout(searchDepartures, TYPING_MILLIS);
-    showSoon();
+    typing = setTimeout(() => searchDepartures().then(leaveWorseMatch), TYPING_MILLIS);
   });
   search.addEventListener('keydown', ({ key }) => key === 'Enter' && find('main').focus());
   addEventListener('keydown', (event) => {

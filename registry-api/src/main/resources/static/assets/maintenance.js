@@ -8,6 +8,9 @@ import { clockTime, counted } from './words.js';
 
 const SELECTORS = /** @type {const} */ (['zone', 'host', 'service', 'version']);
 
+/** An entry that was confirmed is asked about again, since a routable instance can turn up at one of its addresses. */
+const RECHECK_MILLIS = 10_000;
+
 /** @param {string} name */
 const pathOf = (name) => `v1/maintenance/${encodeURIComponent(name)}`;
 
@@ -23,7 +26,7 @@ const scopeOf = (entry) =>
 export class Maintenance {
   /** @type {MaintenanceEntry[]} */
   #entries = [];
-  /** The registry's last answer for each entry. @type {Map<string, Drain>} */
+  /** The registry's last answer for each entry. @type {Map<string, Drain & {dueAt: number}>} */
   #drains = new Map();
   /** The last action that failed, for as long as the entries stay as they were. @type {{text: string, on: string} | null} */
   #failure = null;
@@ -39,9 +42,9 @@ export class Maintenance {
   /** Reads the entries, and waits a moment for each that is still pending. */
   async follow() {
     await this.#read();
-    for (const entry of this.#entries.filter((each) => !this.#drains.get(keyOf(each))?.drained)) {
+    for (const entry of this.#entries.filter((each) => (this.#drains.get(keyOf(each))?.dueAt ?? 0) <= Date.now())) {
       const drain = await this.#registry.json(`${pathOf(entry.name)}?wait=3s`);
-      this.#drains.set(keyOf(entry), drain);
+      this.#drains.set(keyOf(entry), { ...drain, dueAt: drain.drained ? Date.now() + RECHECK_MILLIS : 0 });
       this.#onChange();
     }
   }
@@ -106,6 +109,7 @@ export class Maintenance {
   #row(entry, obstacle) {
     const { name, reason, actor, since, instances } = entry;
     const drain = this.#drains.get(keyOf(entry));
+    const safe = drain?.drained && !obstacle;
     const cause = obstacle ?? drain?.problem ?? drain?.pending?.map((each) => `${each} has yet to confirm`).join(', ');
     const caveats = [
       ...(instances ? [] : ['It covers no instance. Is it spelled as they register it?']),
@@ -115,10 +119,10 @@ export class Maintenance {
     return html`<li data-maintenance=${name}>
       <p class="row">
         <a href=${linkTo({ q: `maintenance=${name}`, service: '', open: [] })}><bdi>${name}</bdi></a>
-        <span class="chip ${drain?.drained ? 'good' : 'warn'}">${drain?.drained ? 'confirmed' : 'pending'}</span>
+        <span class="chip ${safe ? 'good' : 'warn'}">${safe ? 'confirmed' : 'pending'}</span>
       </p>
       <p><bdi>${scopeOf(entry)}</bdi>, ${counted(instances, 'instance')}${reason ? html`: <bdi>${reason}</bdi>` : nothing}</p>
-      <p role="status">${drain?.drained ? 'Safe: no gateway sends them a new request.' : `Not safe yet: ${cause || 'asking the gateways'}.`}</p>
+      <p role="status">${safe ? 'Safe: no gateway sends them a new request.' : `Not known to be safe: ${cause || 'asking the gateways'}.`}</p>
       ${caveats.map((text) => html`<p class="caveat"><bdi>${text}</bdi></p>`)}
       <p class="row muted">
         <span>Since ${clockTime(since)}${actor ? `, by ${actor}` : ''}</span>

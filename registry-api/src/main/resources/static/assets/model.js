@@ -2,6 +2,9 @@
 
 import { Gateways } from './gateways.js';
 
+/** For how long a service with no instance left counts as emptied, and not as retired. */
+const EMPTIED_MILLIS = 3_600_000;
+
 export class Model {
   /** @type {Map<string, Instance[]>} */
   services = new Map();
@@ -80,10 +83,13 @@ export class Model {
     return this.peers.filter(({ serving }) => serving.includes(service)).map(({ name }) => name);
   }
 
-  /** With those whose last instance has lately left, and those that only a peer has. */
-  serviceNames() {
+  /** With those that only a peer has, and those whose last instance left after a time. @param {number} since */
+  serviceNames(since = Date.now() - EMPTIED_MILLIS) {
     const elsewhere = this.peers.flatMap(({ serving }) => serving);
-    return [...new Set([...this.services.keys(), ...this.#departures.keys(), ...elsewhere])];
+    const emptied = [...this.#departures.keys()].filter(
+      (name) => !this.services.has(name) && Date.parse(this.departed(name)[0].time) > since,
+    );
+    return [...new Set([...this.services.keys(), ...emptied, ...elsewhere])];
   }
 
   /** Why no change can be confirmed, if that is known. @param {string | null} problem that of the gateways in question */

@@ -10,8 +10,6 @@ import { condition, counted, errorRate, naturally, tone } from './words.js';
 /** What an operator or a deploy causes on purpose. */
 const INTENDED = ['up', 'starting', 'out of service', 'in maintenance'];
 const NOTABLE_ERROR_RATE = 0.01;
-/** For how long a service counts as emptied and not as retired, if no route names it and nobody calls it. */
-const EMPTIED_MILLIS = 3_600_000;
 
 /** The services that need a look, the worst first. @param {Model} model */
 export function troubled(model) {
@@ -33,12 +31,10 @@ function findings(model, service) {
   const instances = model.instancesOf(service);
   const traffic = model.summary.get(service);
   const peers = model.servedBy(service);
-  const left = Date.parse(model.departed(service)[0]?.time);
-  const expected = instances.length || traffic || Date.now() - left < EMPTIED_MILLIS;
   /** @type {Finding[]} */
   const found = [];
   if (peers.length) found.push({ text: `served by ${peers.join(', ')}`, tone: 'warn' });
-  else if (expected && !instances.some((each) => each.routable))
+  else if (!instances.some((each) => each.routable))
     found.push({ text: instances.length ? 'no routable instance' : 'no instance', tone: 'bad' });
   if (traffic?.closed) found.push({ text: 'closed: its auth is not in force', tone: 'bad' });
   if (traffic?.errors && traffic.errors >= traffic.requests * NOTABLE_ERROR_RATE)

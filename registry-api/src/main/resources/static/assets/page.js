@@ -94,7 +94,7 @@ export class Page {
     const matches = matcher(q);
     const isGone = (/** @type {string} */ name) => Number(q !== '' && !model.services.has(name));
     return model
-      .serviceNames()
+      .serviceNames(q ? 0 : undefined)
       .map((name) => ({ name, match: q ? (this.#matching(name, matches)[0]?.match ?? Match.NONE) : Match.EXACT }))
       .filter(({ match }) => match !== Match.NONE)
       .sort((a, b) => a.match - b.match || isGone(a.name) - isGone(b.name) || naturally(a.name, b.name));

@@ -177,7 +177,7 @@ class ActionsTest {
     try {
       startMaintenance(" North ");
       browser.awaitText(
-          "#maintenance", "pending", "5 instances", "Not safe yet", "has yet to confirm");
+          "#maintenance", "pending", "5 instances", "Not known to be safe", "has yet to confirm");
       browser.screenshot("maintenance-pending");
     } finally {
       stack.gateway.process().thaw();

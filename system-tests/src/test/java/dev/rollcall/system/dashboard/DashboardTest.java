@@ -257,6 +257,7 @@ class DashboardTest {
         Api.path("policy-service", "policy-service-2") + "/override?wait=30s",
         "{\"status\": \"OUT_OF_SERVICE\"}");
     browser.awaitText(card("policy-service-2"), "Drained");
+    browser.awaitText("#changes", "overridden");
     browser.screenshot("normal");
     browser.emulate(390, 844, "dark");
     assertThat(browser.run("return document.documentElement.scrollWidth")).isEqualTo(390L);

@@ -104,22 +104,22 @@ class FindingTest {
 
   @Test
   void aServiceOpensAtItsTopAndOpeningACardMovesNoTitleAboveItOrItsOwn() {
-    for (String service : List.of("long-a", "long-b")) {
+    for (String service : List.of("a-up", "a-down")) {
       IntStream.range(10, 22).forEach(n -> stack.api.register(service, service + n, 80));
     }
-    open("service=long-a");
-    browser.awaitText(card("long-a21"), "routes to it");
+    open("service=a-up");
+    browser.awaitText(card("a-up21"), "routes to it");
     browser.run("scrollTo(0, 1500)");
 
-    browser.find("#services a[href$=long-b]").click();
-    browser.awaitText(card("long-b10"), "routes to it");
+    browser.find("#services a[href$=a-down]").click();
+    browser.awaitText(card("a-down10"), "routes to it");
     assertThat(browser.run("return scrollY")).isEqualTo(0L);
 
-    browser.find(card("long-b10") + " h2 a").click();
-    browser.awaitText(card("long-b10") + " .details", "registered");
+    browser.find(card("a-down10") + " h2 a").click();
+    browser.awaitText(card("a-down10") + " .details", "registered");
     List<?> places = browser.places().subList(0, 2);
-    browser.find(card("long-b11") + " h2 a").click();
-    browser.awaitText(card("long-b11") + " .details", "registered");
+    browser.find(card("a-down11") + " h2 a").click();
+    browser.awaitText(card("a-down11") + " .details", "registered");
     assertThat(browser.places().subList(0, 2)).isEqualTo(places);
   }
 
