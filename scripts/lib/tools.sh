@@ -55,7 +55,7 @@ need_runtime() {
 }
 
 # Maven's own JVM mostly compiles, once, which the optimizing compiler only slows down.
-maven() { MAVEN_OPTS="-XX:TieredStopAtLevel=1 ${MAVEN_OPTS:-}" mvn -B "$@"; }
+maven() { MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m ${MAVEN_OPTS:-}" mvn -B "$@"; }
 
 build_jars() { # Maven arguments
   echo "Building (the first build downloads its dependencies)"
