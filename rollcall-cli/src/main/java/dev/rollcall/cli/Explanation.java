@@ -87,6 +87,8 @@ final class Explanation {
         add(rows, "Routes", gateway.routes(instance));
         add(rows, "Last minute", gateway.requests());
       }
+    } else {
+      add(rows, "Failures", gateway.failedTries().stream().toList());
     }
     add(rows, "Peers", PeersCommand.explain(facts, facts.getString("service")));
     add(

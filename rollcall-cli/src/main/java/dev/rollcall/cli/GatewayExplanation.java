@@ -58,7 +58,7 @@ final class GatewayExplanation {
         .toList();
   }
 
-  private Optional<String> failedTries() {
+  Optional<String> failedTries() {
     return Optional.of(
             Answers.objects(facts.getObject("traffic"), "failures").stream()
                 .filter(each -> each.getString("id").equals(facts.getString("id")))

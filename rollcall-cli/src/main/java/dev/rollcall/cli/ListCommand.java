@@ -22,15 +22,39 @@ final class ListCommand implements Runnable {
 
   @Override
   public void run() {
+    JsonObject answer;
     if (service.isBlank()) {
-      JsonObject answer = session.registry().get("/v1/services");
+      answer = session.registry().get("/v1/services");
       session.show(answer, () -> services(answer));
     } else {
-      JsonObject answer =
-          session.registry().get(RegistryApi.service(service) + "/instances?status=any");
+      answer = session.registry().get(RegistryApi.service(service) + "/instances?status=any");
       session.show(answer, () -> instances(answer));
     }
+    if (!answer.getBoolean("stale")) {
+      tellOfPeers(answer.getString("service", ""));
+    }
     session.warnOfGateways();
+  }
+
+  /** Takes a service's name, or none for all. */
+  private void tellOfPeers(String only) {
+    JsonObject answer = session.optional(() -> session.registry().get(PeersCommand.PATH));
+    for (JsonObject peer : Answers.objects(answer, "peers")) {
+      List<String> served =
+          Answers.texts(peer, "serving").stream()
+              .filter(name -> only.isEmpty() || name.equals(only))
+              .toList();
+      if (!served.isEmpty()) {
+        session
+            .terminal()
+            .note(
+                "The peer "
+                    + peer.getString("name")
+                    + " serves "
+                    + String.join(", ", served)
+                    + " now.");
+      }
+    }
   }
 
   private void services(JsonObject answer) {

@@ -50,13 +50,13 @@ final class WhyCommand implements Runnable {
         list.getBoolean("stale")
             ? null
             : session.optional(() -> registry.get(PeersCommand.PATH)).getArray("peers"));
+    facts.put(
+        "traffic",
+        list.getBoolean("stale")
+            ? new JsonObject()
+            : session.optional(() -> registry.get(RegistryApi.service(service) + "/traffic")));
     if (instance != null) {
       facts.put("gateways", registry.get(Gateways.PATH));
-      facts.put(
-          "traffic",
-          list.getBoolean("stale")
-              ? new JsonObject()
-              : session.optional(() -> registry.get(RegistryApi.service(service) + "/traffic")));
     } else if (Answers.objects(facts, "events").isEmpty()) {
       throw new Failure(
           "%s/%s is not registered, and the history has nothing on it. %sSee: rollcall ls %s"

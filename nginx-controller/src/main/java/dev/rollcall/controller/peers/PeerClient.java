@@ -11,6 +11,7 @@ import dev.rollcall.core.catalog.Protocol;
 import dev.rollcall.core.catalog.ServiceNames;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslHandler;
+import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.security.cert.CertificateParsingException;
@@ -220,6 +221,9 @@ final class PeerClient {
     if (cause.contains("unrecognized_name")) {
       return new PeerException(
           "Its gateway has no certificate for peers; see its ROLLCALL_PEER_TLS_DIR and its log.");
+    }
+    if (Throwables.getRootCause(failure) instanceof ConnectException) {
+      return new PeerException("It cannot be reached: nothing accepts a connection there.");
     }
     boolean isTls =
         Throwables.getCausalChain(failure).stream().anyMatch(SSLException.class::isInstance);

@@ -121,9 +121,14 @@ final class PeerPoster implements Looping {
   private PeerReport report(Services services, Instant now) {
     Sites sites = peers.sites();
     List<String> carried =
-        services.all().stream()
-            .filter(each -> !settings.exports().isEmpty() && !each.isTcpOnly())
-            .map(Service::name)
+        Stream.concat(
+                services.all().stream()
+                    .filter(each -> !settings.exports().isEmpty() && !each.isTcpOnly())
+                    .map(Service::name),
+                // A name that a peer has is no typing error.
+                peers.contacts().values().stream()
+                    .flatMap(each -> each.offer().stream())
+                    .flatMap(offer -> offer.services().keySet().stream()))
             .toList();
     return new PeerReport(
         now.toEpochMilli(),

@@ -197,6 +197,9 @@ class SickInstanceTest {
         .contains(
             "is routable. In the last minute, the gateway's tries at it failed: connection refused"
                 + " (1).");
+    api.delete(Api.path("refusing", "a")).expect(204);
+    assertThat(new CommandLine(stack, "").expect(0, "why refusing a"))
+        .contains("has left", "connection refused (1)");
   }
 
   private List<Backend> start(String service, int count, String... fields) {

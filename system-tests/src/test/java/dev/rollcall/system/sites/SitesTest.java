@@ -144,6 +144,7 @@ class SitesTest {
           () ->
               assertThat(rollcall.expect(0, "why shop-ways here"))
                   .contains("The peer west serves shop-ways now"));
+      assertThat(rollcall.expect(0, "ls shop-ways")).contains("The peer west serves shop-ways now");
       assertThat(rollcall.expect(0, "peers"))
           .containsPattern("west +https://west.test:\\d+ +yes +\\ds +\\S*shop-ways");
       assertThat(
