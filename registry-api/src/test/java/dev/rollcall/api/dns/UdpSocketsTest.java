@@ -1,7 +1,8 @@
 package dev.rollcall.api.dns;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.common.net.InetAddresses;
@@ -13,7 +14,6 @@ import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
-import java.net.PortUnreachableException;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -55,7 +55,12 @@ class UdpSocketsTest {
         .containsExactly(FIRST, SECOND);
 
     sockets.listenOn(List.of(FIRST));
-    assertThatThrownBy(() -> answerer(SECOND, port)).isInstanceOf(PortUnreachableException.class);
+    await()
+        .untilAsserted(
+            () ->
+                assertThatCode(() -> new DatagramSocket(port, SECOND).close())
+                    .as("the address is free again")
+                    .doesNotThrowAnyException());
   }
 
   private static InetAddress answerer(InetAddress asked, int port) throws IOException {
