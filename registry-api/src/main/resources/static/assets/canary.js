@@ -2,12 +2,12 @@
 
 import { chart } from './chart.js';
 import { html, nothing } from './lit.js';
-import { counted, percent, versionName } from './words.js';
+import { errorsInRequests, versionName } from './words.js';
 
 const TONES = { STABLE: 'good', RUNNING: 'warn', FAILED: 'bad' };
 
 /** @param {Figures} side */
-const errorRate = ({ requests, errors }) => (requests ? (100 * errors) / requests : null);
+const errorPercent = ({ requests, errors }) => (requests ? (100 * errors) / requests : null);
 
 /** @param {import('./model.js').Model} model @param {import('./actions.js').Actions} actions @param {string} service */
 export function canaryPanel({ canary }, actions, service) {
@@ -34,7 +34,7 @@ export function canaryPanel({ canary }, actions, service) {
       ${side('stable', stableName(canary), trial?.stable)}
       ${side('candidate', versionName(candidate ?? trial?.version ?? 'no trial yet'), trial?.candidate)}
     </ul>
-    ${chart('Errors', trial?.points ?? [], errorRate, '%')}
+    ${chart('Errors', trial?.points ?? [], errorPercent, '%')}
     ${chart('Latency, 95th percentile', trial?.points ?? [], (each) => each.p95Millis, ' ms')}
   </section>`;
 }
@@ -45,9 +45,7 @@ const stableName = ({ stable, trial }) =>
 
 /** @param {string} kind @param {string} name @param {Figures | undefined} figures */
 function side(kind, name, figures) {
-  const errors = figures?.requests
-    ? `${percent(figures.errors, figures.requests)} errors in ${counted(figures.requests, 'request')}`
-    : 'no request counted';
+  const errors = figures?.requests ? errorsInRequests(figures) : 'no request counted';
   const latency = figures?.p95Millis == null ? '' : `, 95% within ${figures.p95Millis} ms`;
   return html`<li class=${kind}><strong><bdi>${name}</bdi></strong> <span>${errors}${latency}</span></li>`;
 }

@@ -2,7 +2,7 @@
 
 import { html, nothing } from './lit.js';
 import { linkToService } from './view.js';
-import { condition, counted, errorRate, naturally, tone } from './words.js';
+import { condition, counted, errorsInRequests, naturally, tone } from './words.js';
 
 /** @typedef {import('./model.js').Model} Model */
 /** @typedef {{text: string, tone: string}} Finding */
@@ -38,7 +38,7 @@ function findings(model, service) {
     found.push({ text: instances.length ? 'no routable instance' : 'no instance', tone: 'bad' });
   if (traffic?.closed) found.push({ text: 'closed: its auth is not in force', tone: 'bad' });
   if (traffic?.errors && traffic.errors >= traffic.requests * NOTABLE_ERROR_RATE)
-    found.push({ text: `${errorRate(traffic)} in ${counted(traffic.requests, 'request')}`, tone: 'bad' });
+    found.push({ text: errorsInRequests(traffic), tone: 'bad' });
   for (const [state, { length }] of Map.groupBy(instances, (each) => (each.kept ? 'kept' : condition(each))))
     if (!INTENDED.includes(state)) found.push({ text: `${length} ${state}`, tone: tone(state) });
   return found;

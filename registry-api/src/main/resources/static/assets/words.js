@@ -10,11 +10,13 @@ export const naturally = new Intl.Collator('en', { numeric: true }).compare;
 export const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 /** @param {number} part @param {number} whole */
-export const percent = (part, whole) =>
-  (part / whole).toLocaleString('en', { style: 'percent', maximumSignificantDigits: 3 });
+const percent = (part, whole) => (part / whole).toLocaleString('en', { style: 'percent', maximumSignificantDigits: 3 });
 
 /** @param {{requests: number, errors: number}} counts */
 export const errorRate = ({ requests, errors }) => `${percent(errors, requests || 1)} errors`;
+
+/** @param {{requests: number, errors: number}} counts */
+export const errorsInRequests = (counts) => `${errorRate(counts)} in ${counted(counts.requests, 'request')}`;
 
 /** @param {string} version */
 export const versionName = (version) => version || '(no version)';

@@ -143,6 +143,19 @@ class FindingTest {
     }
   }
 
+  @Test
+  void theVersionWithFewerErrorsOfFarFewerRequestsReadsAsTheWorse() {
+    open("");
+
+    assertThat(
+            browser.run(
+                """
+                return import('./assets/words.js').then(words =>
+                  [{requests: 60, errors: 12}, {requests: 534, errors: 21}].map(words.errorsInRequests))\
+                """))
+        .isEqualTo(List.of("20% errors in 60 requests", "3.93% errors in 534 requests"));
+  }
+
   private static void search(String query) {
     open("");
     browser.find("#search").sendKeys(query);

@@ -122,15 +122,7 @@ class RollcallRunTest {
     try (Child run =
         new Child(
             "rollcall-run",
-            Map.of(
-                "ROLLCALL_URL",
-                stack.api.url(),
-                "SERVICE",
-                "ending",
-                "HOST",
-                "127.0.0.1",
-                "PORT",
-                "80"),
+            variablesFor("ending"),
             List.of(
                 SCRIPT,
                 "sh",
@@ -162,15 +154,7 @@ class RollcallRunTest {
     try (Child run =
         new Child(
             "rollcall-run",
-            Map.of(
-                "ROLLCALL_URL",
-                stack.api.url(),
-                "SERVICE",
-                "unread",
-                "HOST",
-                "127.0.0.1",
-                "PORT",
-                "80"),
+            variablesFor("unread"),
             List.of(
                 "sh", "-c", "cd $1 && $0 sh server.sh 2>&1 | true", SCRIPT, folder.toString()))) {
       eventually(() -> assertThat(stack.api.ids("unread", "status=any")).hasSize(1));
@@ -225,5 +209,10 @@ class RollcallRunTest {
             Shell.run(
                 Project.program("systemd-analyze"), "verify", unit.toString().replace("@", "@pay")))
         .isEmpty();
+  }
+
+  private Map<String, String> variablesFor(String service) {
+    return Map.of(
+        "ROLLCALL_URL", stack.api.url(), "SERVICE", service, "HOST", "127.0.0.1", "PORT", "80");
   }
 }
