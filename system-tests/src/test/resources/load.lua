@@ -1,5 +1,6 @@
 -- wrk script. Arguments: operation, first instance, instance count, service count, connections, and the pace:
 -- requests a second, 0 for no limit, or "once" to end after one request for each instance.
+-- The environment may give NAMES, a file with a service's name on each line, and PORT and TTL for registrations.
 local ffi = require("ffi")
 ffi.cdef("typedef struct { long s; long us; } timeval_t; int gettimeofday(timeval_t *, void *);")
 local time = ffi.new("timeval_t")
@@ -13,21 +14,29 @@ local eureka = '{"instance":{"instanceId":"%s","app":"%s","hostName":"127.0.0.1"
   .. '"dataCenterInfo":{"@class":"com.netflix.appinfo.InstanceInfo$DefaultDataCenterInfo","name":"MyOwn"},'
   .. '"metadata":{"management.port":"8081"}}}'
 
+local native = '{"host":"127.0.0.1","port":%d,"ttlSeconds":%d}'
+
+-- By default it differs each time, so that every registration is a write. etcd's, which is refused, is higher.
+local function port() return os.getenv("PORT") or math.random(9999) end
+
 local operations = {
   ["native-lookup"] = function(service) return "GET", "/v1/services/" .. service .. "/instances" end,
   ["eureka-lookup"] = function(service) return "GET", "/eureka/apps/" .. service:upper() end,
   ["eureka-delta"] = function() return "GET", "/eureka/apps/delta" end,
   ["native-heartbeat"] = function(service, id) return "PUT", "/v1/services/" .. service .. "/instances/" .. id .. "/heartbeat", "" end,
   ["eureka-heartbeat"] = function(service, id) return "PUT", "/eureka/apps/" .. service:upper() .. "/" .. id .. "?status=UP", "" end,
-  -- The port differs each time, so that every registration is a write.
+  ["gateway"] = function(service) return "GET", "/" .. service .. "/" end,
+  ["native-register"] = function(service, id)
+    return "PUT", "/v1/services/" .. service .. "/instances/" .. id, native:format(port(), os.getenv("TTL") or 3600)
+  end,
   ["eureka-register"] = function(service, id)
-    return "POST", "/eureka/apps/" .. service:upper(), eureka:format(id, service:upper(), service, math.random(65535))
+    return "POST", "/eureka/apps/" .. service:upper(), eureka:format(id, service:upper(), service, port())
   end,
 }
 
 local operation, first, count, services, connections, began, reusable
 local headers = { Accept = "application/json", ["Content-Type"] = "application/json" }
-local sent, scheduled, prepared = 0, 0, {}
+local sent, scheduled, prepared, names = 0, 0, {}, {}
 
 local function keep_pace(rate)
   function delay()
@@ -53,6 +62,9 @@ function init(arguments)
   operation, reusable = operations[arguments[1]], not arguments[1]:find("register")
   first, count, services, connections = tonumber(arguments[2]), tonumber(arguments[3]), tonumber(arguments[4]), tonumber(arguments[5])
   if arguments[1] == "eureka-delta" then headers["Accept-Encoding"] = "gzip" end
+  if os.getenv("NAMES") then
+    for name in io.lines(os.getenv("NAMES")) do names[#names + 1] = name end
+  end
   began = millis()
   math.randomseed(began)
   if arguments[6] == "once" then
@@ -66,7 +78,7 @@ function request()
   local number = first + sent % count
   sent = sent + 1
   if prepared[number] then return prepared[number] end
-  local method, path, body = operation("service-" .. number % services, "i" .. number)
+  local method, path, body = operation(names[number % services + 1] or "service-" .. number % services, "i" .. number)
   local text = wrk.format(method, path, headers, body)
   if reusable then prepared[number] = text end
   return text

@@ -5,8 +5,8 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Comparator.comparing;
 
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Lists;
 import dev.rollcall.controller.traffic.Sample;
+import dev.rollcall.core.catalog.Change;
 import dev.rollcall.core.catalog.Ejection;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.InstanceKey;
@@ -182,9 +182,6 @@ final class Outliers {
   }
 
   private static Service with(Service service, Instance changed) {
-    return new Service(
-        service.name(),
-        Lists.transform(
-            service.instances(), each -> each.key().equals(changed.key()) ? changed : each));
+    return service.with(List.of(new Change(changed.key(), null, changed)));
   }
 }

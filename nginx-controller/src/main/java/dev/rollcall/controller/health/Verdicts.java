@@ -30,34 +30,19 @@ final class Verdicts {
   /** An instance and its probes. */
   record Target(Instance instance, CheckState state) {}
 
-  private Map<InstanceKey, Target> targets = Map.of();
+  private final Map<InstanceKey, Target> targets = new HashMap<>();
   private Services services = Services.NONE;
   private final Set<String> cutOff = new HashSet<>();
 
-  @SuppressWarnings("ReferenceEquality") // Unchanged services are the same object.
   synchronized void follow(Services next) {
-    if (next == services) {
-      return;
+    for (String name : next.changedSince(services)) {
+      List<Target> found =
+          next.namedOrEmpty(name).instances().stream()
+              .flatMap(each -> targetOf(each).stream())
+              .toList();
+      services.namedOrEmpty(name).instances().forEach(each -> targets.remove(each.key()));
+      found.forEach(target -> targets.put(target.instance().key(), target));
     }
-    Map<InstanceKey, Target> found = new HashMap<>();
-    next.instances()
-        .forEach(
-            instance -> {
-              HealthCheck check = instance.registration().healthCheck();
-              if (check != null
-                  && check.type() != Protocol.UNKNOWN
-                  && instance.endpoint().canBeProbed()) {
-                Target old = targets.get(instance.key());
-                boolean same =
-                    old != null
-                        && old.instance().registration().isProbedLike(instance.registration());
-                found.put(
-                    instance.key(),
-                    new Target(
-                        instance, same ? requireNonNull(old).state() : new CheckState(check)));
-              }
-            });
-    targets = found;
     services = next;
     cutOff.removeIf(name -> next.named(name).isEmpty());
   }
@@ -108,6 +93,18 @@ final class Verdicts {
 
   synchronized int servicesCutOff() {
     return cutOff.size();
+  }
+
+  private Optional<Target> targetOf(Instance instance) {
+    HealthCheck check = instance.registration().healthCheck();
+    if (check == null || check.type() == Protocol.UNKNOWN || !instance.endpoint().canBeProbed()) {
+      return Optional.empty();
+    }
+    Target old = targets.get(instance.key());
+    boolean same =
+        old != null && old.instance().registration().isProbedLike(instance.registration());
+    return Optional.of(
+        new Target(instance, same ? requireNonNull(old).state() : new CheckState(check)));
   }
 
   /** A timeout counts only if another passing instance has answered since the timeouts began. */

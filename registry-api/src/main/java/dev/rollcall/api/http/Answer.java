@@ -5,14 +5,18 @@ import java.util.List;
 import java.util.Map;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.HttpStatusCode;
 import org.springframework.http.ResponseCookie;
+import org.springframework.http.codec.HttpMessageWriter;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.util.MultiValueMap;
 import org.springframework.web.reactive.function.server.ServerResponse;
+import org.springframework.web.reactive.result.view.ViewResolver;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
+import reactor.util.context.Context;
 
 /**
  * A response whose body is already encoded. Spring's builder copies the headers again and again,
@@ -22,6 +26,16 @@ import reactor.core.publisher.Mono;
  */
 public record Answer(HttpStatusCode statusCode, Map<String, String> fields, List<byte[]> parts)
     implements ServerResponse {
+  /** A larger body is sent in chunks, so that no reader holds a copy of its own. */
+  private static final int MAX_COPIED_BYTES = 64 << 10;
+
+  /** What answers are written with. */
+  record Outlet(Backlog backlog, List<HttpMessageWriter<?>> messageWriters) implements Context {
+    @Override
+    public List<ViewResolver> viewResolvers() {
+      return List.of();
+    }
+  }
 
   /** An answer with no body. */
   public static Mono<ServerResponse> status(HttpStatusCode status) {
@@ -66,8 +80,14 @@ public record Answer(HttpStatusCode statusCode, Map<String, String> fields, List
     if (parts.isEmpty() || (tag != null && exchange.checkNotModified(tag))) {
       return response.setComplete();
     }
-    int length = parts.stream().mapToInt(part -> part.length).sum();
+    int length = length();
     response.getHeaders().setContentLength(length);
+    if (exchange.getRequest().getMethod().equals(HttpMethod.HEAD)) {
+      return response.setComplete();
+    }
+    if (length > MAX_COPIED_BYTES && context instanceof Outlet outlet) {
+      return Delivery.of(response, outlet.backlog(), () -> {}, delivery -> delivery.send(parts));
+    }
     return response.writeWith(
         Mono.fromSupplier(
             () -> {
@@ -75,6 +95,14 @@ public record Answer(HttpStatusCode statusCode, Map<String, String> fields, List
               parts.forEach(joined::write);
               return joined;
             }));
+  }
+
+  private int length() {
+    int length = 0;
+    for (byte[] part : parts) {
+      length += part.length;
+    }
+    return length;
   }
 
   private static Answer of(HttpStatusCode status, String contentType, List<byte[]> parts) {

@@ -4,12 +4,9 @@ import dev.rollcall.core.loop.Supervisor;
 import java.time.Duration;
 import java.util.List;
 import org.springframework.core.annotation.Order;
-import org.springframework.http.codec.HttpMessageWriter;
 import org.springframework.http.codec.ServerCodecConfigurer;
 import org.springframework.stereotype.Component;
 import org.springframework.web.reactive.function.server.ServerRequest;
-import org.springframework.web.reactive.function.server.ServerResponse;
-import org.springframework.web.reactive.result.view.ViewResolver;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;
 import org.springframework.web.server.WebFilterChain;
@@ -22,18 +19,14 @@ import reactor.core.publisher.Mono;
 @Component
 @Order
 final class Dispatcher implements WebFilter {
-  private record Writers(
-      List<HttpMessageWriter<?>> messageWriters, List<ViewResolver> viewResolvers)
-      implements ServerResponse.Context {}
-
   private final Router router;
-  private final Writers writers;
+  private final Answer.Outlet outlet;
   private final Supervisor supervisor;
 
-  Dispatcher(Router router, ServerCodecConfigurer codecs, Supervisor supervisor) {
+  Dispatcher(Router router, Backlog backlog, ServerCodecConfigurer codecs, Supervisor supervisor) {
     this.supervisor = supervisor;
     this.router = router;
-    this.writers = new Writers(codecs.getWriters(), List.of());
+    this.outlet = new Answer.Outlet(backlog, codecs.getWriters());
   }
 
   @Override
@@ -47,7 +40,7 @@ final class Dispatcher implements WebFilter {
   private Mono<Void> dispatch(ServerWebExchange exchange, WebFilterChain rest) {
     return router
         .answer(ServerRequest.create(exchange, List.of()))
-        .map(answer -> answer.flatMap(response -> response.writeTo(exchange, writers)))
+        .map(answer -> answer.flatMap(response -> response.writeTo(exchange, outlet)))
         .orElseGet(() -> rest.filter(exchange));
   }
 }

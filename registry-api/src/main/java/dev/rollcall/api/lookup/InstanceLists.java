@@ -4,36 +4,56 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
+import com.google.common.hash.HashFunction;
+import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.rollcall.api.http.Bodies;
+import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.catalog.Snapshot;
 import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
-/** Encodes lookup bodies, and caches the newest for each service and filter. */
+/**
+ * Encodes lookup bodies, and caches the newest for each service and filter. A list is encoded in
+ * blocks, so that its versions share all that a change has left alone.
+ */
 @Component
 public final class InstanceLists {
   private static final int MAX_CACHED_BYTES = 32 << 20;
   private static final int BYTES_FOR_AN_ENTRY = 256;
-  private static final byte[] END = {'}'};
+  private static final int BYTES_FOR_A_VIEW = 128;
+  private static final int MEAN_BLOCK_INSTANCES = 32;
+  private static final HashFunction HASH = Hashing.farmHashFingerprint64();
+  private static final byte[] COMMA = {','};
+  private static final byte[] END = {']', '}'};
 
-  /** A JSON array of instances, and a hash of it that every replica agrees on. */
+  /** The elements of a JSON array of instances, and a hash that every replica agrees on. */
   public static final class Encoded {
-    private final byte[] json;
+    private final List<byte[]> blocks;
     private final String hash;
+    private final int weight;
 
-    private Encoded(List<InstanceView> instances) {
-      this.json = Bodies.JSON.writeValueAsBytes(instances);
-      this.hash = Hashing.farmHashFingerprint64().hashBytes(json).toString();
+    private Encoded(List<byte[]> blocks, int instances) {
+      Hasher whole = HASH.newHasher();
+      blocks.forEach(block -> whole.putLong(HASH.hashBytes(block).asLong()));
+      this.blocks = blocks;
+      this.hash = whole.hash().toString();
+      this.weight =
+          instances * BYTES_FOR_A_VIEW + blocks.stream().mapToInt(block -> block.length).sum();
     }
 
     public String hash() {
       return hash;
     }
 
-    /** The parts of a body. All callers share the large one, so none may change it. */
+    /** The parts of a body. Callers share them, so none may change one. */
     public List<byte[]> body(String service, Snapshot snapshot) {
       String head =
           "{\"service\":"
@@ -42,8 +62,16 @@ public final class InstanceLists {
               + snapshot.revision()
               + "\",\"stale\":"
               + snapshot.isStale()
-              + ",\"instances\":";
-      return List.of(head.getBytes(UTF_8), json, END);
+              + ",\"instances\":[";
+      List<byte[]> parts = new ArrayList<>(List.of(head.getBytes(UTF_8)));
+      for (byte[] block : blocks) {
+        if (parts.size() > 1) {
+          parts.add(COMMA);
+        }
+        parts.add(block);
+      }
+      parts.add(END);
+      return parts;
     }
   }
 
@@ -52,15 +80,21 @@ public final class InstanceLists {
   /** The reference is weak, so that the cache keeps no old instances in memory. */
   private record Entry(WeakReference<Service> version, Encoded list) {}
 
-  private static final Encoded EMPTY = new Encoded(List.of());
+  private static final Encoded EMPTY = new Encoded(List.of(), 0);
 
   private final Cache<Key, Entry> cache =
       CacheBuilder.newBuilder()
+          // Each segment gets a share of the weight, and would evict at once a list above that.
+          .concurrencyLevel(1)
           .maximumWeight(MAX_CACHED_BYTES)
           .weigher(
               (Key key, Entry entry) ->
-                  BYTES_FOR_AN_ENTRY + key.toString().length() + entry.list().json.length)
+                  BYTES_FOR_AN_ENTRY + key.toString().length() + entry.list().weight)
           .build();
+
+  /** A block lasts for as long as a cached list or a reader has it. */
+  private final LoadingCache<List<InstanceView>, byte[]> blocks =
+      CacheBuilder.newBuilder().weakValues().build(CacheLoader.from(InstanceLists::elements));
 
   public Encoded find(Snapshot snapshot, String name, Filter filter) {
     return snapshot.services().named(name).map(service -> find(service, filter)).orElse(EMPTY);
@@ -70,12 +104,32 @@ public final class InstanceLists {
     Key key = new Key(service.name(), filter);
     Entry entry = cache.getIfPresent(key);
     if (entry == null || !entry.version().refersTo(service)) {
-      Encoded list =
-          new Encoded(
-              filter.select(service).stream().map(each -> InstanceView.of(service, each)).toList());
-      entry = new Entry(new WeakReference<>(service), list);
+      entry = new Entry(new WeakReference<>(service), encode(service, filter.select(service)));
       cache.put(key, entry);
     }
     return entry.list();
+  }
+
+  /**
+   * Blocks end by the ids' hashes, so that an arrival or a departure moves no other block's end.
+   */
+  private Encoded encode(Service service, List<Instance> instances) {
+    List<byte[]> encoded = new ArrayList<>();
+    List<InstanceView> block = new ArrayList<>();
+    for (Iterator<Instance> rest = instances.iterator(); rest.hasNext(); ) {
+      InstanceView view = InstanceView.of(service, rest.next());
+      block.add(view);
+      if (!rest.hasNext()
+          || HASH.hashUnencodedChars(view.id()).asInt() % MEAN_BLOCK_INSTANCES == 0) {
+        encoded.add(blocks.getUnchecked(List.copyOf(block)));
+        block.clear();
+      }
+    }
+    return new Encoded(encoded, instances.size());
+  }
+
+  private static byte[] elements(List<InstanceView> views) {
+    byte[] array = Bodies.JSON.writeValueAsBytes(views);
+    return Arrays.copyOfRange(array, 1, array.length - 1);
   }
 }

@@ -1,18 +1,17 @@
 package dev.rollcall.api.watch;
 
+import dev.rollcall.api.http.Backlog;
+import dev.rollcall.api.http.Delivery;
 import dev.rollcall.api.http.Route;
 import dev.rollcall.api.http.RouteGroup;
 import dev.rollcall.api.lookup.Filter;
 import dev.rollcall.api.lookup.InstanceLists;
 import dev.rollcall.api.security.SignIn;
 import dev.rollcall.core.catalog.Catalog;
-import dev.rollcall.core.loop.Loop;
-import dev.rollcall.core.loop.Looping;
 import dev.rollcall.core.time.SteadyClock;
-import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.netty.channel.Channel;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,8 +22,6 @@ import org.springframework.context.event.EventListener;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
-import org.springframework.http.server.reactive.ServerHttpResponse;
-import org.springframework.http.server.reactive.ServerHttpResponseDecorator;
 import org.springframework.stereotype.Component;
 import org.springframework.web.reactive.function.server.ServerRequest;
 import org.springframework.web.reactive.function.server.ServerResponse;
@@ -32,17 +29,17 @@ import org.springframework.web.server.ResponseStatusException;
 import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
-import reactor.netty.http.server.HttpServerResponse;
 
 /** Streams changes as server-sent events. */
 @Component
-final class WatchRoutes implements Looping, RouteGroup {
+final class WatchRoutes implements RouteGroup {
 
   private final Catalog catalog;
   private final InstanceLists lists;
   private final SteadyClock clock;
   private final Backlog backlog;
   private final Differences differences = new Differences();
+  private final Counter dropped;
   private final int maxWatchers;
   private final AtomicInteger watchers = new AtomicInteger();
   private final Sinks.Empty<Void> closing = Sinks.empty();
@@ -50,25 +47,22 @@ final class WatchRoutes implements Looping, RouteGroup {
   WatchRoutes(
       Catalog catalog,
       InstanceLists lists,
+      Backlog backlog,
       WatchSettings settings,
       SteadyClock clock,
       MeterRegistry meters) {
     this.catalog = catalog;
     this.lists = lists;
     this.clock = clock;
-    this.backlog = new Backlog(clock);
+    this.backlog = backlog;
     this.maxWatchers = settings.maxWatchers();
     Gauge.builder("rollcall.watchers", watchers::get)
         .description("Open watch streams")
         .register(meters);
-    FunctionCounter.builder("rollcall.watchers.dropped", backlog, Backlog::dropped)
-        .description("Watch streams closed because they were not being read")
-        .register(meters);
-  }
-
-  @Override
-  public List<Loop> loops() {
-    return List.of(new Loop("Dropping stalled watchers", backlog::dropStalled));
+    this.dropped =
+        Counter.builder("rollcall.watchers.dropped")
+            .description("Watch streams closed because they were not being read")
+            .register(meters);
   }
 
   @Override
@@ -101,20 +95,13 @@ final class WatchRoutes implements Looping, RouteGroup {
     return ServerResponse.ok()
         .contentType(MediaType.TEXT_EVENT_STREAM)
         .header(HttpHeaders.CACHE_CONTROL, "no-store")
-        .body((response, context) -> send(stream, response, SignIn.endOf(request)));
-  }
-
-  /** Completing Spring's response only hands over its headers. The watcher writes the body. */
-  private Mono<Void> send(WatchStream stream, ServerHttpResponse response, Mono<Void> signedOut) {
-    HttpServerResponse exchange = ServerHttpResponseDecorator.getNativeResponse(response);
-    return response
-        .setComplete()
-        .then(Mono.defer(() -> exchange.sendHeaders().then()))
-        .then(
-            Mono.<Channel>create(
-                found ->
-                    exchange.withConnection(connection -> found.success(connection.channel()))))
-        .flatMap(channel -> feed(new Watcher(stream, backlog, channel, clock), signedOut));
+        .body(
+            (response, context) ->
+                Delivery.of(
+                    response,
+                    backlog,
+                    dropped::increment,
+                    delivery -> feed(new Watcher(stream, delivery, clock), SignIn.endOf(request))));
   }
 
   private Mono<Void> feed(Watcher watcher, Mono<Void> signedOut) {

@@ -2,11 +2,10 @@ package dev.rollcall.core.catalog;
 
 import static java.util.Comparator.comparing;
 
+import com.google.common.collect.Lists;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -158,22 +157,25 @@ public record Canary(
   /** Gives the service with each instance's mark. */
   public Service mark(Service service) {
     Service strict = marked(service, TrialMark.Kind.FAILED);
-    return strict.behindGateway().isEmpty() ? marked(service, TrialMark.Kind.LAST_RESORT) : strict;
+    return strict.hasUnfailedInstance() ? strict : marked(service, TrialMark.Kind.LAST_RESORT);
+  }
+
+  /** Marks one instance as those of a service that is marked already. */
+  public Instance mark(Instance instance, Service among) {
+    return marked(
+        instance, among.hasUnfailedInstance() ? TrialMark.Kind.FAILED : TrialMark.Kind.LAST_RESORT);
   }
 
   private Service marked(Service service, TrialMark.Kind ifFailed) {
-    Map<String, Optional<TrialMark>> marks = new HashMap<>();
     return new Service(
-        service.name(),
-        service.instances().stream()
-            .map(
-                each ->
-                    each.withTrial(
-                        marks
-                            .computeIfAbsent(each.trialVersion(), name -> markOf(name, ifFailed))
-                            .filter(mark -> each.endpoint().protocol() != Protocol.TCP)
-                            .orElse(null)))
-            .toList());
+        service.name(), Lists.transform(service.instances(), each -> marked(each, ifFailed)));
+  }
+
+  private Instance marked(Instance instance, TrialMark.Kind ifFailed) {
+    return instance.withTrial(
+        instance.endpoint().protocol() == Protocol.TCP
+            ? null
+            : markOf(instance.trialVersion(), ifFailed).orElse(null));
   }
 
   private Optional<TrialMark> markOf(String version, TrialMark.Kind ifFailed) {

@@ -3,46 +3,101 @@ package dev.rollcall.core.catalog;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.base.Suppliers;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.PSortedMap;
+import org.pcollections.TreePMap;
 
-/** The instances of one service, and which of them take traffic. Immutable. */
+/**
+ * The instances of one service, and which of them take traffic. Immutable. A change shares all that
+ * it leaves alone, so that its cost does not grow with the service.
+ */
 public final class Service {
   private final String name;
-  private final ImmutableSortedMap<String, Instance> byId;
   private final boolean routableName;
+  private final Members members;
   private final Protocol protocol;
   private final Scheme scheme;
   private final Set<String> ejected;
-  private final List<Instance> routable;
+  private final Supplier<List<Instance>> instances = Suppliers.memoize(this::listAll);
+  private final Supplier<List<Instance>> routable = Suppliers.memoize(this::listRoutable);
+
+  /**
+   * The instances, by id.
+   *
+   * @param fit of those that nothing of their own excludes
+   * @param withEjection those of them that have an ejection, whether it holds or not
+   */
+  private record Members(
+      PSortedMap<String, Instance> all, Census fit, PSortedMap<String, Instance> withEjection) {
+    static final Members NONE = new Members(TreePMap.empty(), Census.NONE, TreePMap.empty());
+
+    Members with(String id, @Nullable Instance next) {
+      Instance old = all.get(id);
+      Census others = old != null && unfitness(old).isEmpty() ? fit.minus(old) : fit;
+      if (next == null) {
+        return new Members(all.minus(id), others, withEjection.minus(id));
+      }
+      boolean isFit = unfitness(next).isEmpty();
+      return new Members(
+          all.plus(id, next),
+          isFit ? others.plus(next) : others,
+          isFit && next.ejection() != null ? withEjection.plus(id, next) : withEjection.minus(id));
+    }
+  }
 
   public Service(String name, Collection<Instance> instances) {
-    var sorted = ImmutableSortedMap.<String, Instance>naturalOrder();
-    instances.forEach(instance -> sorted.put(instance.key().id(), instance));
-    this.name = name;
-    this.byId = sorted.buildOrThrow();
-    this.routableName = ServiceNames.isRoutable(name);
+    this(name, ServiceNames.isRoutable(name), membersOf(instances));
+  }
 
-    List<Instance> fit =
-        byId.values().stream().filter(each -> ownExclusions(each).isEmpty()).toList();
-    this.protocol = heavier(fit, Endpoint::protocol, Protocol.HTTP, Protocol.GRPC);
+  private Service(String name, boolean routableName, Members members) {
+    this.name = name;
+    this.routableName = routableName;
+    this.members = members;
+    Census fit = routableName ? members.fit() : Census.NONE;
+    this.protocol = heavier(fit, kind -> true, Census.Kind::protocol, Protocol.HTTP, Protocol.GRPC);
     this.scheme =
         heavier(
-            fit.stream().filter(each -> each.endpoint().protocol() == protocol).toList(),
-            Endpoint::scheme,
+            fit,
+            kind -> kind.protocol() == protocol,
+            Census.Kind::scheme,
             Scheme.HTTP,
             Scheme.HTTPS);
-    List<Instance> matching =
-        fit.stream().filter(each -> mismatch(each.endpoint()).isEmpty()).toList();
-    this.ejected = ejectedAmong(matching);
-    this.routable =
-        ejected.isEmpty() ? matching : matching.stream().filter(each -> !isEjected(each)).toList();
+    // At most half are out at any moment, whatever is stored. The oldest ejections give way.
+    this.ejected =
+        members.withEjection().isEmpty()
+            ? Set.of()
+            : members.withEjection().values().stream()
+                .filter(each -> mayBeEjected(Census.Kind.of(each)))
+                .sorted(
+                    comparing((Instance each) -> requireNonNull(each.ejection()).since())
+                        .reversed())
+                .limit(fit.of(this::mayBeEjected).count() / 2)
+                .map(each -> each.key().id())
+                .collect(Collectors.toUnmodifiableSet());
+  }
+
+  /** Takes changes to its own instances, in order. */
+  public Service with(List<Change> changes) {
+    Members next = members;
+    for (Change change : changes) {
+      next = next.with(change.key().id(), change.after());
+    }
+    return new Service(name, routableName, next);
+  }
+
+  public int size() {
+    return members.all().size();
   }
 
   public String name() {
@@ -51,21 +106,21 @@ public final class Service {
 
   /** All instances, sorted by id. */
   public List<Instance> instances() {
-    return byId.values().asList();
+    return instances.get();
   }
 
   public Optional<Instance> instance(String id) {
-    return Optional.ofNullable(byId.get(id));
+    return Optional.ofNullable(members.all().get(id));
   }
 
   /** The instances that take traffic, sorted by id. */
   public List<Instance> routable() {
-    return routable;
+    return routable.get();
   }
 
   /** The routable instances that the gateway can carry requests to. */
   public List<Instance> behindGateway() {
-    return routable.stream().filter(each -> each.endpoint().protocol() != Protocol.TCP).toList();
+    return routable().stream().filter(each -> each.endpoint().protocol() != Protocol.TCP).toList();
   }
 
   /** Whether an ejection holds for an instance that would otherwise be routable. */
@@ -75,7 +130,7 @@ public final class Service {
 
   /** The routable instances that may be ejected. A canary alone judges the versions on trial. */
   public List<Instance> ejectable() {
-    return routable.stream().filter(Service::mayBeEjected).toList();
+    return routable().stream().filter(each -> mayBeEjected(Census.Kind.of(each))).toList();
   }
 
   /** How many more instances may be ejected. */
@@ -100,7 +155,10 @@ public final class Service {
 
   /** Why one of this service's instances takes no traffic; empty if it does. */
   public Set<Exclusion> exclusions(Instance instance) {
-    Set<Exclusion> found = ownExclusions(instance);
+    Set<Exclusion> found = unfitness(instance);
+    if (!routableName) {
+      found.add(Exclusion.NAME);
+    }
     if (found.isEmpty()) {
       mismatch(instance.endpoint()).ifPresent(found::add);
     }
@@ -110,19 +168,29 @@ public final class Service {
     return found;
   }
 
-  /** At most half are out at any moment, whatever is stored. The oldest ejections give way. */
-  private static Set<String> ejectedAmong(List<Instance> fit) {
-    long half = fit.stream().filter(Service::mayBeEjected).count() / 2;
-    return fit.stream()
-        .filter(each -> each.ejection() != null && mayBeEjected(each))
-        .sorted(comparing((Instance each) -> requireNonNull(each.ejection()).since()).reversed())
-        .limit(half)
-        .map(each -> each.key().id())
-        .collect(Collectors.toUnmodifiableSet());
+  /** Whether the gateway can do without the versions that have failed their trial. */
+  public boolean hasUnfailedInstance() {
+    return routableName
+        && members
+                .fit()
+                .of(
+                    kind ->
+                        kind.protocol() != Protocol.TCP
+                            && kind.trial() != TrialMark.Kind.LAST_RESORT)
+                .count()
+            > 0;
   }
 
-  private static boolean mayBeEjected(Instance instance) {
-    return instance.endpoint().protocol() != Protocol.TCP && instance.trial() == null;
+  private List<Instance> listAll() {
+    return List.copyOf(members.all().values());
+  }
+
+  private List<Instance> listRoutable() {
+    return instances().stream().filter(each -> exclusions(each).isEmpty()).toList();
+  }
+
+  private boolean mayBeEjected(Census.Kind kind) {
+    return kind.protocol() == protocol && kind.scheme() == scheme && kind.trial() == null;
   }
 
   private Optional<Exclusion> mismatch(Endpoint endpoint) {
@@ -135,7 +203,7 @@ public final class Service {
     return endpoint.scheme() == scheme ? Optional.empty() : Optional.of(Exclusion.SCHEME);
   }
 
-  private Set<Exclusion> ownExclusions(Instance instance) {
+  private static Set<Exclusion> unfitness(Instance instance) {
     Set<Exclusion> found = EnumSet.noneOf(Exclusion.class);
     if (instance.hasUnknownValue()) {
       found.add(Exclusion.UNKNOWN_VALUE);
@@ -165,21 +233,21 @@ public final class Service {
     if (!instance.endpoint().isUsable()) {
       found.add(instance.endpoint().address() == null ? Exclusion.ADDRESS : Exclusion.PORT);
     }
-    if (!routableName) {
-      found.add(Exclusion.NAME);
-    }
     return found;
   }
 
-  private static <T> T heavier(
-      List<Instance> instances, Function<Endpoint, T> trait, T usual, T other) {
-    return weight(instances, trait, other) > weight(instances, trait, usual) ? other : usual;
+  private static Members membersOf(Collection<Instance> instances) {
+    Members members = Members.NONE;
+    for (Instance instance : instances) {
+      members = members.with(instance.key().id(), instance);
+    }
+    return members;
   }
 
-  private static <T> long weight(List<Instance> instances, Function<Endpoint, T> trait, T value) {
-    return instances.stream()
-        .filter(instance -> trait.apply(instance.endpoint()).equals(value))
-        .mapToLong(instance -> instance.traits().weight())
-        .sum();
+  private static <T> T heavier(
+      Census fit, Predicate<Census.Kind> among, Function<Census.Kind, T> trait, T usual, T other) {
+    ToLongFunction<T> weight =
+        value -> fit.of(among.and(kind -> trait.apply(kind).equals(value))).weight();
+    return weight.applyAsLong(other) > weight.applyAsLong(usual) ? other : usual;
   }
 }

@@ -4,9 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import java.util.Collection;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -90,15 +88,10 @@ public final class Services {
     for (var group :
         changes.stream().collect(groupingBy(each -> each.key().service())).entrySet()) {
       String name = group.getKey();
-      Map<String, Instance> byId = new LinkedHashMap<>();
-      named(name)
-          .ifPresent(old -> old.instances().forEach(each -> byId.put(each.key().id(), each)));
-      count -= byId.size();
-      group
-          .getValue()
-          .forEach(change -> byId.compute(change.key().id(), (id, old) -> change.after()));
-      count += byId.size();
-      next = byId.isEmpty() ? next.minus(name) : next.plus(name, new Service(name, byId.values()));
+      Service before = namedOrEmpty(name);
+      Service after = before.with(group.getValue());
+      count += after.size() - before.size();
+      next = after.size() == 0 ? next.minus(name) : next.plus(name, after);
     }
     return new Services(next, count);
   }

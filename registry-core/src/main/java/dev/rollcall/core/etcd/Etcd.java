@@ -184,8 +184,15 @@ public final class Etcd implements Store, AutoCloseable {
 
   @Override
   public <T> Mono<T> within(Duration deadline, Mono<T> operation) {
-    return operation.timeout(
-        deadline, Mono.error(() -> StoreException.unavailable("etcd did not answer in time")));
+    // Unlike a timeout, this sets no timer for an operation that ends at once, as a heartbeat does.
+    return Mono.firstWithSignal(
+        operation,
+        Mono.defer(
+            () ->
+                Mono.delay(deadline)
+                    .then(
+                        Mono.error(
+                            () -> StoreException.unavailable("etcd did not answer in time")))));
   }
 
   @Override

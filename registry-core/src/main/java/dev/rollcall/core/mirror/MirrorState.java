@@ -132,8 +132,9 @@ public final class MirrorState {
 
   /** Gives a snapshot with what has changed since the last call. */
   Snapshot take(boolean stale) {
+    Services before = services;
     services = services.with(changes);
-    markTrials();
+    markTrials(before);
     List<Change> recent = List.copyOf(changes);
     changes.clear();
     return new Snapshot(
@@ -146,11 +147,15 @@ public final class MirrorState {
         Pools.of(pools.values(), gateways, controllers));
   }
 
-  /** An instance's mark depends on its siblings, so it waits until all changes are in. */
-  private void markTrials() {
+  /** A failed version's marks change when it becomes its service's last resort, or ceases to be. */
+  private void markTrials(Services before) {
     changes.stream()
         .map(each -> each.key().service())
         .filter(canaries::containsKey)
+        .filter(
+            name ->
+                before.namedOrEmpty(name).hasUnfailedInstance()
+                    != services.namedOrEmpty(name).hasUnfailedInstance())
         .forEach(toMark::add);
     if (toMark.isEmpty()) {
       return;
@@ -189,12 +194,10 @@ public final class MirrorState {
     // An equal instance is kept, so that a listing does not leave two copies in memory.
     Instance same = row(stored.key()).map(Row::instance).filter(stored::equals).orElse(stored);
     rows.put(same.key(), new Row(same, row.revision(), row.onEtcdLease()));
-    Instance before = shown.get(same.key());
-    show(
-        maintenance
-            .mark(same)
-            .withKept(markOf(same))
-            .withTrial(before == null ? null : before.trial()));
+    Instance marked = maintenance.mark(same).withKept(markOf(same));
+    String service = same.key().service();
+    Canary canary = canaries.get(service);
+    show(canary == null ? marked : canary.mark(marked, services.namedOrEmpty(service)));
   }
 
   private void remove(InstanceKey key) {

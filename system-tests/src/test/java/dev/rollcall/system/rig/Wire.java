@@ -63,6 +63,10 @@ public final class Wire implements AutoCloseable {
         });
   }
 
+  public String read(int bytes) {
+    return unchecked(() -> new String(socket.getInputStream().readNBytes(bytes), UTF_8));
+  }
+
   /** Sends the text, with a carriage return before each line feed. */
   public Wire send(String text) {
     return sendBytes(text.replace("\n", "\r\n").getBytes(UTF_8));

@@ -1,8 +1,11 @@
-package dev.rollcall.api.watch;
+package dev.rollcall.api.http;
 
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
+import com.google.common.collect.TreeMultiset;
+import dev.rollcall.core.loop.Loop;
+import dev.rollcall.core.loop.Looping;
 import dev.rollcall.core.time.SteadyClock;
 import java.time.Duration;
 import java.time.Instant;
@@ -10,67 +13,84 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.springframework.stereotype.Component;
 
 /**
- * Bounds what all watchers together hold for events that they have not read yet. It drops those
- * that have gone longest without reading; a dropped watcher connects again and gets the newest
- * state.
+ * Bounds what all callers together hold of the large answers and watch events that they have yet to
+ * read. It drops those that have gone longest without reading.
  */
-final class Backlog {
+@Component
+public final class Backlog implements Looping {
+  /** Or twice the largest body, so that the readers of one huge list do not drop each other. */
   static final int MAX_BYTES = 32 << 20;
+
   static final Duration LONGEST_STALL = ofSeconds(30);
 
-  /** Each stalled watcher also fills a chunk and its socket's buffer. */
+  /** Each stalled reader also fills a chunk and its socket's buffer. */
   static final int MAX_STALLED = 500;
 
   private static final Duration STALL = ofSeconds(2);
   private static final Duration SWEEP_INTERVAL = ofMillis(500);
 
-  /** A watcher, as something that can be dropped. */
+  /** A connection, as something that can be dropped. */
   interface Reader {
     void drop();
   }
 
-  private record Pending(List<byte[]> event, Instant since) {}
+  private record Pending(List<byte[]> body, long size, Instant since) {}
 
   private final SteadyClock clock;
   private final Map<Reader, Pending> longestFirst = new LinkedHashMap<>();
 
-  /** How many watchers hold each part of an event. One that many share counts once. */
+  /** How many readers hold each part of a body. One that many share counts once. */
   private final IdentityHashMap<byte[], Integer> holders = new IdentityHashMap<>();
 
+  private final TreeMultiset<Long> sizes = TreeMultiset.create();
   private long bytes;
-  private long dropped;
 
   Backlog(SteadyClock clock) {
     this.clock = clock;
   }
 
-  /** Notes that a watcher has been handed another chunk of an event. */
-  synchronized void holds(Reader reader, List<byte[]> event) {
-    release(reader);
-    longestFirst.put(reader, new Pending(event, clock.instant()));
-    for (byte[] part : event) {
+  @Override
+  public List<Loop> loops() {
+    return List.of(new Loop("Dropping stalled readers", this::dropStalled));
+  }
+
+  synchronized void hold(Reader reader, List<byte[]> body) {
+    long size = 0;
+    for (byte[] part : body) {
+      size += part.length;
       if (holders.merge(part, 1, Integer::sum) == 1) {
         bytes += part.length;
       }
     }
-    while (bytes > MAX_BYTES && longestFirst.size() > 1) {
+    sizes.add(size);
+    longestFirst.put(reader, new Pending(body, size, clock.instant()));
+    long limit = Math.max(MAX_BYTES, 2 * sizes.elementSet().last());
+    while (bytes > limit) {
       drop(longestFirst.keySet().iterator().next());
+    }
+  }
+
+  synchronized void noteProgress(Reader reader) {
+    Pending pending = longestFirst.remove(reader);
+    if (pending != null) {
+      longestFirst.put(reader, new Pending(pending.body(), pending.size(), clock.instant()));
     }
   }
 
   synchronized void release(Reader reader) {
     Pending pending = longestFirst.remove(reader);
-    for (byte[] part : pending == null ? List.<byte[]>of() : pending.event()) {
+    if (pending == null) {
+      return;
+    }
+    sizes.remove(pending.size());
+    for (byte[] part : pending.body()) {
       if (holders.compute(part, (same, count) -> count == 1 ? null : count - 1) == null) {
         bytes -= part.length;
       }
     }
-  }
-
-  synchronized long dropped() {
-    return dropped;
   }
 
   synchronized Duration dropStalled() {
@@ -90,7 +110,6 @@ final class Backlog {
 
   private void drop(Reader reader) {
     release(reader);
-    dropped++;
     reader.drop();
   }
 }

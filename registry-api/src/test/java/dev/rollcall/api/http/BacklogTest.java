@@ -1,4 +1,4 @@
-package dev.rollcall.api.watch;
+package dev.rollcall.api.http;
 
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
@@ -25,19 +25,29 @@ class BacklogTest {
   void anEventThatManyShareCountsOnce() {
     List<byte[]> event = List.of(new byte[THIRD]);
 
-    readers.forEach(reader -> backlog.holds(reader, event));
+    readers.forEach(reader -> backlog.hold(reader, event));
+
+    assertThat(dropped).isEmpty();
+  }
+
+  @Test
+  void theReadersOfOneBodyAboveTheLimitDropNobody() {
+    List<byte[]> huge = List.of(new byte[Backlog.MAX_BYTES + 1]);
+
+    backlog.hold(readers.get(0), huge);
+    backlog.hold(readers.get(1), huge);
+    backlog.hold(readers.get(2), List.of(new byte[1]));
 
     assertThat(dropped).isEmpty();
   }
 
   @Test
   void whenItIsFullTheOneThatHasNotReadForLongestIsDropped() {
-    List<byte[]> first = List.of(new byte[THIRD]);
-    backlog.holds(readers.get(0), first);
-    backlog.holds(readers.get(1), List.of(new byte[THIRD]));
-    backlog.holds(readers.get(0), first);
+    backlog.hold(readers.get(0), List.of(new byte[THIRD]));
+    backlog.hold(readers.get(1), List.of(new byte[THIRD]));
+    backlog.noteProgress(readers.get(0));
 
-    backlog.holds(readers.get(2), List.of(new byte[THIRD]));
+    backlog.hold(readers.get(2), List.of(new byte[THIRD]));
 
     assertThat(dropped).containsExactly(1);
   }
@@ -45,7 +55,7 @@ class BacklogTest {
   @Test
   void anEventThatHasBeenReadTakesNoRoom() {
     for (Backlog.Reader reader : readers.subList(0, 5)) {
-      backlog.holds(reader, List.of(new byte[THIRD]));
+      backlog.hold(reader, List.of(new byte[THIRD]));
       backlog.release(reader);
     }
     clock.advance(ofMinutes(5));
@@ -56,7 +66,7 @@ class BacklogTest {
 
   @Test
   void onlySoManyMayStallAndNoneForLong() {
-    readers.forEach(reader -> backlog.holds(reader, List.of(new byte[1])));
+    readers.forEach(reader -> backlog.hold(reader, List.of(new byte[1])));
     backlog.dropStalled();
     assertThat(dropped).isEmpty();
 
