@@ -24,7 +24,6 @@ import dev.rollcall.core.store.StoreException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -174,10 +173,7 @@ final class InstanceRoutes implements RouteGroup {
         status,
         new Shown(
             InstanceView.of(service, instance),
-            leases
-                .lastHeartbeat(instance.key())
-                .map(time -> time.truncatedTo(ChronoUnit.MILLIS))
-                .orElse(null),
+            leases.lastHeartbeat(instance.key()).orElse(null),
             snapshot.isStale()));
   }
 

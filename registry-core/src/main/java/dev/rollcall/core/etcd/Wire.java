@@ -11,6 +11,7 @@ import io.etcd.jetcd.op.CmpTarget;
 import io.etcd.jetcd.op.Op;
 import io.etcd.jetcd.options.DeleteOption;
 import io.etcd.jetcd.options.PutOption;
+import java.util.Collection;
 
 /** Translates between the store's types and jetcd's. */
 final class Wire {
@@ -29,8 +30,8 @@ final class Wire {
         found.getLease());
   }
 
-  static Cmp[] conditions(Txn txn) {
-    return txn.conditions().stream().map(Wire::condition).toArray(Cmp[]::new);
+  static Cmp[] conditions(Collection<Txn.Condition> conditions) {
+    return conditions.stream().map(Wire::condition).toArray(Cmp[]::new);
   }
 
   static Op[] operations(Txn txn) {

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 
 /**
@@ -52,7 +53,10 @@ public final class LeaseTable implements Follower {
   private final SteadyClock steady;
   private final Clock clock;
   private final Map<Long, Lease> leases = new ConcurrentHashMap<>();
-  private final Map<Long, Instant> lastHeartbeats = new ConcurrentHashMap<>();
+
+  /** In milliseconds, and changed in place, so that a heartbeat leaves the collector no work. */
+  private final Map<Long, AtomicLong> lastHeartbeats = new ConcurrentHashMap<>();
+
   private final Map<String, Replica> replicas = new HashMap<>();
   private Revision revision = new Revision("", 0);
   private boolean outOfReach;
@@ -68,7 +72,8 @@ public final class LeaseTable implements Follower {
 
   /** By the time of day. Empty until this process has learnt of one. */
   public Optional<Instant> lastHeartbeat(InstanceKey key) {
-    return Optional.ofNullable(lastHeartbeats.get(Keys.hash(key)));
+    return Optional.ofNullable(lastHeartbeats.get(Keys.hash(key)))
+        .map(millis -> Instant.ofEpochMilli(millis.get()));
   }
 
   public synchronized View view() {
@@ -94,7 +99,7 @@ public final class LeaseTable implements Follower {
     if (lease == null) {
       return false;
     }
-    lastHeartbeats.put(hash, clock.instant());
+    noteTime(hash, clock.millis());
     return !lease.isReaped()
         || steady.instant().isBefore(lease.end())
         || state.kept().containsKey(hash);
@@ -193,12 +198,16 @@ public final class LeaseTable implements Follower {
             before == null ? 0 : before.lastPost(),
             now,
             post.last() || (before != null && before.leaving())));
-    Instant timeOfDay = clock.instant();
+    long timeOfDay = clock.millis();
     for (Long hash : post.heard()) {
       if (leases.computeIfPresent(hash, (same, lease) -> lease.renewed(now)) != null) {
-        lastHeartbeats.put(hash, timeOfDay);
+        noteTime(hash, timeOfDay);
       }
     }
+  }
+
+  private void noteTime(Long hash, long millis) {
+    lastHeartbeats.computeIfAbsent(hash, first -> new AtomicLong(millis)).set(millis);
   }
 
   /** Ends an outage in which heartbeats may have been lost. */

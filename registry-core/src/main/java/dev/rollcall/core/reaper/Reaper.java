@@ -55,10 +55,17 @@ public final class Reaper {
   private static final Logger log = LoggerFactory.getLogger(Reaper.class);
   private static final Duration INTERVAL = ofMillis(100);
 
+  /**
+   * Each round goes through all leases, so rounds are an interval further apart for each of these.
+   */
+  private static final int LEASES_FOR_AN_INTERVAL = 12_000;
+
+  private static final int MAX_INTERVALS = 8;
+
   /** Every mirror goes through all instances when the marks change. */
   private static final Duration MARK_INTERVAL = ofMillis(400);
 
-  private static final int PROBES_IN_A_ROUND = 100;
+  private static final int PROBES_FOR_AN_INTERVAL = 100;
   private static final int PROBES_AT_ONCE = 1024;
 
   /** Each has its event in the same transaction. */
@@ -117,7 +124,11 @@ public final class Reaper {
     return (silences.isEmpty() ? Mono.<Revision>empty() : mirror.head())
         .doOnNext(head -> timeline.note(began, head))
         .then(Mono.defer(() -> step(began, fence)))
-        .thenReturn(INTERVAL);
+        .thenReturn(INTERVAL.multipliedBy(intervals()));
+  }
+
+  private int intervals() {
+    return Math.min(1 + mirror.state().rows().size() / LEASES_FOR_AN_INTERVAL, MAX_INTERVALS);
   }
 
   private Mono<Void> step(Instant began, List<Txn.Condition> fence) {
@@ -157,7 +168,8 @@ public final class Reaper {
         due.stream()
             .collect(
                 Comparators.least(
-                    Math.min(PROBES_IN_A_ROUND, PROBES_AT_ONCE - probing), urgency))) {
+                    Math.min(PROBES_FOR_AN_INTERVAL * intervals(), PROBES_AT_ONCE - probing),
+                    urgency))) {
       probing++;
       silences.put(each.lease().hash(), each.silence().probing());
       probes
