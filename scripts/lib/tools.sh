@@ -52,6 +52,23 @@ need_runtime() {
   need nginx 'nginx>=1.28' nginx nginx
   need curl - curl curl
   need pgrep - procps procps-ng
+  if [[ ${ROLLCALL_TEST_ETCD:-} == newest ]]; then use_newest_etcd; fi
+}
+
+# Puts the etcd of Debian's unstable suite first on the PATH. It is only unpacked, so the system stays as it is.
+use_newest_etcd() {
+  local folder=$TOOLS/newest-etcd
+  local apt=(apt-get -qq -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=-
+    -o "Dir::State::Lists=$folder/lists" -o "Dir::Cache=$folder" -o "APT::Sandbox::User=$(id -un)")
+  if [[ ! -x $folder/usr/bin/etcd ]]; then
+    echo "Unpacking Debian's newest etcd into .tools/"
+    mkdir -p "$folder/lists/partial"
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] http://deb.debian.org/debian sid main" >"$folder/sources.list"
+    (cd "$folder" && rm -f ./*.deb && "${apt[@]}" update && "${apt[@]}" download etcd-client/sid etcd-server/sid &&
+      dpkg -x etcd-client_*.deb . && dpkg -x etcd-server_*.deb .) ||
+      die "Debian's newest etcd could not be fetched. That needs apt-get, and the package debian-archive-keyring."
+  fi
+  export PATH=$folder/usr/bin:$PATH
 }
 
 # Maven's own JVM mostly compiles, once, which the optimizing compiler only slows down.

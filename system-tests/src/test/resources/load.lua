@@ -1,6 +1,6 @@
--- wrk script. Arguments: operation, first instance, instance count, service count, connections, and the pace:
+-- wrk script. Arguments: operation, first instance, instance count, connections, and the pace:
 -- requests a second, 0 for no limit, or "once" to end after one request for each instance.
--- The environment may give NAMES, a file with a service's name on each line, and PORT and TTL for registrations.
+-- In the environment, NAMES is a file with a service's name on each line. PORT and TTL may be given for registrations.
 local ffi = require("ffi")
 ffi.cdef("typedef struct { long s; long us; } timeval_t; int gettimeofday(timeval_t *, void *);")
 local time = ffi.new("timeval_t")
@@ -34,7 +34,7 @@ local operations = {
   end,
 }
 
-local operation, first, count, services, connections, began, reusable
+local operation, first, count, connections, began, reusable
 local headers = { Accept = "application/json", ["Content-Type"] = "application/json" }
 local sent, scheduled, prepared, names = 0, 0, {}, {}
 
@@ -60,17 +60,15 @@ end
 
 function init(arguments)
   operation, reusable = operations[arguments[1]], not arguments[1]:find("register")
-  first, count, services, connections = tonumber(arguments[2]), tonumber(arguments[3]), tonumber(arguments[4]), tonumber(arguments[5])
+  first, count, connections = tonumber(arguments[2]), tonumber(arguments[3]), tonumber(arguments[4])
   if arguments[1] == "eureka-delta" then headers["Accept-Encoding"] = "gzip" end
-  if os.getenv("NAMES") then
-    for name in io.lines(os.getenv("NAMES")) do names[#names + 1] = name end
-  end
+  for name in io.lines(os.getenv("NAMES")) do names[#names + 1] = name end
   began = millis()
   math.randomseed(began)
-  if arguments[6] == "once" then
+  if arguments[5] == "once" then
     end_after_one_each()
-  elseif arguments[6] ~= "0" then
-    keep_pace(tonumber(arguments[6]))
+  elseif arguments[5] ~= "0" then
+    keep_pace(tonumber(arguments[5]))
   end
 end
 
@@ -78,7 +76,7 @@ function request()
   local number = first + sent % count
   sent = sent + 1
   if prepared[number] then return prepared[number] end
-  local method, path, body = operation(names[number % services + 1] or "service-" .. number % services, "i" .. number)
+  local method, path, body = operation(names[number % #names + 1], "i" .. number)
   local text = wrk.format(method, path, headers, body)
   if reusable then prepared[number] = text end
   return text

@@ -18,7 +18,7 @@ import org.springframework.boot.convert.DurationUnit;
 record AdmissionSettings(
     @DefaultValue List<String> allowedNetworks,
     boolean allowLoopback,
-    @DefaultValue("50000") int maxInstances,
+    @DefaultValue("100000") int maxInstances,
     @DefaultValue("10s") @DurationUnit(ChronoUnit.SECONDS) Duration resolveInterval) {
   AdmissionSettings {
     if (resolveInterval.isNegative() || resolveInterval.isZero()) {

@@ -4,21 +4,30 @@ import static dev.rollcall.system.bench.Contenders.Tuning.NO_FLAGS;
 import static dev.rollcall.system.bench.Contenders.Tuning.NO_FLAGS_AND_CACHE;
 import static dev.rollcall.system.bench.Contenders.Tuning.OUR_FLAGS;
 import static dev.rollcall.system.bench.Contenders.Tuning.OUR_FLAGS_AND_CACHE;
+import static dev.rollcall.system.bench.Ratios.Measure.atLeast;
+import static dev.rollcall.system.bench.Ratios.Measure.atMost;
 import static dev.rollcall.system.rig.Waits.eventually;
 import static dev.rollcall.system.rig.Waits.timed;
+import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import com.google.common.math.IntMath;
 import dev.rollcall.system.bench.Contenders.Tuning;
+import dev.rollcall.system.bench.Ratios.Measure;
 import dev.rollcall.system.rig.Etcd;
 import dev.rollcall.system.rig.Gateway;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Server;
-import dev.rollcall.system.rig.Shell;
+import java.math.RoundingMode;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -27,54 +36,54 @@ import org.junit.jupiter.api.Test;
  * compared with the better of the two.
  */
 class ComparisonBenchmark {
-  private static final int TURNS = 4;
-  private static final int TURN_SECONDS = 4;
+  private static final int TURNS = 3;
+  private static final int TURN_SECONDS = 3;
+  private static final Duration DELTA_COVERS = ofMinutes(3);
+  private static final Names ALIKE = Names.alike(Deployment.SERVICES);
+  private static final Names VARIED = Names.varied(Deployment.SERVICES);
 
   private final Ratios ratios = new Ratios();
 
   @AfterEach
   void print() {
-    System.out.print(Shell.run(Project.program("etcd"), "--version"));
     ratios.print();
   }
 
+  /** With one run more than the others, so that each kind of names has as many. */
   @Test
   void throughput() {
-    for (int run = 0; run < Ratios.RUNS; run++) {
-      try (Contender plain = Contender.eureka(NO_FLAGS);
-          Contender rollcall = Contender.rollcall(OUR_FLAGS);
-          Contender tuned = Contender.eureka(OUR_FLAGS)) {
+    for (int run = 0; run < IntMath.divide(Ratios.RUNS, 2, RoundingMode.UP) * 2; run++) {
+      Names names = run % 2 == 0 ? ALIKE : VARIED;
+      System.out.println("With " + names.kind() + " names");
+      try (Contender plain = Contender.eureka(NO_FLAGS, names);
+          Contender rollcall = Contender.rollcall(OUR_FLAGS, new Etcd(), names);
+          Contender tuned = Contender.eureka(OUR_FLAGS, names)) {
+        Instant registered = Instant.now();
         List<Contender> all = List.of(plain, rollcall, tuned);
-        compare("cold registrations a second", all, each -> each.coldRate);
-        Map<String, Double> eureka = new LinkedHashMap<>();
-        eureka.put("heartbeat", takeTurns(all, "heartbeat", 40));
-        eureka.put("lookup", takeTurns(all, "lookup", 12));
-        // By now the first registrations have left the three minutes that a delta covers.
-        eureka.put("delta", takeTurns(all, "delta", 8));
-        long least =
+        compare(atLeast(1.0, "cold registrations a second"), rollcall, all, each -> each.coldRate);
+        compareHeartbeats(rollcall, all, names);
+        compare(atLeast(3, "lookups a second"), rollcall, all, takeTurns(all, "lookup", 10)::get);
+        await()
+            .atMost(DELTA_COVERS)
+            .until(() -> Instant.now().isAfter(registered.plus(DELTA_COVERS)));
+        compare(atLeast(3, "deltas a second"), rollcall, all, takeTurns(all, "delta", 4)::get);
+        compareMemory(
+            rollcall,
             Math.min(
                 Contenders.residentMegabytes(plain.server),
-                Contenders.residentMegabytes(tuned.server));
-        ratios.add("resident MB", Contenders.residentMegabytes(rollcall.server), least);
-        if (run == Ratios.RUNS - 1) {
-          measureWholeInstall(rollcall, eureka, least);
-          takeTurns(all, "register", 12);
-        }
+                Contenders.residentMegabytes(tuned.server)));
+        compare(
+            atLeast(0.8, "warm registrations a second that change an instance"),
+            rollcall,
+            all,
+            takeTurns(all, "register", 12)::get);
       }
     }
   }
 
   @Test
   void start() {
-    for (int run = 0; run < Ratios.RUNS; run++) {
-      ratios.add(
-          "cold registrations a second, with a cache",
-          coldRate(Contender.rollcall(OUR_FLAGS_AND_CACHE)),
-          Math.max(
-              coldRate(Contender.eureka(NO_FLAGS_AND_CACHE)),
-              coldRate(Contender.eureka(OUR_FLAGS_AND_CACHE))));
-    }
-    try (Contender filled = Contender.rollcall(OUR_FLAGS)) {
+    try (Contender filled = Contender.rollcall(OUR_FLAGS, new Etcd(), ALIKE)) {
       filled.server.close();
       for (int run = 0; run < Ratios.RUNS; run++) {
         compareStart("ms to ready", filled.etcd, OUR_FLAGS, NO_FLAGS);
@@ -84,61 +93,56 @@ class ComparisonBenchmark {
     }
   }
 
-  /** Short turns, so that a slow spell of the machine hits all. Gives Eureka's better rate. */
-  private double takeTurns(List<Contender> all, String operation, int warmUpSeconds) {
+  private void compareHeartbeats(Contender rollcall, List<Contender> all, Names names) {
+    Etcd usual = Etcd.from(Project.setting("ROLLCALL_BENCH_USUAL_ETCD"));
+    try (Contender onUsual = Contender.rollcall(OUR_FLAGS, usual, names)) {
+      List<Contender> four = Stream.concat(all.stream(), Stream.of(onUsual)).toList();
+      Map<Contender, Double> rates = takeTurns(four, "heartbeat", 18);
+      compare(atLeast(2.2, "heartbeats a second"), rollcall, all, rates::get);
+      compare(atLeast(2.2, "the same on the etcd of scripts/run"), onUsual, all, rates::get);
+    }
+  }
+
+  /** Short turns, so that a slow spell of the machine hits all. */
+  private static Map<Contender, Double> takeTurns(
+      List<Contender> all, String operation, int warmUpSeconds) {
     all.forEach(each -> each.load(operation).rate(warmUpSeconds));
     Map<Contender, Double> means = new LinkedHashMap<>();
     for (int turn = 0; turn < TURNS; turn++) {
       all.forEach(
           each -> means.merge(each, each.load(operation).rate(TURN_SECONDS) / TURNS, Double::sum));
     }
-    return compare(operation + " requests a second", all, means::get);
+    return means;
   }
 
-  private double compare(String measure, List<Contender> all, ToDoubleFunction<Contender> rate) {
-    double rollcall = 0;
-    double eureka = 0;
-    for (Contender each : all) {
-      System.out.printf("    %s: %.0f%n", each.name, rate.applyAsDouble(each));
-      if (each.etcd == null) {
-        eureka = Math.max(eureka, rate.applyAsDouble(each));
-      } else {
-        rollcall = rate.applyAsDouble(each);
-      }
-    }
-    ratios.add(measure, rollcall, eureka);
-    return eureka;
+  private void compare(
+      Measure measure, Contender rollcall, List<Contender> all, ToDoubleFunction<Contender> rate) {
+    all.forEach(each -> System.out.printf("    %s: %.0f%n", each.name, rate.applyAsDouble(each)));
+    ratios.add(
+        measure,
+        rate.applyAsDouble(rollcall),
+        all.stream().filter(each -> each.etcd == null).mapToDouble(rate).max().orElseThrow());
   }
 
-  /** The controller and the gateway join late: their reloads would slow Eureka's turns too. */
-  private void measureWholeInstall(Contender rollcall, Map<String, Double> eureka, long megabytes) {
+  /** The controller and the gateway run only for this: their reloads would slow Eureka too. */
+  private void compareMemory(Contender rollcall, long eureka) {
+    ratios.add(
+        atMost(0.6, "MB of the registry"), Contenders.residentMegabytes(rollcall.server), eureka);
     Path upstreams = Project.folder("upstreams");
     try (Gateway gateway = new Gateway(upstreams, Map.of());
         Server controller =
             Contenders.controller(rollcall.etcd, rollcall.server, upstreams, gateway)) {
       eventually(() -> assertThat(gateway.generation()).isPositive());
-      rollcall.load("heartbeat").rate(15);
-      eureka.forEach(
-          (operation, rate) ->
-              ratios.add(
-                  "whole install: " + operation + " requests a second",
-                  rollcall.load(operation).rate(2 * TURN_SECONDS),
-                  rate));
-      List<Long> parts =
-          List.of(
-              Contenders.residentMegabytes(rollcall.server),
-              Contenders.residentMegabytes(controller),
-              Contenders.familyMegabytes(rollcall.etcd.process()),
-              Contenders.familyMegabytes(gateway.process()));
-      System.out.printf("    MB of the registry, controller, etcd and gateway: %s%n", parts);
-      ratios.add(
-          "whole install: resident MB", parts.stream().mapToLong(part -> part).sum(), megabytes);
+      rollcall.load("heartbeat").rate(20);
+      Memory whole = Memory.of(rollcall.server, controller, rollcall.etcd, List.of(gateway));
+      System.out.println("    " + whole);
+      ratios.add(atMost(1.5, "MB of the whole install"), whole.sum(), eureka);
     }
   }
 
   private void compareStart(String measure, Etcd etcd, Tuning ours, Tuning own) {
     ratios.add(
-        measure,
+        Measure.cost(measure),
         millisToReady(Contenders.registry(ours, etcd)),
         Math.min(millisToReady(Contenders.eureka(ours)), millisToReady(Contenders.eureka(own))));
   }
@@ -146,12 +150,6 @@ class ComparisonBenchmark {
   private static double millisToReady(Server starting) {
     try (starting) {
       return timed(starting::awaitReady).toMillis();
-    }
-  }
-
-  private static double coldRate(Contender contender) {
-    try (contender) {
-      return contender.coldRate;
     }
   }
 }

@@ -1,7 +1,6 @@
 package dev.rollcall.system.bench;
 
 import static dev.rollcall.system.bench.Deployment.INSTANCES;
-import static dev.rollcall.system.bench.Deployment.SERVICES;
 import static dev.rollcall.system.rig.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -24,9 +23,11 @@ final class Contender implements AutoCloseable {
   /** Registrations a second, from the moment that it was ready. */
   final double coldRate;
 
+  private final Names names;
   private final Child changes;
 
-  private Contender(String name, Etcd etcd, Server server) {
+  private Contender(String name, Etcd etcd, Server server, Names names) {
+    this.names = names;
     this.name = name;
     this.etcd = etcd;
     this.server = server.awaitReady();
@@ -39,17 +40,16 @@ final class Contender implements AutoCloseable {
     this.changes = load("register").inBackground(CHANGES_A_SECOND);
   }
 
-  static Contender rollcall(Tuning tuning) {
-    Etcd etcd = new Etcd();
-    return new Contender("Rollcall, " + tuning, etcd, Contenders.registry(tuning, etcd));
+  static Contender rollcall(Tuning tuning, Etcd etcd, Names names) {
+    return new Contender("Rollcall, " + tuning, etcd, Contenders.registry(tuning, etcd), names);
   }
 
-  static Contender eureka(Tuning tuning) {
-    return new Contender("Eureka, " + tuning, null, Contenders.eureka(tuning));
+  static Contender eureka(Tuning tuning, Names names) {
+    return new Contender("Eureka, " + tuning, null, Contenders.eureka(tuning), names);
   }
 
   Wrk load(String operation) {
-    return new Wrk(server.url(), "eureka-" + operation, 0, INSTANCES, SERVICES);
+    return Wrk.of(server.url(), "eureka-" + operation, 0, INSTANCES, names);
   }
 
   @Override

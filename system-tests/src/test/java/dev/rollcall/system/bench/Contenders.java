@@ -67,14 +67,17 @@ final class Contenders {
             Stream.of(options)));
   }
 
-  static Server controller(Etcd etcd, Server registry, Path upstreams, Gateway gateway) {
+  static Server controller(
+      Etcd etcd, Server registry, Path upstreams, Gateway gateway, String... options) {
     return start(
         launch("nginx-controller", Tuning.OUR_FLAGS),
-        Stream.of(
-            "--rollcall.etcd.endpoints=" + etcd.url(),
-            "--rollcall.guard.registry-urls=" + registry.url(),
-            "--rollcall.folder.upstreams=" + upstreams,
-            "--rollcall.folder.gateways=" + gateway.adminUrl()));
+        Stream.concat(
+            Stream.of(
+                "--rollcall.etcd.endpoints=" + etcd.url(),
+                "--rollcall.guard.registry-urls=" + registry.url(),
+                "--rollcall.folder.upstreams=" + upstreams,
+                "--rollcall.folder.gateways=" + gateway.adminUrl()),
+            Stream.of(options)));
   }
 
   static Server eureka(Tuning tuning, String... options) {
@@ -123,7 +126,8 @@ final class Contenders {
           .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
           .sum();
     } catch (IOException e) {
-      assertThat(process.isAlive()).as(e.toString()).isFalse();
+      // One that its parent has yet to wait for counts as alive, but has no command.
+      assertThat(process.info().command()).as(e.toString()).isEmpty();
       return 0;
     }
   }

@@ -4,6 +4,7 @@ import static dev.rollcall.system.rig.Waits.lastingly;
 import static dev.rollcall.system.rig.Waits.timed;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.math.IntMath;
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Child;
@@ -12,84 +13,104 @@ import dev.rollcall.system.rig.Gateway;
 import dev.rollcall.system.rig.Load;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Server;
+import java.math.RoundingMode;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** One of each part, for a fleet of 10,000 instances. */
+/** One of each part, with a gateway for each pool. */
 final class Deployment implements AutoCloseable {
   static final int INSTANCES = 10_000;
   static final int SERVICES = 1000;
 
-  final Path upstreams = Project.folder("upstreams");
+  final Names names;
   final Etcd etcd = new Etcd();
   final Server registry = Contenders.registry(etcd).awaitReady();
-  final Gateway gateway = new Gateway(upstreams, Map.of());
-  final Server controller = Contenders.controller(etcd, registry, upstreams, gateway).awaitReady();
   final Api api = registry.api();
+  final Server controller;
 
-  /** Registers instances with 10 s leases, and sends each a heartbeat every 5 s. */
-  Child beating(int first, int count, IntUnaryOperator port) {
-    // Warm first, with long leases: a cold JVM on a shared core is no fleet's steady state.
-    Contenders.forEach(
-        first,
-        first + count,
-        number ->
-            api.register("service-" + number % SERVICES, "i" + number, port.applyAsInt(number)));
-    Wrk heartbeats = heartbeats(first, count);
-    if (first == 0) {
-      heartbeats.rate(10);
+  /** The gateway of the first pool that has services. */
+  final Gateway gateway;
+
+  private final List<Gateway> gateways = new ArrayList<>();
+  private final String probeService;
+
+  Deployment() {
+    this(Names.alike(SERVICES), List.of());
+  }
+
+  /** With pools, these share the services, and the default pool has none. */
+  Deployment(Names services, List<String> pools) {
+    Path upstreams = Project.folder("upstreams");
+    gateways.add(new Gateway(upstreams, Map.of()));
+    List<String> options = new ArrayList<>();
+    options.add("--rollcall.gateway.automatic-routes=" + pools.isEmpty());
+    for (String pool : pools) {
+      Path folder = Project.folder("upstreams");
+      Gateway own = new Gateway(folder, Map.of());
+      gateways.add(own);
+      Stream.of("upstreams=" + folder, "gateways=" + own.adminUrl(), "services=" + pool + "-*")
+          .forEach(setting -> options.add("--rollcall.pools." + pool + "." + setting));
     }
-    Child running = heartbeats.inBackground(count / 5);
-    Contenders.forEach(
-        first,
-        first + count,
-        number ->
-            api.register(
-                "service-" + number % SERVICES,
-                "i" + number,
-                port.applyAsInt(number),
-                "'ttlSeconds': 10"));
-    return running;
+    names = pools.isEmpty() ? services : services.dealtTo(pools);
+    probeService = names.of(0) + "-probe";
+    gateway = gateways.get(pools.isEmpty() ? 0 : 1);
+    controller =
+        Contenders.controller(
+                etcd, registry, upstreams, gateways.get(0), options.toArray(String[]::new))
+            .awaitReady();
   }
 
-  Wrk heartbeats(int first, int count) {
-    return new Wrk(api.url(), "native-heartbeat", first, count, SERVICES);
+  Wrk load(String operation, int first, int count) {
+    return Wrk.of(api.url(), operation, first, count, names);
   }
 
-  /** Registers an instance, and gives the time until the gateway sends it every request. */
-  Duration arrivalDelay(Backend probe) {
-    return timed(() -> api.register("probe", probe)).plus(untilGatewayAnswers(200));
+  /** Registers instances at one port, and keeps sending each a heartbeat every half TTL. */
+  Child beating(int first, int count, int port, int ttlSeconds) {
+    load("native-register", first, count)
+        .with("PORT", port)
+        .with("TTL", ttlSeconds)
+        .rateOfOneEach();
+    return heartbeats(first, count, ttlSeconds);
   }
 
-  /** The same for its deregistration. */
+  Child heartbeats(int first, int count, int ttlSeconds) {
+    return load("native-heartbeat", first, count)
+        .inBackground(IntMath.divide(2 * count, ttlSeconds, RoundingMode.UP));
+  }
+
+  /** Registers an instance, and gives the time from its deregistration until it gets no request. */
   Duration removalDelay(Backend probe) {
-    return timed(() -> api.delete(Api.path("probe", probe.id()))).plus(untilGatewayAnswers(404));
+    api.register(probeService, probe);
+    untilGatewayAnswers(200);
+    return timed(() -> api.delete(Api.path(probeService, probe.id())))
+        .plus(untilGatewayAnswers(404));
   }
 
   /** Nothing registers these again, so one that ever left is still missing. */
   long missing(int from, int to) {
-    Set<String> listed =
-        IntStream.range(0, SERVICES)
-            .mapToObj(number -> api.ids("service-" + number))
-            .flatMap(List::stream)
-            .collect(toSet());
+    Set<String> listed = names.all().stream().map(api::ids).flatMap(List::stream).collect(toSet());
     return IntStream.range(from, to).filter(number -> !listed.contains("i" + number)).count();
+  }
+
+  Memory memory() {
+    return Memory.of(registry, controller, etcd, gateways);
   }
 
   @Override
   public void close() {
     controller.close();
-    gateway.close();
+    gateways.forEach(Gateway::close);
     registry.close();
     etcd.close();
   }
 
   private Duration untilGatewayAnswers(int status) {
-    return lastingly(() -> Load.once(gateway.url() + "/probe/").expect(status));
+    return lastingly(() -> Load.once(gateway.url() + "/" + probeService + "/").expect(status));
   }
 }

@@ -52,7 +52,12 @@ class DnsBenchmark {
                       80,
                       "'host': '127.1." + n / 250 + "." + n % 250 + "'"));
       Wrk lookups =
-          new Wrk(registry.url(), "native-lookup", 0, Deployment.INSTANCES, Deployment.SERVICES);
+          Wrk.of(
+              registry.url(),
+              "native-lookup",
+              0,
+              Deployment.INSTANCES,
+              Names.alike(Deployment.SERVICES));
       Map<String, DoubleSupplier> work =
           new TreeMap<>(
               Map.of(

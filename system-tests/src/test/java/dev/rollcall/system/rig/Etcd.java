@@ -22,16 +22,16 @@ public final class Etcd implements AutoCloseable {
   private final Child process;
 
   public Etcd(String... options) {
-    this("only", Project.freePort(), List.of(options));
+    this(Project.program("etcd"), "only", Project.freePort(), List.of(options));
   }
 
-  private Etcd(String name, int peerPort, List<String> options) {
+  private Etcd(String program, String name, int peerPort, List<String> options) {
     String peer = "http://127.0.0.1:" + peerPort;
     String url = (options.contains("--cert-file") ? "https" : "http") + "://127.0.0.1:" + port;
     List<String> command =
         new ArrayList<>(
             List.of(
-                Project.program("etcd"),
+                program,
                 "--name",
                 name,
                 "--data-dir",
@@ -50,13 +50,23 @@ public final class Etcd implements AutoCloseable {
     process = new Child("etcd", Map.of(), command);
   }
 
+  /** Runs another program than the one on the PATH. */
+  public static Etcd from(String program) {
+    return new Etcd(program, "only", Project.freePort(), List.of());
+  }
+
   public static List<Etcd> cluster(int size, String... options) {
     List<Integer> peers = Stream.generate(Project::freePort).limit(size).toList();
     String members =
         peers.stream().map(peer -> "m" + peer + "=http://127.0.0.1:" + peer).collect(joining(","));
     return peers.stream()
         .map(
-            peer -> new Etcd("m" + peer, peer, Lists.asList("--initial-cluster", members, options)))
+            peer ->
+                new Etcd(
+                    Project.program("etcd"),
+                    "m" + peer,
+                    peer,
+                    Lists.asList("--initial-cluster", members, options)))
         .toList();
   }
 
