@@ -2,6 +2,7 @@
 # Finds the programs that the scripts need, and installs missing ones. Sourced from the project's root.
 
 TOOLS=$PWD/.tools
+DEBIAN_KEYRING=/usr/share/keyrings/debian-archive-keyring.gpg
 export PATH=$TOOLS/nginx/sbin:$TOOLS/nginx/bin:$TOOLS/etcd/bin:$TOOLS/shellcheck/bin:$PATH:/usr/sbin:/sbin
 
 die() {
@@ -63,7 +64,7 @@ use_newest_etcd() {
   if [[ ! -x $folder/usr/bin/etcd ]]; then
     echo "Unpacking Debian's newest etcd into .tools/"
     mkdir -p "$folder/lists/partial"
-    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] http://deb.debian.org/debian sid main" >"$folder/sources.list"
+    echo "deb [signed-by=$DEBIAN_KEYRING] http://deb.debian.org/debian sid main" >"$folder/sources.list"
     (cd "$folder" && rm -f ./*.deb && "${apt[@]}" update && "${apt[@]}" download etcd-client/sid etcd-server/sid &&
       dpkg -x etcd-client_*.deb . && dpkg -x etcd-server_*.deb .) ||
       die "Debian's newest etcd could not be fetched. That needs apt-get, and the package debian-archive-keyring."

@@ -13,7 +13,8 @@ public record Rendering(List<List<String>> parts) {
 
   public String text(long generation) {
     SplittableRandom starts = new SplittableRandom(generation);
-    StringBuilder text = new StringBuilder();
+    StringBuilder text =
+        new StringBuilder(parts.stream().flatMap(List::stream).mapToInt(String::length).sum());
     for (List<String> part : parts) {
       int start = starts.nextInt(part.size());
       part.subList(start, part.size()).forEach(text::append);

@@ -1,13 +1,14 @@
 package dev.rollcall.api.eureka;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
-import com.google.common.primitives.Bytes;
-import dev.rollcall.api.eureka.InstanceDocument.Action;
+import com.google.common.collect.Maps;
+import dev.rollcall.api.http.Blocks;
 import dev.rollcall.api.http.Bodies;
 import dev.rollcall.core.catalog.Catalog;
 import dev.rollcall.core.catalog.Instance;
@@ -16,6 +17,7 @@ import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.text.Gzip;
 import dev.rollcall.core.time.SteadyClock;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,8 +44,12 @@ final class EurekaLists implements AutoCloseable {
 
   private final RecentChanges changes;
   private final Disposable subscription;
-  private final LoadingCache<Service, Map<Format, byte[]>> applications =
+  private final LoadingCache<Service, Map<Format, List<byte[]>>> applications =
       CacheBuilder.newBuilder().weakKeys().build(CacheLoader.from(() -> new ConcurrentHashMap<>()));
+  private final Map<Format, Blocks<Instance>> blocks =
+      Maps.toMap(
+          EnumSet.allOf(Format.class),
+          format -> new Blocks<>(each -> each.key().id(), format::instances));
   private final Latest full = new Latest();
   private final Latest deltas = new Latest();
 
@@ -52,15 +58,10 @@ final class EurekaLists implements AutoCloseable {
     this.subscription = catalog.snapshots().subscribe(changes::accept);
   }
 
-  byte[] application(Service service, Format format) {
+  List<byte[]> application(Service service, Format format) {
     return applications
         .getUnchecked(service)
-        .computeIfAbsent(
-            format,
-            first ->
-                Bytes.concat(
-                    application(service.name(), service.instances(), format)
-                        .toArray(byte[][]::new)));
+        .computeIfAbsent(format, first -> application(service.name(), service.instances(), format));
   }
 
   Mono<List<byte[]>> all(Snapshot snapshot, Encoding encoding) {
@@ -73,7 +74,7 @@ final class EurekaLists implements AutoCloseable {
                 snapshot.revision().number(),
                 hash(snapshot.services().instances()),
                 snapshot.services().all().stream()
-                    .map(service -> List.of(application(service, format)))
+                    .map(service -> application(service, format))
                     .toList()));
   }
 
@@ -127,9 +128,8 @@ final class EurekaLists implements AutoCloseable {
     subscription.dispose();
   }
 
-  private static List<byte[]> application(String service, List<Instance> instances, Format format) {
-    return format.application(
-        service, instances.stream().map(each -> format.instance(each, Action.ADDED)).toList());
+  private List<byte[]> application(String service, List<Instance> instances, Format format) {
+    return format.application(service, requireNonNull(blocks.get(format)).of(instances));
   }
 
   /** Eureka's "hash" is a count for each status, in alphabetical order. */

@@ -128,7 +128,9 @@ final class EurekaRoutes implements RouteGroup {
         find.apply(snapshot.services())
             .map(
                 each ->
-                    format.root("instance", format.instance(each, InstanceDocument.Action.ADDED))));
+                    format.root(
+                        "instance",
+                        List.of(format.instance(each, InstanceDocument.Action.ADDED)))));
   }
 
   private Mono<ServerResponse> instanceOfAnyService(ServerRequest request) {

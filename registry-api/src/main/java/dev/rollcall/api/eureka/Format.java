@@ -2,6 +2,7 @@ package dev.rollcall.api.eureka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.primitives.Bytes;
 import dev.rollcall.api.http.Answer;
 import dev.rollcall.api.http.Bodies;
 import dev.rollcall.core.catalog.Instance;
@@ -42,6 +43,15 @@ enum Format {
         : EurekaXml.write("instance", document);
   }
 
+  /** Several instances, as one item of an {@link #application}. */
+  byte[] instances(List<Instance> instances) {
+    List<List<byte[]>> items =
+        instances.stream()
+            .map(each -> List.of(instance(each, InstanceDocument.Action.ADDED)))
+            .toList();
+    return Bytes.concat(join("", items, "").toArray(byte[][]::new));
+  }
+
   List<byte[]> application(String service, List<byte[]> instances) {
     String name = InstanceDocument.appName(service);
     List<List<byte[]>> items = instances.stream().map(List::of).toList();
@@ -76,10 +86,8 @@ enum Format {
   }
 
   /** Makes a whole document of an instance or an application. */
-  List<byte[]> root(String name, byte[] content) {
-    return this == JSON
-        ? List.of(("{\"" + name + "\":").getBytes(UTF_8), content, new byte[] {'}'})
-        : List.of(content);
+  List<byte[]> root(String name, List<byte[]> content) {
+    return this == JSON ? join("{\"" + name + "\":", List.of(content), "}") : content;
   }
 
   private List<byte[]> join(String head, List<List<byte[]>> items, String tail) {

@@ -30,7 +30,8 @@ public record Answer(HttpStatusCode statusCode, Map<String, String> fields, List
   private static final int MAX_COPIED_BYTES = 64 << 10;
 
   /** What answers are written with. */
-  record Outlet(Backlog backlog, List<HttpMessageWriter<?>> messageWriters) implements Context {
+  record Outlet(Delivery.Terms terms, List<HttpMessageWriter<?>> messageWriters)
+      implements Context {
     @Override
     public List<ViewResolver> viewResolvers() {
       return List.of();
@@ -86,7 +87,7 @@ public record Answer(HttpStatusCode statusCode, Map<String, String> fields, List
       return response.setComplete();
     }
     if (length > MAX_COPIED_BYTES && context instanceof Outlet outlet) {
-      return Delivery.of(response, outlet.backlog(), () -> {}, delivery -> delivery.send(parts));
+      return Delivery.of(response, outlet.terms(), delivery -> delivery.send(parts));
     }
     return response.writeWith(
         Mono.fromSupplier(

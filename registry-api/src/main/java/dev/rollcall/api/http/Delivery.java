@@ -19,25 +19,27 @@ import reactor.netty.http.server.HttpServerResponse;
  */
 public final class Delivery implements Backlog.Reader {
   private static final int CHUNK_BYTES = 8 << 10;
-  private static final int SOCKET_BUFFER_BYTES = 32 << 10;
+
+  /**
+   * How a kind of body is sent.
+   *
+   * @param socketBytes bounds what the kernel holds for a stalled reader, and so what is under way
+   */
+  public record Terms(Backlog backlog, int socketBytes, Runnable onDrop) {}
 
   private final Channel channel;
-  private final Backlog backlog;
-  private final Runnable onDrop;
+  private final Terms terms;
+  private volatile boolean stopped;
 
-  private Delivery(Channel channel, Backlog backlog, Runnable onDrop) {
+  private Delivery(Channel channel, Terms terms) {
     this.channel = channel;
-    this.backlog = backlog;
-    this.onDrop = onDrop;
-    channel.config().setOption(ChannelOption.SO_SNDBUF, SOCKET_BUFFER_BYTES);
+    this.terms = terms;
+    channel.config().setOption(ChannelOption.SO_SNDBUF, terms.socketBytes());
   }
 
   /** Sends the headers, and has {@code body} write the rest. A caller that leaves is no error. */
   public static Mono<Void> of(
-      ServerHttpResponse response,
-      Backlog backlog,
-      Runnable onDrop,
-      Function<Delivery, Mono<Void>> body) {
+      ServerHttpResponse response, Terms terms, Function<Delivery, Mono<Void>> body) {
     HttpServerResponse exchange = ServerHttpResponseDecorator.getNativeResponse(response);
     // Completing Spring's response only hands over its headers.
     return response
@@ -49,7 +51,7 @@ public final class Delivery implements Backlog.Reader {
                     exchange.withConnection(connection -> found.success(connection.channel()))))
         .flatMap(
             channel ->
-                body.apply(new Delivery(channel, backlog, onDrop))
+                body.apply(new Delivery(channel, terms))
                     .onErrorComplete(
                         failure -> !channel.isActive() || failure instanceof IOException));
   }
@@ -58,21 +60,26 @@ public final class Delivery implements Backlog.Reader {
   public Mono<Void> send(List<byte[]> parts) {
     return Mono.using(
         () -> {
-          backlog.hold(this, parts);
+          terms.backlog().hold(this, parts);
           return new Unsent(parts.iterator());
         },
-        unsent -> Mono.defer(() -> sendChunk(unsent)).repeat(unsent::remains).then(),
-        unsent -> backlog.release(this));
+        unsent ->
+            Mono.defer(() -> sendChunk(unsent)).repeat(() -> unsent.remains() && !stopped).then(),
+        unsent -> terms.backlog().release(this));
+  }
+
+  /** Ends the sending after the chunk that is under way. */
+  public void stop() {
+    stopped = true;
   }
 
   @Override
   public void drop() {
-    onDrop.run();
     channel.eventLoop().execute(this::reset);
   }
 
   private Mono<Void> sendChunk(Unsent unsent) {
-    backlog.noteProgress(this);
+    terms.backlog().noteProgress(this);
     ByteBuf chunk = channel.alloc().ioBuffer(CHUNK_BYTES, CHUNK_BYTES);
     unsent.fill(chunk);
     return FutureMono.from(channel.writeAndFlush(chunk));
@@ -82,6 +89,7 @@ public final class Delivery implements Backlog.Reader {
   @SuppressWarnings("FutureReturnValueIgnored") // Closing fails the write that is waiting.
   private void reset() {
     if (channel.isOpen()) {
+      terms.onDrop().run();
       channel.config().setOption(ChannelOption.SO_LINGER, 0);
       channel.close();
     }

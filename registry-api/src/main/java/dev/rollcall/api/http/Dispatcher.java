@@ -3,6 +3,8 @@ package dev.rollcall.api.http;
 import dev.rollcall.core.loop.Supervisor;
 import java.time.Duration;
 import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.codec.ServerCodecConfigurer;
 import org.springframework.stereotype.Component;
@@ -19,6 +21,9 @@ import reactor.core.publisher.Mono;
 @Component
 @Order
 final class Dispatcher implements WebFilter {
+  private static final Logger log = LoggerFactory.getLogger(Dispatcher.class);
+  private static final int SOCKET_BYTES = 128 << 10;
+
   private final Router router;
   private final Answer.Outlet outlet;
   private final Supervisor supervisor;
@@ -26,7 +31,13 @@ final class Dispatcher implements WebFilter {
   Dispatcher(Router router, Backlog backlog, ServerCodecConfigurer codecs, Supervisor supervisor) {
     this.supervisor = supervisor;
     this.router = router;
-    this.outlet = new Answer.Outlet(backlog, codecs.getWriters());
+    this.outlet =
+        new Answer.Outlet(
+            new Delivery.Terms(
+                backlog,
+                SOCKET_BYTES,
+                () -> log.warn("Closed a connection that was too slow to read a large answer")),
+            codecs.getWriters());
   }
 
   @Override

@@ -4,32 +4,25 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import com.google.common.cache.CacheLoader;
-import com.google.common.cache.LoadingCache;
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
+import dev.rollcall.api.http.Blocks;
 import dev.rollcall.api.http.Bodies;
-import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.catalog.Snapshot;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
-/**
- * Encodes lookup bodies, and caches the newest for each service and filter. A list is encoded in
- * blocks, so that its versions share all that a change has left alone.
- */
+/** Encodes lookup bodies, and caches the newest for each service and filter. */
 @Component
 public final class InstanceLists {
-  private static final int MAX_CACHED_BYTES = 32 << 20;
+  private static final int MAX_CACHED_BYTES = 64 << 20;
   private static final int BYTES_FOR_AN_ENTRY = 256;
   private static final int BYTES_FOR_A_VIEW = 128;
-  private static final int MEAN_BLOCK_INSTANCES = 32;
   private static final HashFunction HASH = Hashing.farmHashFingerprint64();
   private static final byte[] COMMA = {','};
   private static final byte[] END = {']', '}'};
@@ -77,7 +70,7 @@ public final class InstanceLists {
 
   private record Key(String service, Filter filter) {}
 
-  /** The reference is weak, so that the cache keeps no old instances in memory. */
+  /** The reference is weak, so that the cache keeps no old version of a service in memory. */
   private record Entry(WeakReference<Service> version, Encoded list) {}
 
   private static final Encoded EMPTY = new Encoded(List.of(), 0);
@@ -92,9 +85,8 @@ public final class InstanceLists {
                   BYTES_FOR_AN_ENTRY + key.toString().length() + entry.list().weight)
           .build();
 
-  /** A block lasts for as long as a cached list or a reader has it. */
-  private final LoadingCache<List<InstanceView>, byte[]> blocks =
-      CacheBuilder.newBuilder().weakValues().build(CacheLoader.from(InstanceLists::elements));
+  private final Blocks<InstanceView> blocks =
+      new Blocks<>(InstanceView::id, InstanceLists::elements);
 
   public Encoded find(Snapshot snapshot, String name, Filter filter) {
     return snapshot.services().named(name).map(service -> find(service, filter)).orElse(EMPTY);
@@ -104,28 +96,12 @@ public final class InstanceLists {
     Key key = new Key(service.name(), filter);
     Entry entry = cache.getIfPresent(key);
     if (entry == null || !entry.version().refersTo(service)) {
-      entry = new Entry(new WeakReference<>(service), encode(service, filter.select(service)));
+      List<InstanceView> views =
+          filter.select(service).stream().map(each -> InstanceView.of(service, each)).toList();
+      entry = new Entry(new WeakReference<>(service), new Encoded(blocks.of(views), views.size()));
       cache.put(key, entry);
     }
     return entry.list();
-  }
-
-  /**
-   * Blocks end by the ids' hashes, so that an arrival or a departure moves no other block's end.
-   */
-  private Encoded encode(Service service, List<Instance> instances) {
-    List<byte[]> encoded = new ArrayList<>();
-    List<InstanceView> block = new ArrayList<>();
-    for (Iterator<Instance> rest = instances.iterator(); rest.hasNext(); ) {
-      InstanceView view = InstanceView.of(service, rest.next());
-      block.add(view);
-      if (!rest.hasNext()
-          || HASH.hashUnencodedChars(view.id()).asInt() % MEAN_BLOCK_INSTANCES == 0) {
-        encoded.add(blocks.getUnchecked(List.copyOf(block)));
-        block.clear();
-      }
-    }
-    return new Encoded(encoded, instances.size());
   }
 
   private static byte[] elements(List<InstanceView> views) {

@@ -33,13 +33,13 @@ import reactor.core.publisher.Sinks;
 /** Streams changes as server-sent events. */
 @Component
 final class WatchRoutes implements RouteGroup {
+  private static final int SOCKET_BYTES = 32 << 10;
 
   private final Catalog catalog;
   private final InstanceLists lists;
   private final SteadyClock clock;
-  private final Backlog backlog;
+  private final Delivery.Terms terms;
   private final Differences differences = new Differences();
-  private final Counter dropped;
   private final int maxWatchers;
   private final AtomicInteger watchers = new AtomicInteger();
   private final Sinks.Empty<Void> closing = Sinks.empty();
@@ -54,15 +54,15 @@ final class WatchRoutes implements RouteGroup {
     this.catalog = catalog;
     this.lists = lists;
     this.clock = clock;
-    this.backlog = backlog;
     this.maxWatchers = settings.maxWatchers();
     Gauge.builder("rollcall.watchers", watchers::get)
         .description("Open watch streams")
         .register(meters);
-    this.dropped =
+    Counter dropped =
         Counter.builder("rollcall.watchers.dropped")
             .description("Watch streams closed because they were not being read")
             .register(meters);
+    this.terms = new Delivery.Terms(backlog, SOCKET_BYTES, dropped::increment);
   }
 
   @Override
@@ -99,8 +99,7 @@ final class WatchRoutes implements RouteGroup {
             (response, context) ->
                 Delivery.of(
                     response,
-                    backlog,
-                    dropped::increment,
+                    terms,
                     delivery -> feed(new Watcher(stream, delivery, clock), SignIn.endOf(request))));
   }
 

@@ -52,6 +52,7 @@ final class Watcher {
 
   void end() {
     ended = true;
+    delivery.stop();
     news.tryEmitEmpty();
   }
 

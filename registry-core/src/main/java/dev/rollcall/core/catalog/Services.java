@@ -2,8 +2,11 @@ package dev.rollcall.core.catalog;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -70,13 +73,24 @@ public final class Services {
     if (older == this) {
       return List.of();
     }
-    return Stream.concat(
-            all().stream()
-                .filter(service -> older.byName.get(service.name()) != service)
-                .map(Service::name),
-            older.byName.keySet().stream().filter(name -> !byName.containsKey(name)))
-        .sorted()
-        .toList();
+    // Both are sorted, so one pass over the two needs no search.
+    Deque<Service> old = new ArrayDeque<>(older.byName.values());
+    List<String> names = new ArrayList<>();
+    for (Service service : byName.values()) {
+      if (old.peek() == service) {
+        old.remove();
+        continue;
+      }
+      while (!old.isEmpty() && old.element().name().compareTo(service.name()) < 0) {
+        names.add(old.remove().name());
+      }
+      boolean existed = !old.isEmpty() && old.element().name().equals(service.name());
+      if (!existed || old.remove() != service) {
+        names.add(service.name());
+      }
+    }
+    old.forEach(gone -> names.add(gone.name()));
+    return names;
   }
 
   public Services with(List<Change> changes) {

@@ -60,7 +60,7 @@ public final class Reaper {
    */
   private static final int LEASES_FOR_AN_INTERVAL = 12_000;
 
-  private static final int MAX_INTERVALS = 8;
+  private static final int MAX_INTERVALS = 5;
 
   /** Every mirror goes through all instances when the marks change. */
   private static final Duration MARK_INTERVAL = ofMillis(400);
@@ -119,19 +119,24 @@ public final class Reaper {
     if (held.isEmpty() || !mirror.isCurrent()) {
       return Mono.just(INTERVAL);
     }
-    Instant began = clock.instant();
     List<Txn.Condition> fence = Stream.concat(mirror.fence().stream(), held.stream()).toList();
-    return (silences.isEmpty() ? Mono.<Revision>empty() : mirror.head())
-        .doOnNext(head -> timeline.note(began, head))
-        .then(Mono.defer(() -> step(began, fence)))
+    // The rule comes first, so that it runs on the caller's thread and not on etcd's client's.
+    return Mono.whenDelayError(Mono.defer(() -> step(fence)), Mono.defer(this::noteHead))
         .thenReturn(INTERVAL.multipliedBy(intervals()));
+  }
+
+  private Mono<Revision> noteHead() {
+    Instant asked = clock.instant();
+    return silences.isEmpty()
+        ? Mono.empty()
+        : mirror.head().doOnNext(head -> timeline.note(asked, head));
   }
 
   private int intervals() {
     return Math.min(1 + mirror.state().rows().size() / LEASES_FOR_AN_INTERVAL, MAX_INTERVALS);
   }
 
-  private Mono<Void> step(Instant began, List<Txn.Condition> fence) {
+  private Mono<Void> step(List<Txn.Condition> fence) {
     Instant now = clock.instant();
     collectAnswers(now);
     LeaseTable.View view = leases.get();
@@ -144,7 +149,7 @@ public final class Reaper {
     silences = decision.silences();
     probe(decision.probes());
     return delete(decision.expired(), view.outage(), marks, fence)
-        .then(mark(view, marks, decision.marks(), fence, began))
+        .then(mark(view, marks, decision.marks(), fence, now))
         .then(migrate(view, marks, fence));
   }
 

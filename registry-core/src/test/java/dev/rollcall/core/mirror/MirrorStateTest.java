@@ -3,7 +3,9 @@ package dev.rollcall.core.mirror;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
+import dev.rollcall.core.catalog.Canary;
 import dev.rollcall.core.catalog.Change;
+import dev.rollcall.core.catalog.Health;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Instances;
 import dev.rollcall.core.catalog.KeepReason;
@@ -11,7 +13,10 @@ import dev.rollcall.core.catalog.Kept;
 import dev.rollcall.core.catalog.Maintenance;
 import dev.rollcall.core.catalog.Selector;
 import dev.rollcall.core.catalog.Snapshot;
+import dev.rollcall.core.catalog.Status;
+import dev.rollcall.core.catalog.Traits;
 import dev.rollcall.core.format.Keys;
+import dev.rollcall.core.format.StoredCanary;
 import dev.rollcall.core.format.StoredKept;
 import dev.rollcall.core.format.Values;
 import dev.rollcall.core.store.KeyValue;
@@ -124,6 +129,22 @@ class MirrorStateTest {
             new Change(A.key(), A, null),
             new Change(
                 newcomer.key(), null, newcomer.withKept(kept).withMaintenance(List.of(PAY))));
+  }
+
+  @Test
+  void aFailedVersionIsRoutableOnlyWhileItsServiceHasNoOtherInstance() {
+    Instance other =
+        Instances.of("pay", "new", A.endpoint(), Status.UP, new Traits(1, null, "v2", Map.of()));
+    Canary canary = Canary.of("here", "pay", Instant.EPOCH).failing("", "Errors", Instant.EPOCH);
+
+    state.apply(stored(Keys.canary("pay"), StoredCanary.encode(canary), 11));
+    assertThat(state.take(false).services().isRoutable(A.key())).isTrue();
+    state.apply(stored(other, 12));
+    assertThat(state.take(false).services().isRoutable(A.key())).isFalse();
+    state.apply(stored(A.withHealth(Health.PASSING), 13));
+    assertThat(state.take(false).services().isRoutable(A.key())).isFalse();
+    state.apply(deleted(Keys.instance(other.key()), 14));
+    assertThat(state.take(false).services().isRoutable(A.key())).isTrue();
   }
 
   private List<Change> changes() {

@@ -38,10 +38,15 @@ final class BeatingFleet implements AutoCloseable {
       senders.add(
           site.beating(part * size / PORTS, size / PORTS, backends.get(part).port(), ttlSeconds));
     }
+    // One sender takes less of the cores. The others go on until it has been round.
+    Child forAll = site.heartbeats(0, size, ttlSeconds);
     site.controller.process().start();
     site.controller.awaitReady();
     site.api.settle();
-    endure(ofSeconds(ttlSeconds));
+    endure(ofSeconds(ttlSeconds / 2));
+    fallSilent();
+    senders.add(forAll);
+    endure(ofSeconds(ttlSeconds / 2));
   }
 
   void fallSilent() {

@@ -9,6 +9,7 @@ import dev.rollcall.system.rig.Etcd;
 import dev.rollcall.system.rig.Http;
 import dev.rollcall.system.rig.Server;
 import dev.rollcall.system.rig.Wire;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -74,7 +75,7 @@ class LargeListTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {LIST, "/eureka/apps/LARGE", "/eureka/apps"})
+  @ValueSource(strings = {LIST, "/eureka/apps/LARGE", "/eureka/apps", "/eureka/vips/large"})
   void slowReadersShareOneCopyAndEachGetsAllOfIt(String path) {
     String whole = api.get(path).expect(200).body();
 
@@ -85,21 +86,34 @@ class LargeListTest {
     assertThat(registry.process().log()).doesNotContain("OutOfMemory", "ERROR");
   }
 
-  @Test
-  void slowReadersOfManyVersionsOfAListAreCutOffBeforeMemoryEnds() {
+  @ParameterizedTest
+  @ValueSource(strings = {LIST, "/eureka/apps/LARGE"})
+  void slowReadersOfSeveralVersionsShareWhatHasNotChanged(String path) {
     List<Wire> readers =
         Stream.generate(
                 () -> {
                   change();
-                  return beginToRead("/eureka/apps/LARGE");
+                  return beginToRead(path);
                 })
-            .limit(30)
+            .limit(10)
             .toList();
 
+    assertThat(readers).allMatch(reader -> reader.rest().contains("i999"));
+  }
+
+  /** Each maintenance entry changes how every instance is shown. */
+  @Test
+  void slowReadersOfListsThatShareNothingAreCutOffBeforeMemoryEnds() {
+    List<Wire> readers = new ArrayList<>();
+    for (int entry = 0; entry < 8; entry++) {
+      api.maintain("m" + entry + "?force=true", "'service': 'large'");
+      readers.add(beginToRead(LIST + "?status=any"));
+      api.delete("/v1/maintenance/m" + entry);
+    }
+
     assertThatThrownBy(readers.get(0)::rest).hasStackTraceContaining("Connection reset");
-    assertThat(readers.get(29).rest()).endsWith("</application>");
-    assertThat(api.ids("large")).hasSize(INSTANCES);
-    assertThat(registry.process().log()).doesNotContain("OutOfMemory", "ERROR");
+    assertThat(readers.get(7).rest().endsWith("]}")).isTrue();
+    assertThat(registry.process().log()).contains("too slow to read").doesNotContain("ERROR");
   }
 
   @Test
