@@ -121,7 +121,9 @@ public final class Reaper {
     }
     List<Txn.Condition> fence = Stream.concat(mirror.fence().stream(), held.stream()).toList();
     // The rule comes first, so that it runs on the caller's thread and not on etcd's client's.
-    return Mono.whenDelayError(Mono.defer(() -> step(fence)), Mono.defer(this::noteHead))
+    return Mono.defer(() -> step(fence))
+        .onErrorResume(failure -> noteHead().then(Mono.error(failure)))
+        .then(Mono.defer(this::noteHead))
         .thenReturn(INTERVAL.multipliedBy(intervals()));
   }
 

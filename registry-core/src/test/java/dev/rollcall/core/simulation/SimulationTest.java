@@ -34,7 +34,9 @@ class SimulationTest {
             each.kind() == Txn.Condition.Kind.REVISION_AT_MOST || each.key().startsWith(Keys.LOCKS);
     UnaryOperator<Txn> unfenced =
         txn ->
-            txn.operations().get(0).key().startsWith(Keys.INSTANCES)
+            txn.operations().stream()
+                    .limit(1)
+                    .anyMatch(each -> each.key().startsWith(Keys.INSTANCES))
                 ? new Txn(
                     txn.conditions().stream().filter(fence.negate()).toList(), txn.operations())
                 : txn;
