@@ -1,7 +1,6 @@
 package dev.rollcall.controller.publish;
 
 import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofSeconds;
 
 import com.google.common.collect.Comparators;
 import java.time.Duration;
@@ -16,7 +15,7 @@ import java.time.Instant;
 record Pace(double recentChanges, Instant at) {
   static final Pace QUIET = new Pace(0, Instant.EPOCH);
   static final Duration MIN_PAUSE = ofMillis(200);
-  static final Duration MAX_PAUSE = ofSeconds(1);
+  static final Duration MAX_PAUSE = ofMillis(950);
 
   private static final double MEMORY_MILLIS = 2000;
 

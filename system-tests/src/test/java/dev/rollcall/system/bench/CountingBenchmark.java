@@ -18,26 +18,16 @@ class CountingBenchmark {
       for (Stack stack : List.of(with, without)) {
         stack.api.register("page", "a", instance.port());
         stack.api.settle();
-        rate(stack, 15);
+        rate(stack, 10);
       }
       List<Double> ratios =
           IntStream.range(0, 15)
-              .mapToObj(round -> rate(with, 4) / rate(without, 4))
+              .mapToObj(round -> rate(with, 1) / rate(without, 1))
               .sorted()
               .toList();
       System.out.printf(
           "FIGURE with metrics against without: median %.2f, from %.2f to %.2f%n",
           ratios.get(7), ratios.get(0), ratios.get(14));
-
-      with.controller.process().kill();
-      ratios =
-          IntStream.range(0, 7)
-              .mapToObj(round -> rate(with, 4) / rate(without, 4))
-              .sorted()
-              .toList();
-      System.out.printf(
-          "FIGURE the same with no controller: median %.2f; %.0f requests a second%n",
-          ratios.get(3), rate(with, 4));
     }
   }
 

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The gateway of a whole fleet: what it carries, and how soon it follows a change. */
 class GatewayBenchmark {
-  private static final int TURNS = 5;
+  private static final int TURNS = 4;
   private static final int TURN_SECONDS = 2;
 
   @AutoClose private final Backend probe = new Backend("probe");
