@@ -12,14 +12,12 @@ import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.google.common.math.IntMath;
 import dev.rollcall.system.bench.Contenders.Tuning;
 import dev.rollcall.system.bench.Ratios.Measure;
 import dev.rollcall.system.rig.Etcd;
 import dev.rollcall.system.rig.Gateway;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Server;
-import java.math.RoundingMode;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -49,10 +47,9 @@ class ComparisonBenchmark {
     ratios.print();
   }
 
-  /** With one run more than the others, so that each kind of names has as many. */
   @Test
   void throughput() {
-    for (int run = 0; run < IntMath.divide(Ratios.RUNS, 2, RoundingMode.UP) * 2; run++) {
+    for (int run = 0; run < Ratios.RUNS; run++) {
       Names names = run % 2 == 0 ? ALIKE : VARIED;
       System.out.println("With " + names.kind() + " names");
       try (Contender plain = Contender.eureka(NO_FLAGS, names);
