@@ -6,7 +6,6 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import dev.rollcall.core.catalog.Catalog;
-import dev.rollcall.core.catalog.Services;
 import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.format.Keys;
 import dev.rollcall.core.loop.Loop;
@@ -20,7 +19,7 @@ import dev.rollcall.core.time.SteadyClock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,7 +38,7 @@ public final class Mirror implements Catalog, Looping {
   private static final int CHECKS_UNTIL_SILENT = 3;
 
   /** Old releases of etcd can drop a watch's events. */
-  private static final Duration RELIST_INTERVAL = ofMinutes(10);
+  private static final Duration AUDIT_INTERVAL = ofMinutes(10);
 
   private final Store store;
   private final SteadyClock clock;
@@ -59,13 +58,13 @@ public final class Mirror implements Catalog, Looping {
   /** One watch, from its listing to its end. */
   private static final class Watching {
     final Disposable.Swap subscription = Disposables.swap();
-    final Instant relistAt;
     volatile @Nullable Throwable failure;
     long positionAtLastCheck;
     int silentChecks;
+    Instant auditAt;
 
-    Watching(Instant relistAt) {
-      this.relistAt = relistAt;
+    Watching(Instant auditAt) {
+      this.auditAt = auditAt;
     }
   }
 
@@ -165,7 +164,7 @@ public final class Mirror implements Catalog, Looping {
   private Mono<Duration> connect() {
     return Head.read(store)
         .filterWhen(head -> recovery.isComplete(position, head))
-        .flatMap(head -> follow(head, followers))
+        .flatMap(this::follow)
         .defaultIfEmpty(RETRY_DELAY);
   }
 
@@ -177,13 +176,9 @@ public final class Mirror implements Catalog, Looping {
     if (failure != null) {
       return Mono.error(failure);
     }
-    if (clock.instant().isAfter(current.relistAt)) {
-      stopWatching();
-      // At the watch's own position, so that the followers miss nothing.
-      return Head.read(store)
-          .filter(head -> head.continues(position))
-          .flatMap(head -> follow(position, List.of()))
-          .switchIfEmpty(Mono.error(Mirror::replaced));
+    if (clock.instant().isAfter(current.auditAt)) {
+      current.auditAt = clock.instant().plus(AUDIT_INTERVAL);
+      return audit().thenReturn(Duration.ZERO);
     }
     Revision known = position.revision();
     return Head.readRevision(store)
@@ -204,9 +199,25 @@ public final class Mirror implements Catalog, Looping {
             });
   }
 
-  /** Lists the catalog, and the keys of some followers. A listing that fails changes nothing. */
-  private Mono<Duration> follow(Head head, List<Follower> listedAnew) {
-    return Flux.concat(Mono.just(Keys.CATALOG), Flux.fromIterable(listedAnew).map(Follower::prefix))
+  /** Compares the catalog with a listing at the watch's own position, while the watch goes on. */
+  private synchronized Mono<Boolean> audit() {
+    Map<String, Long> unlisted = state.revisions();
+    return store
+        .list(Keys.CATALOG, position.revision().number())
+        .doOnNext(key -> loop.noteProgress())
+        .all(
+            key -> {
+              Long known = unlisted.remove(key.key());
+              return known == null ? MirrorState.isSkipped(key) : known == key.revision();
+            })
+        .filter(alike -> alike && unlisted.isEmpty())
+        .switchIfEmpty(
+            Mono.error(() -> StoreException.unavailable("The watch has dropped a change")));
+  }
+
+  /** Lists the catalog, and the followers' keys. A listing that fails changes nothing. */
+  private Mono<Duration> follow(Head head) {
+    return Flux.concat(Mono.just(Keys.CATALOG), Flux.fromIterable(followers).map(Follower::prefix))
         .concatMap(
             prefix ->
                 store
@@ -216,33 +227,26 @@ public final class Mirror implements Catalog, Looping {
         .collectList()
         .map(
             listings -> {
-              Watching next = new Watching(clock.instant().plus(RELIST_INTERVAL));
-              load(next, head, listings, listedAnew);
+              Watching next = new Watching(clock.instant().plus(AUDIT_INTERVAL));
+              load(next, head, listings);
               next.subscription.update(
                   store
                       .watch(Keys.ROOT, head.revision().number())
                       .subscribe(changes -> apply(next, changes), failure -> fail(next, failure)));
-              if (outageLogged || !listedAnew.isEmpty()) {
-                log.info("Following {}: {} instances", store, state.rows().size());
-              }
+              log.info("Following {}: {} instances", store, state.rows().size());
               outageLogged = false;
               return CHECK_INTERVAL;
             });
   }
 
-  private synchronized void load(
-      Watching next, Head head, List<List<KeyValue>> listings, List<Follower> listedAnew) {
+  private synchronized void load(Watching next, Head head, List<List<KeyValue>> listings) {
     state.load(listings.get(0), head.revision());
-    for (int index = 0; index < listedAnew.size(); index++) {
-      listedAnew.get(index).load(listings.get(index + 1), head.revision());
+    for (int index = 0; index < followers.size(); index++) {
+      followers.get(index).load(listings.get(index + 1), head.revision());
     }
     position = head;
     watching = next;
-    Optional<Services> before = snapshots.latest().map(Snapshot::services);
     publish(false);
-    if (listedAnew.isEmpty() && !before.equals(Optional.of(snapshot().services()))) {
-      fail(next, StoreException.unavailable("The watch has dropped a change"));
-    }
   }
 
   private synchronized void apply(Watching from, List<KeyValue> changes) {

@@ -102,6 +102,19 @@ public final class MirrorState {
     return values;
   }
 
+  /** The revision that wrote each key. The caller may change the map. */
+  Map<String, Long> revisions() {
+    Map<String, Long> revisions = new HashMap<>();
+    rows.forEach((key, row) -> revisions.put(Keys.instance(key), row.revision()));
+    others.forEach((key, stored) -> revisions.put(key, stored.revision()));
+    return revisions;
+  }
+
+  /** Whether a key is left out of the state, because it is an instance's and cannot be read. */
+  static boolean isSkipped(KeyValue stored) {
+    return stored.key().startsWith(Keys.INSTANCES) && stored.decode(Row::decode).isEmpty();
+  }
+
   /** Replaces the state with a listing. */
   void load(List<KeyValue> keys, Revision listedAt) {
     Set<String> listed = keys.stream().map(KeyValue::key).collect(toSet());

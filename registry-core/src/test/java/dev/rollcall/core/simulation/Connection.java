@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import reactor.core.publisher.Flux;
@@ -31,6 +32,11 @@ final class Connection implements Store {
   private final List<Runnable> backlog = new ArrayList<>();
   private boolean frozen;
   private boolean crashed;
+
+  /** The changes that its watches drop without a sign. */
+  Predicate<KeyValue> dropped = change -> false;
+
+  int watchesOpened;
 
   Connection(Network network) {
     this.network = network;
@@ -86,6 +92,7 @@ final class Connection implements Store {
   public Flux<List<KeyValue>> watch(String prefix, long after) {
     return Flux.create(
         sink -> {
+          watchesOpened++;
           long[] lastArrival = {0};
           boolean[] broken = {false};
           Consumer<Runnable> inOrder =
@@ -104,7 +111,10 @@ final class Connection implements Store {
               new FakeEtcd.Watcher(
                   changes -> {
                     List<KeyValue> wanted =
-                        changes.stream().filter(each -> each.key().startsWith(prefix)).toList();
+                        changes.stream()
+                            .filter(each -> each.key().startsWith(prefix))
+                            .filter(dropped.negate())
+                            .toList();
                     // A cut is silent, and a watch never goes on after it.
                     broken[0] |= cut || crashed;
                     if (!broken[0] && !wanted.isEmpty()) {
