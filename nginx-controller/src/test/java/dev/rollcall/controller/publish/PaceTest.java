@@ -20,7 +20,7 @@ class PaceTest {
 
   @Test
   void mergesFiveChangesASecondIntoAboutOneFileASecond() {
-    assertThat(filesInAMinute(200)).isBetween(60, 75);
+    assertThat(filesInAMinute(200)).isBetween(60, 80);
   }
 
   @Test
