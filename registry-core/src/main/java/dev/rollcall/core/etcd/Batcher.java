@@ -1,7 +1,6 @@
 package dev.rollcall.core.etcd;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.function.Predicate.not;
 
 import dev.rollcall.core.store.Txn;
 import io.etcd.jetcd.Client;
@@ -9,11 +8,9 @@ import io.etcd.jetcd.kv.TxnResponse;
 import io.etcd.jetcd.op.Op;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -61,29 +58,20 @@ final class Batcher {
   private void sendWaiting() {
     List<Pending> batch = takeBatch();
     if (!batch.isEmpty()) {
-      // Each condition costs etcd a read, and nearly all are the same in every write.
-      Set<Txn.Condition> shared = new HashSet<>(batch.get(0).txn().conditions());
-      batch.forEach(each -> shared.retainAll(each.txn().conditions()));
-      Op all =
-          Op.txn(
-              Wire.conditions(shared),
-              batch.stream().map(each -> nested(each.txn(), shared)).toArray(Op[]::new),
-              new Op[0]);
+      Op[] nested =
+          batch.stream()
+              .map(
+                  each ->
+                      Op.txn(Wire.conditions(each.txn()), Wire.operations(each.txn()), new Op[0]))
+              .toArray(Op[]::new);
       // The Else never runs. Without it, etcd before 3.5.33 and 3.6.14 would not check its quota.
       Op counted = Wire.operations(batch.get(0).txn())[0];
-      Mono.fromFuture(() -> client.getKVClient().txn().Then(all).Else(counted).commit())
+      Mono.fromFuture(() -> client.getKVClient().txn().Then(nested).Else(counted).commit())
           .doFinally(signal -> sendWaiting())
           .subscribe(
               answer -> complete(batch, answer),
               failure -> batch.forEach(each -> each.revision().completeExceptionally(failure)));
     }
-  }
-
-  private static Op nested(Txn txn, Set<Txn.Condition> checked) {
-    return Op.txn(
-        Wire.conditions(txn.conditions().stream().filter(not(checked::contains)).toList()),
-        Wire.operations(txn),
-        new Op[0]);
   }
 
   private synchronized List<Pending> takeBatch() {
@@ -104,11 +92,12 @@ final class Batcher {
   }
 
   private static void complete(List<Pending> batch, TxnResponse answer) {
-    TxnResponse all = answer.getTxnResponses().get(0);
-    List<TxnResponse> results = all.getTxnResponses();
+    List<TxnResponse> results = answer.getTxnResponses();
     for (int index = 0; index < batch.size(); index++) {
-      boolean stored = all.isSucceeded() && results.get(index).isSucceeded();
-      batch.get(index).revision().complete(stored ? answer.getHeader().getRevision() : null);
+      batch
+          .get(index)
+          .revision()
+          .complete(results.get(index).isSucceeded() ? answer.getHeader().getRevision() : null);
     }
   }
 }

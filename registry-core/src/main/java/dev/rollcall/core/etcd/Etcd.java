@@ -107,12 +107,7 @@ public final class Etcd implements Store, AutoCloseable {
           .map(answer -> answer.getHeader().getRevision());
     }
     return call(client ->
-            client
-                .getKVClient()
-                .txn()
-                .If(Wire.conditions(txn.conditions()))
-                .Then(Wire.operations(txn))
-                .commit())
+            client.getKVClient().txn().If(Wire.conditions(txn)).Then(Wire.operations(txn)).commit())
         .filter(TxnResponse::isSucceeded)
         .map(answer -> answer.getHeader().getRevision());
   }

@@ -11,7 +11,6 @@ import io.etcd.jetcd.op.CmpTarget;
 import io.etcd.jetcd.op.Op;
 import io.etcd.jetcd.options.DeleteOption;
 import io.etcd.jetcd.options.PutOption;
-import java.util.Collection;
 
 /** Translates between the store's types and jetcd's. */
 final class Wire {
@@ -30,8 +29,8 @@ final class Wire {
         found.getLease());
   }
 
-  static Cmp[] conditions(Collection<Txn.Condition> conditions) {
-    return conditions.stream().map(Wire::condition).toArray(Cmp[]::new);
+  static Cmp[] conditions(Txn txn) {
+    return txn.conditions().stream().map(Wire::condition).toArray(Cmp[]::new);
   }
 
   static Op[] operations(Txn txn) {
