@@ -75,16 +75,13 @@ public final class Service {
             Scheme.HTTPS);
     // At most half are out at any moment, whatever is stored. The oldest ejections give way.
     this.ejected =
-        members.withEjection().isEmpty()
-            ? Set.of()
-            : members.withEjection().values().stream()
-                .filter(each -> mayBeEjected(Census.Kind.of(each)))
-                .sorted(
-                    comparing((Instance each) -> requireNonNull(each.ejection()).since())
-                        .reversed())
-                .limit(fit.of(this::mayBeEjected).count() / 2)
-                .map(each -> each.key().id())
-                .collect(Collectors.toUnmodifiableSet());
+        members.withEjection().values().stream()
+            .filter(each -> mayBeEjected(Census.Kind.of(each)))
+            .sorted(
+                comparing((Instance each) -> requireNonNull(each.ejection()).since()).reversed())
+            .limit(fit.of(this::mayBeEjected).count() / 2)
+            .map(each -> each.key().id())
+            .collect(Collectors.toUnmodifiableSet());
   }
 
   /** Takes changes to its own instances, in order. */

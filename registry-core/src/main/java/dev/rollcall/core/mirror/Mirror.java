@@ -19,7 +19,6 @@ import dev.rollcall.core.time.SteadyClock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -199,20 +198,13 @@ public final class Mirror implements Catalog, Looping {
             });
   }
 
-  /** Compares the catalog with a listing at the watch's own position, while the watch goes on. */
-  private synchronized Mono<Boolean> audit() {
-    Map<String, Long> unlisted = state.revisions();
-    return store
-        .list(Keys.CATALOG, position.revision().number())
-        .doOnNext(key -> loop.noteProgress())
-        .all(
-            key -> {
-              Long known = unlisted.remove(key.key());
-              return known == null ? MirrorState.isSkipped(key) : known == key.revision();
-            })
-        .filter(alike -> alike && unlisted.isEmpty())
-        .switchIfEmpty(
-            Mono.error(() -> StoreException.unavailable("The watch has dropped a change")));
+  /** Under the lock, so that the state is that of the position. */
+  private synchronized Mono<Void> audit() {
+    return new Audit(state.revisions())
+        .compare(
+            store
+                .list(Keys.CATALOG, position.revision().number())
+                .doOnNext(key -> loop.noteProgress()));
   }
 
   /** Lists the catalog, and the followers' keys. A listing that fails changes nothing. */

@@ -110,11 +110,6 @@ public final class MirrorState {
     return revisions;
   }
 
-  /** Whether a key is left out of the state, because it is an instance's and cannot be read. */
-  static boolean isSkipped(KeyValue stored) {
-    return stored.key().startsWith(Keys.INSTANCES) && stored.decode(Row::decode).isEmpty();
-  }
-
   /** Replaces the state with a listing. */
   void load(List<KeyValue> keys, Revision listedAt) {
     Set<String> listed = keys.stream().map(KeyValue::key).collect(toSet());
