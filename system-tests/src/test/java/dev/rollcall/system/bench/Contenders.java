@@ -16,11 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntConsumer;
 import java.util.stream.Stream;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
 /** Starts the programs, on the same JVM and with the same heap limit. */
 final class Contenders {
@@ -105,17 +101,6 @@ final class Contenders {
                 "GC.class_histogram")
             .strip();
     return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1)) / 1048576.0;
-  }
-
-  /** Runs a task for each number in a range, many at a time. */
-  static void forEach(int from, int to, IntConsumer task) {
-    Flux.range(from, to - from)
-        .flatMap(
-            number ->
-                Mono.fromRunnable(() -> task.accept(number))
-                    .subscribeOn(Schedulers.boundedElastic()),
-            16)
-        .blockLast();
   }
 
   /** A process that has ended meanwhile has none. */

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Etcd;
 import dev.rollcall.system.rig.Eureka;
+import dev.rollcall.system.rig.Parallel;
 import dev.rollcall.system.rig.Server;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,7 +35,7 @@ class DelayBenchmark {
     try (Etcd etcd = new Etcd();
         Server writer = Contenders.registry(etcd).awaitReady();
         Server reader = Contenders.registry(etcd).awaitReady()) {
-      Contenders.forEach(
+      Parallel.forEach(
           0,
           INSTANCES,
           number -> writer.api().register("service-" + number % SERVICES, "i" + number, 80));
@@ -68,7 +69,7 @@ class DelayBenchmark {
   private static void eurekaDelay(String label, String... options) {
     try (Server server = Contenders.eureka(Contenders.Tuning.NO_FLAGS, options).awaitReady()) {
       Eureka eureka = new Eureka(server.url());
-      Contenders.forEach(
+      Parallel.forEach(
           0,
           INSTANCES,
           number ->

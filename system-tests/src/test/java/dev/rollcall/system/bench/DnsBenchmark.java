@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Etcd;
+import dev.rollcall.system.rig.Parallel;
 import dev.rollcall.system.rig.Project;
 import dev.rollcall.system.rig.Server;
 import dev.rollcall.system.rig.Shell;
@@ -40,7 +41,7 @@ class DnsBenchmark {
   void dns() throws IOException {
     try (Etcd etcd = new Etcd();
         Server registry = Contenders.registry(etcd, "--rollcall.dns.port=" + port).awaitReady()) {
-      Contenders.forEach(
+      Parallel.forEach(
           0,
           Deployment.INSTANCES,
           n ->

@@ -71,7 +71,7 @@ class ScaleBenchmark {
       for (int minute = 1; minute <= minutes; minute++) {
         throughout(ofMinutes(1), () -> delays.add(site.removalDelay(probe)));
         memory.add(site.memory());
-        System.out.printf("  minute %d: %s%n", minute, site.memory());
+        System.out.printf("  minute %d: %s%n", minute, memory.get(minute - 1));
       }
     } finally {
       changes.dispose();

@@ -8,6 +8,7 @@ import static java.time.Duration.ofSeconds;
 
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Etcd;
+import dev.rollcall.system.rig.Parallel;
 import dev.rollcall.system.rig.Server;
 import dev.rollcall.system.rig.StalledWatchers;
 import java.time.Duration;
@@ -34,7 +35,7 @@ class WatchBenchmark {
   @ParameterizedTest
   @CsvSource({"1000, 1", "1000, 300", "10000, 300"})
   void watchers(int count, int services) {
-    Contenders.forEach(
+    Parallel.forEach(
         0, INSTANCES, number -> api.register("service-" + number % services, "i" + number, 80));
     api.register("bystander", "a", 80);
     List<Duration> delays = new ArrayList<>();

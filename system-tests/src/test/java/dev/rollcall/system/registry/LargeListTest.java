@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.rollcall.system.rig.Api;
 import dev.rollcall.system.rig.Etcd;
 import dev.rollcall.system.rig.Http;
+import dev.rollcall.system.rig.Parallel;
 import dev.rollcall.system.rig.Server;
 import dev.rollcall.system.rig.Wire;
 import java.util.ArrayList;
@@ -21,9 +22,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
 /** One service whose list is 10 MB. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -45,13 +43,7 @@ class LargeListTest {
 
   @BeforeAll
   void register() {
-    Flux.range(0, INSTANCES)
-        .flatMap(
-            number ->
-                Mono.fromRunnable(() -> api.register("large", "i" + number, 80, FILLER))
-                    .subscribeOn(Schedulers.boundedElastic()),
-            16)
-        .blockLast();
+    Parallel.forEach(0, INSTANCES, number -> api.register("large", "i" + number, 80, FILLER));
   }
 
   @Test
