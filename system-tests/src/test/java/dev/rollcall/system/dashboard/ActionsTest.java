@@ -154,7 +154,8 @@ class ActionsTest {
       stack.registry.process().thaw();
     }
 
-    stack.api.settle();
+    // A read of etcd that the freeze caught times out, and writes get 503 until it has reconnected.
+    eventually(stack.api::settle);
     throughout(ofSeconds(1), () -> assertThat(stack.api.ids("late")).containsExactly("a", "b"));
 
     stack
