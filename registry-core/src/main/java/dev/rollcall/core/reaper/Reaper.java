@@ -55,9 +55,7 @@ public final class Reaper {
   private static final Logger log = LoggerFactory.getLogger(Reaper.class);
   private static final Duration INTERVAL = ofMillis(100);
 
-  /**
-   * Each round goes through all leases, so rounds are an interval further apart for each of these.
-   */
+  /** Each round goes through all leases, so it can wait an interval longer for each of these. */
   private static final int LEASES_FOR_AN_INTERVAL = 12_000;
 
   private static final int MAX_INTERVALS = 5;
@@ -89,6 +87,7 @@ public final class Reaper {
   private final Queue<Answer> answers = new ConcurrentLinkedQueue<>();
   private Map<Long, Silence> silences = new HashMap<>();
   private int probing;
+  private int intervals = 1;
   private Instant markAt = Instant.MIN;
 
   /** Takes false for a replica, which may not be able to reach the instances. */
@@ -124,7 +123,7 @@ public final class Reaper {
     return Mono.defer(() -> step(fence))
         .onErrorResume(failure -> noteHead().then(Mono.error(failure)))
         .then(Mono.defer(this::noteHead))
-        .thenReturn(INTERVAL.multipliedBy(intervals()));
+        .then(Mono.fromSupplier(() -> INTERVAL.multipliedBy(intervals)));
   }
 
   private Mono<Revision> noteHead() {
@@ -134,8 +133,11 @@ public final class Reaper {
         : mirror.head().doOnNext(head -> timeline.note(asked, head));
   }
 
-  private int intervals() {
-    return Math.min(1 + mirror.state().rows().size() / LEASES_FOR_AN_INTERVAL, MAX_INTERVALS);
+  /** A delete or a first mark is promised soon after the TTL, in a fleet of any size. */
+  private static int intervalsUntilNextRound(int leases, List<Lease> unmarked, Instant now) {
+    int most = Math.min(1 + leases / LEASES_FOR_AN_INTERVAL, MAX_INTERVALS);
+    Instant then = now.plus(INTERVAL.multipliedBy(most));
+    return unmarked.stream().anyMatch(each -> each.end().isBefore(then)) ? 1 : most;
   }
 
   private Mono<Void> step(List<Txn.Condition> fence) {
@@ -149,6 +151,7 @@ public final class Reaper {
         Rule.step(
             silences, new Rule.Facts(view, postedUntil, marks, maxHold, reachesInstances, now));
     silences = decision.silences();
+    intervals = intervalsUntilNextRound(view.leases().size(), decision.unmarked(), now);
     probe(decision.probes());
     return delete(decision.expired(), view.outage(), marks, fence)
         .then(mark(view, marks, decision.marks(), fence, now))
@@ -175,7 +178,7 @@ public final class Reaper {
         due.stream()
             .collect(
                 Comparators.least(
-                    Math.min(PROBES_FOR_AN_INTERVAL * intervals(), PROBES_AT_ONCE - probing),
+                    Math.min(PROBES_FOR_AN_INTERVAL * intervals, PROBES_AT_ONCE - probing),
                     urgency))) {
       probing++;
       silences.put(each.lease().hash(), each.silence().probing());

@@ -54,9 +54,17 @@ final class Rule {
    */
   record Due(Lease lease, Silence silence, boolean inOutage) {}
 
-  /** The next state and what to do. The maps go by hash. */
+  /**
+   * The next state and what to do. The maps go by hash.
+   *
+   * @param unmarked the silent instances that do not show as kept yet
+   */
   record Decision(
-      Map<Long, Silence> silences, Map<Long, Kept> marks, List<Lease> expired, List<Due> probes) {}
+      Map<Long, Silence> silences,
+      Map<Long, Kept> marks,
+      List<Lease> unmarked,
+      List<Lease> expired,
+      List<Due> probes) {}
 
   private final Facts facts;
   private final Instant now;
@@ -64,7 +72,12 @@ final class Rule {
   private final Supplier<Addresses> addresses;
   private final Set<String> answeringServices = new HashSet<>();
   private final Decision decision =
-      new Decision(new HashMap<>(), new HashMap<>(), new ArrayList<>(), new ArrayList<>());
+      new Decision(
+          new HashMap<>(),
+          new HashMap<>(),
+          new ArrayList<>(),
+          new ArrayList<>(),
+          new ArrayList<>());
 
   private Rule(Facts facts) {
     this.facts = facts;
@@ -102,6 +115,9 @@ final class Rule {
     boolean gone = replaced || hasStopped(lease, silence, inOutage);
     boolean overdue = now.isAfter(lease.end().plus(MARGIN));
 
+    if (mark == null) {
+      decision.unmarked().add(lease);
+    }
     if (hold != null && !replaced && !now.isBefore(silence.probeAt())) {
       decision.probes().add(new Due(lease, silence, inOutage));
     }

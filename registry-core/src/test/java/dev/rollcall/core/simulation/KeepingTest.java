@@ -1,13 +1,18 @@
 package dev.rollcall.core.simulation;
 
 import static java.time.Duration.ofSeconds;
+import static java.util.Collections.nCopies;
+import static java.util.Comparator.comparing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.KeepReason;
 import dev.rollcall.core.catalog.Owner;
+import dev.rollcall.core.format.Keys;
 import dev.rollcall.core.history.Event;
+import dev.rollcall.core.lease.Lease;
+import dev.rollcall.core.lease.LeaseTable;
 import dev.rollcall.core.probe.Outcome;
 import dev.rollcall.core.store.StoreException;
 import java.time.Duration;
@@ -76,6 +81,32 @@ class KeepingTest {
     world.run(1.5);
 
     assertThat(alone.isStored() || alone.everKept).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 100, 200, 300, 400})
+  void soItDoesInALargeFleetWhoseRoundsAreFurtherApart(int offset) {
+    Member alone = world.add("pay", null, 101, offset);
+    world.run(20);
+    enlargeFleet();
+
+    silence(List.of(alone), 0.1);
+    runUntil(alone.heardAt + Member.TTL + 1500);
+
+    assertThat(alone.isStored()).isFalse();
+  }
+
+  @Test
+  void inALargeFleetEachShowsAsKeptWithinTwoSecondsOfItsTtl() {
+    List<Member> pay = established("pay", null, 20);
+    enlargeFleet();
+
+    silence(pay, 0.1);
+
+    for (Member each : pay.stream().sorted(comparing(member -> member.heardAt)).toList()) {
+      runUntil(each.heardAt + Member.TTL + 2000);
+      assertThat(each.keptFor()).isEqualTo(KeepReason.SERVICE);
+    }
   }
 
   @Test
@@ -457,6 +488,23 @@ class KeepingTest {
             pod.instance.registration().withOwner(new Owner("Pod a/b", "", "")));
     world.time.await(controller.registry.register(pod.key(), existing -> owned));
     return pod;
+  }
+
+  /** Shows the reaper 50,000 more leases, which never fall silent. */
+  private void enlargeFleet() {
+    long hash = Keys.hash(declare("pods", 999).key());
+    Lease pod =
+        controller.leases.view().leases().stream()
+            .filter(each -> each.hash() == hash)
+            .findFirst()
+            .orElseThrow();
+    world.distort =
+        view ->
+            new LeaseTable.View(
+                view.revision(),
+                Stream.concat(view.leases().stream(), nCopies(50_000, pod).stream()).toList(),
+                view.postedAfter(),
+                view.outage());
   }
 
   private List<Member> keptService() {
