@@ -79,7 +79,12 @@ public final class Keys {
   /** Takes a key below {@link #INSTANCES}, and throws if it names no instance. */
   public static InstanceKey asInstance(String key) {
     List<String> names = twoNames(key, INSTANCES);
-    return new InstanceKey(names.get(0), names.get(1));
+    InstanceKey named = new InstanceKey(names.get(0), names.get(1));
+    // No write or delete of that instance would reach a key that is spelled another way.
+    if (!instance(named).equals(key)) {
+      throw new IllegalArgumentException("That instance's key is " + instance(named));
+    }
+    return named;
   }
 
   static List<String> twoNames(String key, String prefix) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Status;
 import dev.rollcall.core.format.Keys;
+import dev.rollcall.core.format.Values;
 import dev.rollcall.core.store.Txn;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -31,7 +32,10 @@ class AuditTest {
   void theWatchGoesOnThroughAnAudit() {
     controller
         .connection
-        .commit(Txn.of(Txn.put(Keys.INSTANCES + "pay/edited", "unreadable")))
+        .commit(
+            Txn.of(
+                Txn.put(Keys.INSTANCES + "pay/edited", "unreadable"),
+                Txn.put(Keys.INSTANCES + "pay/%61", Values.encode(member.instance))))
         .subscribe();
     int before = replica.connection.watchesOpened;
 
