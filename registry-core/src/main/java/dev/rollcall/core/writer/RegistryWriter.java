@@ -21,6 +21,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import reactor.core.publisher.Mono;
+import reactor.util.retry.Retry;
 
 /**
  * Stores each instance under one key. Writes are compare-and-swap against the mirror, which is
@@ -137,15 +138,15 @@ public final class RegistryWriter implements Registry {
 
   /** Runs a write with an instance's row, and again whenever that turns out to have changed. */
   private <T> Mono<T> attempt(InstanceKey key, Function<Optional<Row>, Mono<T>> write) {
-    return store.inTime(untilNoConflict(Mono.defer(() -> write.apply(mirror.state().row(key)))));
-  }
-
-  /** Reactor's retry would set up a queue for each heartbeat. */
-  private <T> Mono<T> untilNoConflict(Mono<T> write) {
-    return mirror
-        .whileCurrent(write)
-        .onErrorResume(
-            Conflict.class, conflict -> mirror.refresh().flatMap(fresh -> untilNoConflict(write)));
+    Mono<T> once = mirror.whileCurrent(Mono.defer(() -> write.apply(mirror.state().row(key))));
+    // The first try goes without Reactor's retry, which would set up a queue for each heartbeat.
+    return store.inTime(
+        once.onErrorResume(
+            Conflict.class,
+            first ->
+                Mono.defer(mirror::refresh)
+                    .then(once)
+                    .retryWhen(Retry.indefinitely().filter(Conflict.class::isInstance))));
   }
 
   /** An unchanged instance is only checked, so that registering again writes nothing. */
