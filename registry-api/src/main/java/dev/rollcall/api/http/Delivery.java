@@ -1,6 +1,7 @@
 package dev.rollcall.api.http;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelOption;
 import java.io.IOException;
@@ -61,7 +62,7 @@ public final class Delivery implements Backlog.Reader {
     return Mono.using(
         () -> {
           terms.backlog().hold(this, parts);
-          return new Unsent(parts.iterator());
+          return new Unsent(parts);
         },
         unsent ->
             Mono.defer(() -> sendChunk(unsent)).repeat(() -> unsent.remains() && !stopped).then(),
@@ -80,8 +81,7 @@ public final class Delivery implements Backlog.Reader {
 
   private Mono<Void> sendChunk(Unsent unsent) {
     terms.backlog().noteProgress(this);
-    ByteBuf chunk = channel.alloc().ioBuffer(CHUNK_BYTES, CHUNK_BYTES);
-    unsent.fill(chunk);
+    ByteBuf chunk = unsent.take(channel.alloc());
     return FutureMono.from(channel.writeAndFlush(chunk));
   }
 
@@ -99,17 +99,23 @@ public final class Delivery implements Backlog.Reader {
     private final Iterator<byte[]> parts;
     private byte[] part = {};
     private int offset;
+    private int bytes;
 
-    Unsent(Iterator<byte[]> parts) {
-      this.parts = parts;
+    Unsent(List<byte[]> parts) {
+      this.parts = parts.iterator();
+      this.bytes = parts.stream().mapToInt(each -> each.length).sum();
     }
 
     boolean remains() {
-      return offset < part.length || parts.hasNext();
+      return bytes > 0;
     }
 
-    void fill(ByteBuf chunk) {
-      while (chunk.isWritable() && remains()) {
+    /** No larger than it has to be, since each stalled reader holds one. */
+    ByteBuf take(ByteBufAllocator allocator) {
+      int size = Math.min(bytes, CHUNK_BYTES);
+      bytes -= size;
+      ByteBuf chunk = allocator.ioBuffer(size, size);
+      while (chunk.isWritable()) {
         if (offset == part.length) {
           part = parts.next();
           offset = 0;
@@ -118,6 +124,7 @@ public final class Delivery implements Backlog.Reader {
         chunk.writeBytes(part, offset, length);
         offset += length;
       }
+      return chunk;
     }
   }
 }
