@@ -7,13 +7,12 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
-import dev.rollcall.api.http.Blocks;
 import dev.rollcall.api.http.Bodies;
+import dev.rollcall.api.http.JsonArrays;
 import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.catalog.Snapshot;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
@@ -24,22 +23,21 @@ public final class InstanceLists {
   private static final int BYTES_FOR_AN_ENTRY = 256;
   private static final int BYTES_FOR_A_VIEW = 128;
   private static final HashFunction HASH = Hashing.farmHashFingerprint64();
-  private static final byte[] COMMA = {','};
-  private static final byte[] END = {']', '}'};
+  private static final byte[] END = {'}'};
 
-  /** The elements of a JSON array of instances, and a hash that every replica agrees on. */
+  /** A JSON array of instances, and a hash that every replica agrees on. */
   public static final class Encoded {
-    private final List<byte[]> blocks;
+    private final List<byte[]> array;
     private final String hash;
     private final int weight;
 
-    private Encoded(List<byte[]> blocks, int instances) {
+    private Encoded(List<byte[]> array, int instances) {
       Hasher whole = HASH.newHasher();
-      blocks.forEach(block -> whole.putLong(HASH.hashBytes(block).asLong()));
-      this.blocks = blocks;
+      array.forEach(part -> whole.putLong(HASH.hashBytes(part).asLong()));
+      this.array = array;
       this.hash = whole.hash().toString();
       this.weight =
-          instances * BYTES_FOR_A_VIEW + blocks.stream().mapToInt(block -> block.length).sum();
+          instances * BYTES_FOR_A_VIEW + array.stream().mapToInt(part -> part.length).sum();
     }
 
     public String hash() {
@@ -55,14 +53,10 @@ public final class InstanceLists {
               + snapshot.revision()
               + "\",\"stale\":"
               + snapshot.isStale()
-              + ",\"instances\":[";
-      List<byte[]> parts = new ArrayList<>(List.of(head.getBytes(UTF_8)));
-      for (byte[] block : blocks) {
-        if (parts.size() > 1) {
-          parts.add(COMMA);
-        }
-        parts.add(block);
-      }
+              + ",\"instances\":";
+      List<byte[]> parts = new ArrayList<>(array.size() + 2);
+      parts.add(head.getBytes(UTF_8));
+      parts.addAll(array);
       parts.add(END);
       return parts;
     }
@@ -72,8 +66,6 @@ public final class InstanceLists {
 
   /** The reference is weak, so that the cache keeps no old version of a service in memory. */
   private record Entry(WeakReference<Service> version, Encoded list) {}
-
-  private static final Encoded EMPTY = new Encoded(List.of(), 0);
 
   private final Cache<Key, Entry> cache =
       CacheBuilder.newBuilder()
@@ -85,11 +77,11 @@ public final class InstanceLists {
                   BYTES_FOR_AN_ENTRY + key.toString().length() + entry.list().weight)
           .build();
 
-  private final Blocks<InstanceView> blocks =
-      new Blocks<>(InstanceView::id, InstanceLists::elements);
+  private final JsonArrays<InstanceView> arrays = new JsonArrays<>(InstanceView::id, view -> view);
+  private final Encoded empty = new Encoded(arrays.of(List.of()), 0);
 
   public Encoded find(Snapshot snapshot, String name, Filter filter) {
-    return snapshot.services().named(name).map(service -> find(service, filter)).orElse(EMPTY);
+    return snapshot.services().named(name).map(service -> find(service, filter)).orElse(empty);
   }
 
   private Encoded find(Service service, Filter filter) {
@@ -98,14 +90,9 @@ public final class InstanceLists {
     if (entry == null || !entry.version().refersTo(service)) {
       List<InstanceView> views =
           filter.select(service).stream().map(each -> InstanceView.of(service, each)).toList();
-      entry = new Entry(new WeakReference<>(service), new Encoded(blocks.of(views), views.size()));
+      entry = new Entry(new WeakReference<>(service), new Encoded(arrays.of(views), views.size()));
       cache.put(key, entry);
     }
     return entry.list();
-  }
-
-  private static byte[] elements(List<InstanceView> views) {
-    byte[] array = Bodies.JSON.writeValueAsBytes(views);
-    return Arrays.copyOfRange(array, 1, array.length - 1);
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.rollcall.core.catalog.Endpoint;
 import dev.rollcall.core.catalog.Instance;
-import dev.rollcall.core.catalog.Service;
 import dev.rollcall.core.catalog.Traits;
 import java.util.List;
 import java.util.Map;
@@ -14,18 +13,18 @@ import java.util.TreeMap;
 record TargetGroup(List<String> targets, Map<String, String> labels) {
   private static final String PREFIX = "__meta_rollcall_";
 
-  static TargetGroup of(Service service, Instance instance) {
+  static TargetGroup of(Instance instance, boolean routable) {
     Endpoint endpoint = instance.endpoint();
     Traits traits = instance.traits();
     Map<String, String> labels = new TreeMap<>();
-    labels.put(PREFIX + "service", service.name());
+    labels.put(PREFIX + "service", instance.key().service());
     labels.put(PREFIX + "id", instance.key().id());
     labels.put(PREFIX + "host", endpoint.host());
     labels.put(PREFIX + "port", String.valueOf(endpoint.port()));
     labels.put(PREFIX + "protocol", endpoint.protocol().lowerCase());
     labels.put(PREFIX + "scheme", endpoint.scheme().lowerCase());
     labels.put(PREFIX + "status", instance.effectiveStatus().name());
-    labels.put(PREFIX + "routable", String.valueOf(service.exclusions(instance).isEmpty()));
+    labels.put(PREFIX + "routable", String.valueOf(routable));
     labels.put(PREFIX + "zone", requireNonNullElse(traits.zone(), ""));
     labels.put(PREFIX + "version", requireNonNullElse(traits.version(), ""));
     // Prometheus refuses the whole list for one label name with another character.

@@ -2,10 +2,12 @@ package dev.rollcall.api.prometheus;
 
 import dev.rollcall.api.http.Answer;
 import dev.rollcall.api.http.Bodies;
+import dev.rollcall.api.http.JsonArrays;
 import dev.rollcall.api.http.Route;
 import dev.rollcall.api.http.RouteGroup;
 import dev.rollcall.api.lookup.Filter;
 import dev.rollcall.core.catalog.Catalog;
+import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.Services;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +23,13 @@ import reactor.core.publisher.Mono;
 /** Lists targets for Prometheus, with lookup's filters. */
 @Component
 final class TargetRoutes implements RouteGroup {
+  private record Target(Instance instance, boolean routable) {}
+
   private final Catalog catalog;
+  private final JsonArrays<Target> arrays =
+      new JsonArrays<>(
+          target -> target.instance().key().toString(),
+          target -> TargetGroup.of(target.instance(), target.routable()));
 
   TargetRoutes(Catalog catalog) {
     this.catalog = catalog;
@@ -37,18 +45,17 @@ final class TargetRoutes implements RouteGroup {
     Set<String> names = Filter.takeServices(query);
     Filter filter = Filter.parse(query);
     Services services = catalog.snapshot().services();
-    return Bodies.offEventLoop(
-            () -> Bodies.JSON.writeValueAsBytes(select(services, names, filter).iterator()))
-        .flatMap(body -> Answer.ok(MediaType.APPLICATION_JSON_VALUE, List.of(body)).send());
+    return Bodies.offEventLoop(() -> arrays.of(select(services, names, filter).toList()))
+        .flatMap(body -> Answer.ok(MediaType.APPLICATION_JSON_VALUE, body).send());
   }
 
-  private static Stream<TargetGroup> select(Services services, Set<String> names, Filter filter) {
+  private static Stream<Target> select(Services services, Set<String> names, Filter filter) {
     return services.all().stream()
         .filter(service -> names.isEmpty() || names.contains(service.name()))
         .flatMap(
             service ->
                 filter.select(service).stream()
                     .filter(each -> each.endpoint().isUsable())
-                    .map(each -> TargetGroup.of(service, each)));
+                    .map(each -> new Target(each, service.exclusions(each).isEmpty())));
   }
 }

@@ -67,7 +67,14 @@ class LargeListTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {LIST, "/eureka/apps/LARGE", "/eureka/apps", "/eureka/vips/large"})
+  @ValueSource(
+      strings = {
+        LIST,
+        "/eureka/apps/LARGE",
+        "/eureka/apps",
+        "/eureka/vips/large",
+        "/v1/prometheus/targets"
+      })
   void slowReadersShareOneCopyAndEachGetsAllOfIt(String path) {
     String whole = api.get(path).expect(200).body();
 
