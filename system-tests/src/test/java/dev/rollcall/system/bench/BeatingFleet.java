@@ -3,23 +3,32 @@ package dev.rollcall.system.bench;
 import static dev.rollcall.system.rig.Waits.figure;
 import static dev.rollcall.system.rig.Waits.throughout;
 import static dev.rollcall.system.rig.Waits.timed;
+import static dev.rollcall.system.rig.Waits.upTo;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Comparators;
+import com.google.common.collect.Maps;
 import dev.rollcall.system.rig.Backend;
 import dev.rollcall.system.rig.Child;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import reactor.core.publisher.Flux;
+import tools.jackson.databind.JsonNode;
 
 /** A fleet that sends heartbeats, and answers at its addresses. */
 final class BeatingFleet implements AutoCloseable {
   /** Several, since probes of one port would use up the local ports that can connect to it. */
   private static final int PORTS = 16;
+
+  private static final int SAMPLES = 20;
 
   private final List<Backend> backends =
       Stream.generate(() -> new Backend("any")).limit(PORTS).toList();
@@ -49,7 +58,7 @@ final class BeatingFleet implements AutoCloseable {
     endure(ofSeconds(ttlSeconds / 2));
   }
 
-  void fallSilent() {
+  private void fallSilent() {
     senders.forEach(Child::close);
     senders.clear();
   }
@@ -58,7 +67,8 @@ final class BeatingFleet implements AutoCloseable {
   void surviveRegistryOutage(Duration time) {
     site.registry.process().kill();
     fallSilent();
-    watch(time, "a registry outage");
+    remainListed(time);
+    System.out.printf("FIGURE shown as kept at the end of a registry outage: %.0f%n", kept());
     site.registry.process().start();
     site.registry.awaitReady();
     assertThat(site.registry.metric("rollcall_instances"))
@@ -67,22 +77,30 @@ final class BeatingFleet implements AutoCloseable {
     resume();
   }
 
-  void watch(Duration time, String what) {
-    List<String> kept = new ArrayList<>();
-    for (long tick :
-        Flux.interval(ofSeconds(12))
-            .onBackpressureBuffer()
-            .take(time.toSeconds() / 12)
-            .toIterable()) {
-      kept.add("%.0f at %d s".formatted(kept(), 12 * (tick + 1)));
+  /** Stops every heartbeat for a time, and checks that no instance is lost. */
+  void surviveCutOff(Duration time) {
+    fallSilent();
+    Stopwatch cut = Stopwatch.createStarted();
+    // Until the last heartbeats have been posted.
+    remainListed(ofSeconds(1));
+    Map<Integer, Instant> ends =
+        Maps.toMap(
+            IntStream.range(0, SAMPLES).map(sample -> sample * size / SAMPLES).iterator(),
+            number ->
+                Instant.parse(instance(number).path("lastHeartbeat").asString())
+                    .plusSeconds(ttlSeconds));
+    List<Duration> delays = new ArrayList<>();
+    for (var end : ends.entrySet().stream().sorted(Map.Entry.comparingByValue()).toList()) {
+      upTo(ofMinutes(2)).until(() -> instance(end.getKey()).path("kept").asBoolean());
+      delays.add(Duration.between(end.getValue(), Instant.now()));
     }
-    System.out.printf(
-        "FIGURE through %s: %.0f still listed, and shown as kept: %s%n",
-        what, site.controller.metric("rollcall_instances"), kept);
+    figure("the end of a TTL to shown as kept", delays);
+    remainListed(time.minus(cut.elapsed()));
+    resume();
   }
 
   /** Sends heartbeats again, and checks that no instance has been lost. */
-  void resume() {
+  private void resume() {
     senders.add(site.heartbeats(0, size, ttlSeconds));
     figure(
         "heartbeats resuming to none kept",
@@ -101,6 +119,18 @@ final class BeatingFleet implements AutoCloseable {
   public void close() {
     fallSilent();
     backends.forEach(Backend::close);
+  }
+
+  private JsonNode instance(int number) {
+    return site.api.instance(site.names.of(number), "i" + number);
+  }
+
+  private void remainListed(Duration time) {
+    await()
+        .pollInterval(Comparators.min(time, ofSeconds(4)))
+        .during(time)
+        .atMost(time.plusMinutes(1))
+        .until(() -> site.controller.metric("rollcall_instances") >= size);
   }
 
   private double kept() {

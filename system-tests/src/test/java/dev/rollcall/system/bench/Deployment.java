@@ -2,6 +2,9 @@ package dev.rollcall.system.bench;
 
 import static dev.rollcall.system.rig.Waits.lastingly;
 import static dev.rollcall.system.rig.Waits.timed;
+import static dev.rollcall.system.rig.Waits.upTo;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.math.IntMath;
@@ -90,6 +93,16 @@ final class Deployment implements AutoCloseable {
     untilGatewayAnswers(200);
     return timed(() -> api.delete(Api.path(probeService, probe.id())))
         .plus(untilGatewayAnswers(404));
+  }
+
+  /**
+   * Registers an instance that sends no heartbeat, and gives how long after its TTL it has left.
+   */
+  Duration expiryDelay() {
+    Duration ttl = ofSeconds(3);
+    String service = probeService + "-silent";
+    api.register(service, "alone", 80, "'ttlSeconds': " + ttl.toSeconds());
+    return timed(() -> upTo(ofMinutes(1)).until(() -> api.ids(service).isEmpty())).minus(ttl);
   }
 
   /** Nothing registers these again, so one that ever left is still missing. */

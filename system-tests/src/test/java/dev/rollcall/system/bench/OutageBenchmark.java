@@ -12,9 +12,6 @@ class OutageBenchmark {
 
   @Test
   void fleetCutOff() {
-    fleet.fallSilent();
-    fleet.watch(ofSeconds(60), "a cut on the way to the registry");
-
-    fleet.resume();
+    fleet.surviveCutOff(ofSeconds(60));
   }
 }

@@ -2,6 +2,7 @@ package dev.rollcall.system.bench;
 
 import static dev.rollcall.system.rig.Waits.figure;
 import static dev.rollcall.system.rig.Waits.throughout;
+import static dev.rollcall.system.rig.Waits.timed;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -47,12 +48,15 @@ class ScaleBenchmark {
       ratios.print();
       fleet.surviveRegistryOutage(ofSeconds(60));
       System.out.println("FIGURE after the outage: " + site.memory());
+      fetchEurekasLists(site);
+      fleet.surviveCutOff(ofSeconds(60));
     }
   }
 
   /** Gives the most memory that the install had at the end of a minute. */
   private static Memory underChanges(Deployment site, int instances, int minutes) {
     List<Duration> delays = new ArrayList<>();
+    List<Duration> expiries = new ArrayList<>();
     List<Memory> memory = new ArrayList<>();
     AtomicLong changed = new AtomicLong();
     Disposable watchers = watch(site);
@@ -69,7 +73,9 @@ class ScaleBenchmark {
     Stopwatch running = Stopwatch.createStarted();
     try (Backend probe = new Backend("probe")) {
       for (int minute = 1; minute <= minutes; minute++) {
-        throughout(ofMinutes(1), () -> delays.add(site.removalDelay(probe)));
+        expiries.add(site.expiryDelay());
+        throughout(
+            ofMinutes(minute).minus(running.elapsed()), () -> delays.add(site.removalDelay(probe)));
         memory.add(site.memory());
         System.out.printf("  minute %d: %s%n", minute, memory.get(minute - 1));
       }
@@ -82,6 +88,7 @@ class ScaleBenchmark {
         "a removal to traffic, at %d instances and %.1f changes a second"
             .formatted(instances, rate),
         delays);
+    figure("the end of a lone instance's TTL to its removal", expiries);
     long expired = site.missing(0, instances);
     Memory most = Collections.max(memory, comparing(Memory::sum));
     System.out.printf(
@@ -100,6 +107,20 @@ class ScaleBenchmark {
         .as("keeping, which would hide a false expiry")
         .doesNotContain("Keeping instances");
     return most;
+  }
+
+  /** For three minutes after a replica's start, its delta lists every instance too. */
+  private static void fetchEurekasLists(Deployment site) {
+    for (String type : List.of("application/json", "application/xml")) {
+      for (String path : List.of("/eureka/apps", "/eureka/apps/delta")) {
+        figure(
+            path + " as " + type,
+            timed(() -> site.api.get(path, "Accept", type, "Accept-Encoding", "gzip").expect(200)));
+      }
+    }
+    System.out.printf(
+        "FIGURE   then %d MB resident in the registry, and %.0f MB of live heap%n",
+        Contenders.residentMegabytes(site.registry), Contenders.liveMegabytes(site.registry));
   }
 
   private static Disposable watch(Deployment site) {

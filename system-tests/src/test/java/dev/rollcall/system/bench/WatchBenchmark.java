@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.DoubleAccumulator;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -40,6 +41,7 @@ class WatchBenchmark {
     api.register("bystander", "a", 80);
     List<Duration> delays = new ArrayList<>();
     AtomicLong resident = new AtomicLong();
+    DoubleAccumulator open = new DoubleAccumulator(Math::max, 0);
     Disposable changing =
         Flux.range(0, Integer.MAX_VALUE)
             .flatMap(
@@ -59,13 +61,16 @@ class WatchBenchmark {
           delays.add(timed(() -> api.lookup("bystander")));
           delays.add(timed(() -> api.register("bystander", "b", 1 + delays.size())));
           resident.accumulateAndGet(Contenders.residentMegabytes(registry), Math::max);
+          open.accumulate(registry.metric("rollcall_watchers"));
         });
 
     changing.dispose();
     figure("other requests beside " + count + " watchers of " + services + " services", delays);
     System.out.printf(
-        "FIGURE   at most %d MB resident; %.0f changes; %.0f watchers dropped%n",
+        "FIGURE   at most %d MB resident and %.0f watchers open; %.0f changes; %.0f watchers"
+            + " dropped%n",
         resident.get(),
+        open.get(),
         registry.metric("rollcall_instance_changes_total{kind=\"changed\"}"),
         registry.metric("rollcall_watchers_dropped_total"));
     stalled.join().close();
