@@ -18,7 +18,6 @@ import dev.rollcall.core.text.Gzip;
 import dev.rollcall.core.time.SteadyClock;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -35,7 +34,8 @@ import reactor.core.publisher.Mono;
 
 /**
  * Encodes Eureka's lists. Each is cached for the snapshot or service that it was made from, so the
- * cache needs no expiry.
+ * cache needs no expiry. Each format of a large catalog can take as much memory as the catalog, so
+ * the caches give way when the heap is full.
  */
 @Component
 final class EurekaLists implements AutoCloseable {
@@ -44,8 +44,8 @@ final class EurekaLists implements AutoCloseable {
 
   private final RecentChanges changes;
   private final Disposable subscription;
-  private final LoadingCache<Service, Map<Format, List<byte[]>>> applications =
-      CacheBuilder.newBuilder().weakKeys().build(CacheLoader.from(() -> new ConcurrentHashMap<>()));
+  private final LoadingCache<Service, Map<Format, List<byte[]>>> applications = byIdentity();
+  private final LoadingCache<RecentChanges.Entry, Map<Format, byte[]>> entries = byIdentity();
   private final Map<Format, Blocks<Instance>> blocks =
       Maps.toMap(
           EnumSet.allOf(Format.class),
@@ -95,7 +95,7 @@ final class EurekaLists implements AutoCloseable {
                   entry ->
                       byService
                           .computeIfAbsent(entry.service(), first -> new ArrayList<>())
-                          .add(entry.encode(format)));
+                          .add(encode(entry, format)));
           return format.applications(
               delta.snapshot().revision().number(),
               hash(delta.snapshot().services().instances()),
@@ -132,6 +132,19 @@ final class EurekaLists implements AutoCloseable {
     return format.application(service, requireNonNull(blocks.get(format)).of(instances));
   }
 
+  private byte[] encode(RecentChanges.Entry entry, Format format) {
+    return entries
+        .getUnchecked(entry)
+        .computeIfAbsent(format, first -> format.instance(entry.instance(), entry.action()));
+  }
+
+  private static <K, V> LoadingCache<K, Map<Format, V>> byIdentity() {
+    return CacheBuilder.newBuilder()
+        .weakKeys()
+        .softValues()
+        .build(CacheLoader.from(() -> new ConcurrentHashMap<>()));
+  }
+
   /** Eureka's "hash" is a count for each status, in alphabetical order. */
   private static String hash(Stream<Instance> instances) {
     return instances
@@ -146,7 +159,8 @@ final class EurekaLists implements AutoCloseable {
 
   /** The newest version of one list. It is large, so it is built once, and off the event loop. */
   private static final class Latest {
-    private final Map<Encoding, Mono<List<byte[]>>> bodies = new HashMap<>();
+    private final Map<Encoding, Mono<List<byte[]>>> bodies =
+        CacheBuilder.newBuilder().softValues().<Encoding, Mono<List<byte[]>>>build().asMap();
     private @Nullable Object source;
 
     @SuppressWarnings("ReferenceEquality")

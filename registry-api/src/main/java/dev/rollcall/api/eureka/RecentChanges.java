@@ -11,7 +11,6 @@ import dev.rollcall.core.catalog.Snapshot;
 import dev.rollcall.core.time.SteadyClock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,24 +29,9 @@ final class RecentChanges {
   private static final Duration RETENTION = ofMinutes(3);
 
   /** One instance's latest change. */
-  static final class Entry {
-    private final Instance instance;
-    private final Action action;
-    private final Instant at;
-    private final Map<Format, byte[]> encoded = new EnumMap<>(Format.class);
-
-    private Entry(Instance instance, Action action, Instant at) {
-      this.instance = instance;
-      this.action = action;
-      this.at = at;
-    }
-
+  record Entry(Instance instance, Action action, Instant at) {
     String service() {
       return instance.key().service();
-    }
-
-    synchronized byte[] encode(Format format) {
-      return encoded.computeIfAbsent(format, first -> format.instance(instance, action));
     }
   }
 
