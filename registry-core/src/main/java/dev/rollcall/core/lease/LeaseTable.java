@@ -29,7 +29,7 @@ import java.util.function.Predicate;
  * Every instance's lease, worked out from the records and the replicas' posts. Each process keeps
  * one, so that any can become the reaper at any time.
  */
-public final class LeaseTable implements Follower {
+public final class LeaseTable implements Follower, Leases {
   /** A pause of this length in a replica's posts, or in the pulse, is an outage. */
   public static final Duration LONGEST_GAP = ofSeconds(3);
 
@@ -76,10 +76,14 @@ public final class LeaseTable implements Follower {
         .map(millis -> Instant.ofEpochMilli(millis.get()));
   }
 
+  @Override
   public synchronized View view() {
-    long postedAfter =
-        replicas.values().stream().mapToLong(Replica::postBefore).min().orElse(Long.MAX_VALUE);
-    return new View(revision, List.copyOf(leases.values()), postedAfter, outage(steady.instant()));
+    return viewOf(List.copyOf(leases.values()));
+  }
+
+  @Override
+  public synchronized View recheck(List<Lease> earlier) {
+    return viewOf(earlier.stream().filter(each -> each.equals(leases.get(each.hash()))).toList());
   }
 
   /** What the posts that this process has seen have added to etcd's history. */
@@ -149,6 +153,12 @@ public final class LeaseTable implements Follower {
       }
     }
     revision = new Revision(revision.epoch(), changes.get(changes.size() - 1).revision());
+  }
+
+  private View viewOf(List<Lease> listed) {
+    long postedAfter =
+        replicas.values().stream().mapToLong(Replica::postBefore).min().orElse(Long.MAX_VALUE);
+    return new View(revision, listed, postedAfter, outage(steady.instant()));
   }
 
   private void applyRecord(InstanceKey key, Instant now) {

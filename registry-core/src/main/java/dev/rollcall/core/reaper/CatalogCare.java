@@ -68,7 +68,7 @@ public final class CatalogCare implements Looping, MeterBinder {
         new Reaper(
             store,
             mirror,
-            leases::view,
+            leases,
             lock,
             prober::answers,
             stamps,

@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.toMap;
 
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Sets;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.KeepReason;
 import dev.rollcall.core.catalog.Kept;
@@ -19,6 +18,7 @@ import dev.rollcall.core.history.InstanceEvents;
 import dev.rollcall.core.history.Stamps;
 import dev.rollcall.core.lease.Lease;
 import dev.rollcall.core.lease.LeaseTable;
+import dev.rollcall.core.lease.Leases;
 import dev.rollcall.core.lease.Lock;
 import dev.rollcall.core.lease.Outage;
 import dev.rollcall.core.mirror.Mirror;
@@ -38,7 +38,6 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -55,7 +54,7 @@ public final class Reaper {
   private static final Logger log = LoggerFactory.getLogger(Reaper.class);
   private static final Duration INTERVAL = ofMillis(100);
 
-  /** Each round goes through all leases, so it can wait an interval longer for each of these. */
+  /** The rule goes through all leases, so it rests for an interval for each of these. */
   private static final int LEASES_FOR_AN_INTERVAL = 12_000;
 
   private static final int MAX_INTERVALS = 5;
@@ -72,11 +71,13 @@ public final class Reaper {
   /** The next post fails those not yet sent, and has to wait behind those that are. */
   private static final int TRANSACTIONS_AT_ONCE = 8;
 
+  private static final int DELETE_RETRIES = 3;
+
   private record Answer(Rule.Due due, Outcome outcome) {}
 
   private final Store store;
   private final Mirror mirror;
-  private final Supplier<LeaseTable.View> leases;
+  private final Leases leases;
   private final Lock lock;
   private final Probes probes;
   private final Stamps stamps;
@@ -87,14 +88,15 @@ public final class Reaper {
   private final Queue<Answer> answers = new ConcurrentLinkedQueue<>();
   private Map<Long, Silence> silences = new HashMap<>();
   private int probing;
-  private int intervals = 1;
+  private Instant steppedAt = Instant.MIN;
+  private Instant stepAt = Instant.MIN;
   private Instant markAt = Instant.MIN;
 
   /** Takes false for a replica, which may not be able to reach the instances. */
   public Reaper(
       Store store,
       Mirror mirror,
-      Supplier<LeaseTable.View> leases,
+      Leases leases,
       Lock lock,
       Probes probes,
       Stamps stamps,
@@ -120,10 +122,10 @@ public final class Reaper {
     }
     List<Txn.Condition> fence = Stream.concat(mirror.fence().stream(), held.stream()).toList();
     // The rule comes first, so that it runs on the caller's thread and not on etcd's client's.
-    return Mono.defer(() -> step(fence))
+    return Mono.defer(() -> clock.instant().isBefore(stepAt) ? Mono.empty() : step(fence))
         .onErrorResume(failure -> noteHead().then(Mono.error(failure)))
         .then(Mono.defer(this::noteHead))
-        .then(Mono.fromSupplier(() -> INTERVAL.multipliedBy(intervals)));
+        .thenReturn(INTERVAL);
   }
 
   private Mono<Revision> noteHead() {
@@ -133,17 +135,10 @@ public final class Reaper {
         : mirror.head().doOnNext(head -> timeline.note(asked, head));
   }
 
-  /** A delete or a first mark is promised soon after the TTL, in a fleet of any size. */
-  private static int intervalsUntilNextRound(int leases, List<Lease> unmarked, Instant now) {
-    int most = Math.min(1 + leases / LEASES_FOR_AN_INTERVAL, MAX_INTERVALS);
-    Instant then = now.plus(INTERVAL.multipliedBy(most));
-    return unmarked.stream().anyMatch(each -> each.end().isBefore(then)) ? 1 : most;
-  }
-
   private Mono<Void> step(List<Txn.Condition> fence) {
     Instant now = clock.instant();
     collectAnswers(now);
-    LeaseTable.View view = leases.get();
+    LeaseTable.View view = leases.view();
     Map<Long, Kept> marks = mirror.state().kept();
     Instant postedUntil =
         timeline.before(new Revision(view.revision().epoch(), view.postedAfter()));
@@ -151,10 +146,13 @@ public final class Reaper {
         Rule.step(
             silences, new Rule.Facts(view, postedUntil, marks, maxHold, reachesInstances, now));
     silences = decision.silences();
-    intervals = intervalsUntilNextRound(view.leases().size(), decision.unmarked(), now);
-    probe(decision.probes());
-    return delete(decision.expired(), view.outage(), marks, fence)
-        .then(mark(view, marks, decision.marks(), fence, now))
+    probe(decision.probes(), now);
+    steppedAt = now;
+    int rest = Math.min(view.leases().size() / LEASES_FOR_AN_INTERVAL, MAX_INTERVALS - 1);
+    stepAt = decision.dueBy(clock.instant().plus(INTERVAL.multipliedBy(rest)));
+    return Mono.when(
+            delete(decision.expired(), view.outage(), marks, fence),
+            Mono.defer(() -> mark(view, marks, decision.marks(), fence, now)))
         .then(migrate(view, marks, fence));
   }
 
@@ -170,7 +168,9 @@ public final class Reaper {
   }
 
   /** Second tries come first, so that the dead of a large fleet do not wait for a whole pass. */
-  private void probe(List<Rule.Due> due) {
+  private void probe(List<Rule.Due> due, Instant now) {
+    Instant since = Comparators.max(steppedAt, now.minus(INTERVAL.multipliedBy(MAX_INTERVALS)));
+    int intervals = (int) Math.max(1, Duration.between(since, now).dividedBy(INTERVAL));
     Comparator<Rule.Due> urgency =
         comparing((Rule.Due each) -> each.silence().failures() != 1)
             .thenComparing(each -> each.silence().probeAt());
@@ -188,17 +188,19 @@ public final class Reaper {
     }
   }
 
-  /** Stops at the first conflict. The next round decides anew. */
+  /** A post fails a delete, and at a large size can come more often than the rule can run. */
   private Mono<?> delete(
       List<Lease> decided, Outage outage, Map<Long, Kept> marks, List<Txn.Condition> fence) {
-    if (decided.isEmpty()) {
-      return Mono.empty();
-    }
-    // An unread post fails the delete, so this reads those that came while the rule was at work.
-    LeaseTable.View fresh = leases.get();
-    Set<Lease> due = Sets.newIdentityHashSet();
-    due.addAll(fresh.outage().equals(outage) ? decided : List.of());
-    List<Lease> expired = fresh.leases().stream().filter(due::contains).toList();
+    return Mono.defer(() -> tryDelete(leases.recheck(decided), outage, marks, fence))
+        .filterWhen(done -> done ? Mono.just(true) : mirror.refresh().thenReturn(false))
+        .repeat(DELETE_RETRIES)
+        .next();
+  }
+
+  /** Tells whether none is left to delete. Stops at the first conflict. */
+  private Mono<Boolean> tryDelete(
+      LeaseTable.View fresh, Outage outage, Map<Long, Kept> marks, List<Txn.Condition> fence) {
+    List<Lease> expired = fresh.outage().equals(outage) ? fresh.leases() : List.of();
     Txn.Condition allRead = Txn.notWrittenAfter(Keys.PULSE, fresh.revision().number());
     return Flux.fromIterable(Lists.partition(expired, DELETES_AT_ONCE))
         .flatMap(

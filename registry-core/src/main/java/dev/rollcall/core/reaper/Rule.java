@@ -57,14 +57,20 @@ final class Rule {
   /**
    * The next state and what to do. The maps go by hash.
    *
-   * @param unmarked the silent instances that do not show as kept yet
+   * @param overdueAt when each silent instance that has no mark yet gets one, or leaves
    */
   record Decision(
       Map<Long, Silence> silences,
       Map<Long, Kept> marks,
-      List<Lease> unmarked,
+      List<Instant> overdueAt,
       List<Lease> expired,
-      List<Due> probes) {}
+      List<Due> probes) {
+
+    /** When the rule must run again, if it otherwise would at the latest time. */
+    Instant dueBy(Instant latest) {
+      return overdueAt.stream().reduce(latest, Comparators::min);
+    }
+  }
 
   private final Facts facts;
   private final Instant now;
@@ -113,10 +119,11 @@ final class Rule {
     Silence silence = silenceOf(lease);
     boolean replaced = (hold != null || outage != null) && addresses.get().isTakenFrom(lease);
     boolean gone = replaced || hasStopped(lease, silence, inOutage);
-    boolean overdue = now.isAfter(lease.end().plus(MARGIN));
+    Instant overdueAt = lease.end().plus(MARGIN);
+    boolean overdue = now.isAfter(overdueAt);
 
     if (mark == null) {
-      decision.unmarked().add(lease);
+      decision.overdueAt().add(overdueAt);
     }
     if (hold != null && !replaced && !now.isBefore(silence.probeAt())) {
       decision.probes().add(new Due(lease, silence, inOutage));

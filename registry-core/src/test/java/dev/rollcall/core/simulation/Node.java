@@ -10,7 +10,9 @@ import dev.rollcall.core.catalog.Registry;
 import dev.rollcall.core.format.Keys;
 import dev.rollcall.core.history.Stamps;
 import dev.rollcall.core.lease.Heartbeats;
+import dev.rollcall.core.lease.Lease;
 import dev.rollcall.core.lease.LeaseTable;
+import dev.rollcall.core.lease.Leases;
 import dev.rollcall.core.lease.Lock;
 import dev.rollcall.core.lease.Presence;
 import dev.rollcall.core.mirror.Mirror;
@@ -57,7 +59,17 @@ final class Node {
         new Reaper(
             connection,
             mirror,
-            () -> world.distort.apply(leases.view()),
+            new Leases() {
+              @Override
+              public LeaseTable.View view() {
+                return world.distort.apply(leases.view());
+              }
+
+              @Override
+              public LeaseTable.View recheck(List<Lease> earlier) {
+                return leases.recheck(earlier);
+              }
+            },
             lock,
             this::probe,
             stamps,
