@@ -19,6 +19,7 @@ import java.time.Instant;
  * @param steadySince when the run of renewals began that no silence has broken
  * @param excusedAt the last moment at which a heartbeat of it may have been lost
  * @param provenAt a renewal from then on shows that it sends heartbeats
+ * @param ttlSeconds the row's, at hand for the reaper's pass over all leases
  */
 public record Lease(
     long hash,
@@ -27,9 +28,29 @@ public record Lease(
     Instant renewedAt,
     Instant steadySince,
     Instant excusedAt,
-    Instant provenAt) {
+    Instant provenAt,
+    int ttlSeconds) {
   /** A heartbeat is due each half TTL. It may be this late, the wait for its post included. */
   private static final Duration GRACE = ofMillis(600);
+
+  private Lease(
+      long hash,
+      Row row,
+      Instant placedAt,
+      Instant renewedAt,
+      Instant steadySince,
+      Instant excusedAt,
+      Instant provenAt) {
+    this(
+        hash,
+        row,
+        placedAt,
+        renewedAt,
+        steadySince,
+        excusedAt,
+        provenAt,
+        row.instance().lifetime().ttlSeconds());
+  }
 
   static Lease begin(long hash, Row row, Instant placedAt, Instant now) {
     return new Lease(hash, row, placedAt, now, now, now, placedAt.plus(proofTime(row)));
@@ -40,7 +61,7 @@ public record Lease(
   }
 
   public Duration ttl() {
-    return instance().lifetime().ttl();
+    return ofSeconds(ttlSeconds);
   }
 
   /** When its TTL runs out. */
@@ -62,7 +83,7 @@ public record Lease(
   }
 
   public boolean isSilent(Instant now) {
-    return isReaped() && now.isAfter(silentFrom());
+    return now.isAfter(silentFrom()) && isReaped();
   }
 
   /** Whether heartbeats have carried it past its first TTL. */
@@ -72,7 +93,14 @@ public record Lease(
 
   Lease renewed(Instant now) {
     return new Lease(
-        hash, row, placedAt, now, now.isAfter(silentFrom()) ? now : steadySince, now, provenAt);
+        hash,
+        row,
+        placedAt,
+        now,
+        now.isAfter(silentFrom()) ? now : steadySince,
+        now,
+        provenAt,
+        ttlSeconds);
   }
 
   Lease excused(Instant now) {

@@ -85,17 +85,17 @@ final class Rule {
           new ArrayList<>(),
           new ArrayList<>());
 
-  private Rule(Facts facts) {
+  private Rule(Facts facts, List<Lease> silent) {
     this.facts = facts;
     this.now = facts.now();
-    this.groups = Suppliers.memoize(() -> new Groups(facts.view().leases(), now));
+    this.groups = Suppliers.memoize(() -> new Groups(silent, facts.view().leases(), now));
     this.addresses = Suppliers.memoize(() -> new Addresses(facts.view().leases(), now));
   }
 
   static Decision step(Map<Long, Silence> silences, Facts facts) {
-    Rule rule = new Rule(facts);
     List<Lease> silent =
         facts.view().leases().stream().filter(each -> each.isSilent(facts.now())).toList();
+    Rule rule = new Rule(facts, silent);
     silent.forEach(lease -> rule.resume(lease, silences.get(lease.hash())));
     silent.forEach(rule::judge);
     return rule.decision;
