@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Lists;
 import dev.rollcall.core.catalog.Instance;
 import dev.rollcall.core.catalog.KeepReason;
 import dev.rollcall.core.catalog.Kept;
@@ -20,7 +19,6 @@ import dev.rollcall.core.lease.Lease;
 import dev.rollcall.core.lease.LeaseTable;
 import dev.rollcall.core.lease.Leases;
 import dev.rollcall.core.lease.Lock;
-import dev.rollcall.core.lease.Outage;
 import dev.rollcall.core.mirror.Mirror;
 import dev.rollcall.core.probe.Outcome;
 import dev.rollcall.core.store.Revision;
@@ -29,7 +27,6 @@ import dev.rollcall.core.store.Txn;
 import dev.rollcall.core.time.SteadyClock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -65,19 +62,12 @@ public final class Reaper {
   private static final int PROBES_FOR_AN_INTERVAL = 100;
   private static final int PROBES_AT_ONCE = 1024;
 
-  /** Each has its event in the same transaction. */
-  private static final int DELETES_AT_ONCE = Store.MAX_OPERATIONS / 2;
-
-  /** The next post fails those not yet sent, and has to wait behind those that are. */
-  private static final int TRANSACTIONS_AT_ONCE = 8;
-
-  private static final int DELETE_RETRIES = 3;
-
   private record Answer(Rule.Due due, Outcome outcome) {}
 
   private final Store store;
   private final Mirror mirror;
   private final Leases leases;
+  private final Deleter deleter;
   private final Lock lock;
   private final Probes probes;
   private final Stamps stamps;
@@ -106,6 +96,7 @@ public final class Reaper {
     this.store = store;
     this.mirror = mirror;
     this.leases = leases;
+    this.deleter = new Deleter(store, mirror, leases, stamps);
     this.lock = lock;
     this.probes = probes;
     this.stamps = stamps;
@@ -151,7 +142,7 @@ public final class Reaper {
     int rest = Math.min(view.leases().size() / LEASES_FOR_AN_INTERVAL, MAX_INTERVALS - 1);
     stepAt = decision.dueBy(clock.instant().plus(INTERVAL.multipliedBy(rest)));
     return Mono.when(
-            delete(decision.expired(), view.outage(), marks, fence),
+            deleter.delete(decision.expired(), view.outage(), marks, fence),
             Mono.defer(() -> mark(view, marks, decision.marks(), fence, now)))
         .then(migrate(view, marks, fence));
   }
@@ -186,42 +177,6 @@ public final class Reaper {
           .probe(each.lease().instance(), each.inOutage())
           .subscribe(outcome -> answers.add(new Answer(each, outcome)));
     }
-  }
-
-  /** A post fails a delete, and at a large size can come more often than the rule can run. */
-  private Mono<?> delete(
-      List<Lease> decided, Outage outage, Map<Long, Kept> marks, List<Txn.Condition> fence) {
-    return Mono.defer(() -> tryDelete(leases.recheck(decided), outage, marks, fence))
-        .filterWhen(done -> done ? Mono.just(true) : mirror.refresh().thenReturn(false))
-        .repeat(DELETE_RETRIES)
-        .next();
-  }
-
-  /** Tells whether none is left to delete. Stops at the first conflict. */
-  private Mono<Boolean> tryDelete(
-      LeaseTable.View fresh, Outage outage, Map<Long, Kept> marks, List<Txn.Condition> fence) {
-    List<Lease> expired = fresh.outage().equals(outage) ? fresh.leases() : List.of();
-    Txn.Condition allRead = Txn.notWrittenAfter(Keys.PULSE, fresh.revision().number());
-    return Flux.fromIterable(Lists.partition(expired, DELETES_AT_ONCE))
-        .flatMap(
-            part -> {
-              List<Txn.Operation> operations = new ArrayList<>();
-              for (Lease lease : part) {
-                operations.add(Txn.delete(Keys.instance(lease.instance().key())));
-                operations.add(
-                    StoredEvent.put(
-                        InstanceEvents.expired(
-                            lease.instance().withKept(marks.get(lease.hash())), stamps.by(null))));
-              }
-              return store
-                  .commit(
-                      new Txn(fence, operations)
-                          .onlyIf(allRead)
-                          .onlyIf(Lists.transform(part, each -> each.row().unchanged())))
-                  .hasElement();
-            },
-            TRANSACTIONS_AT_ONCE)
-        .all(committed -> committed);
   }
 
   private Mono<Void> mark(
