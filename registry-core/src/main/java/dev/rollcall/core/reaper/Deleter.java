@@ -19,7 +19,11 @@ import java.util.Map;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Deletes the instances that the {@link Rule} has given up, unless one has been heard since. */
+/**
+ * Deletes the instances that the {@link Rule} has given up, unless one has been heard since. A
+ * replica writes the pulse key with each post of its heartbeats, so a delete requires that key
+ * unchanged: a post that this process has not read fails it.
+ */
 final class Deleter {
   /** Each has its event in the same transaction. */
   private static final int DELETES_AT_ONCE = Store.MAX_OPERATIONS / 2;
@@ -45,14 +49,15 @@ final class Deleter {
   /** It may leave some to the next round. Takes the outage and the marks that the rule went by. */
   Mono<Void> delete(
       List<Lease> decided, Outage outage, Map<Long, Kept> marks, List<Txn.Condition> fence) {
-    return Mono.defer(() -> attempt(leases.recheck(decided), outage, marks, fence))
-        .filterWhen(done -> done ? Mono.just(true) : mirror.refresh().thenReturn(false))
-        .repeat(RETRIES)
-        .next()
+    // A retry can run on the mirror's thread, so only one transaction's worth gets any.
+    int retries = decided.size() <= DELETES_AT_ONCE ? RETRIES : 0;
+    Mono<Boolean> once = Mono.defer(() -> attempt(leases.recheck(decided), outage, marks, fence));
+    return once.concatWith(Flux.range(0, retries).concatMap(retry -> mirror.refresh().then(once)))
+        .any(settled -> settled)
         .then();
   }
 
-  /** Stops at the first conflict, and gives false if that came before any delete. */
+  /** Gives false at the first conflict, and true if there was none or nothing to delete. */
   private Mono<Boolean> attempt(
       LeaseTable.View fresh, Outage outage, Map<Long, Kept> marks, List<Txn.Condition> fence) {
     if (fresh.leases().isEmpty() || !fresh.outage().equals(outage)) {
@@ -69,9 +74,7 @@ final class Deleter {
                             .onlyIf(Lists.transform(part, each -> each.row().unchanged())))
                     .hasElement(),
             TRANSACTIONS_AT_ONCE)
-        .takeWhile(committed -> committed)
-        .count()
-        .map(transactions -> transactions > 0);
+        .all(committed -> committed);
   }
 
   private List<Txn.Operation> operations(List<Lease> expired, Map<Long, Kept> marks) {

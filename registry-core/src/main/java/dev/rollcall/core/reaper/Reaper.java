@@ -38,6 +38,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import reactor.core.Exceptions;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -51,7 +52,7 @@ public final class Reaper {
   private static final Logger log = LoggerFactory.getLogger(Reaper.class);
   private static final Duration INTERVAL = ofMillis(100);
 
-  /** The rule goes through all leases, so it rests for an interval for each of these. */
+  /** The rule goes through all leases, so it rests one interval longer for every so many. */
   private static final int LEASES_FOR_AN_INTERVAL = 12_000;
 
   private static final int MAX_INTERVALS = 5;
@@ -141,9 +142,11 @@ public final class Reaper {
     steppedAt = now;
     int rest = Math.min(view.leases().size() / LEASES_FOR_AN_INTERVAL, MAX_INTERVALS - 1);
     stepAt = decision.dueBy(clock.instant().plus(INTERVAL.multipliedBy(rest)));
-    return Mono.when(
+    // Neither cancels the other: marks that were stored but not told of would never be.
+    return Mono.whenDelayError(
             deleter.delete(decision.expired(), view.outage(), marks, fence),
             Mono.defer(() -> mark(view, marks, decision.marks(), fence, now)))
+        .onErrorMap(Exceptions::isMultiple, both -> Exceptions.unwrapMultiple(both).get(0))
         .then(migrate(view, marks, fence));
   }
 

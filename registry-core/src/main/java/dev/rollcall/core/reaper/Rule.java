@@ -57,18 +57,18 @@ final class Rule {
   /**
    * The next state and what to do. The maps go by hash.
    *
-   * @param overdueAt when each silent instance that has no mark yet gets one, or leaves
+   * @param deadlines when each silent instance that has no mark yet is to get one, or to leave
    */
   record Decision(
       Map<Long, Silence> silences,
       Map<Long, Kept> marks,
-      List<Instant> overdueAt,
+      List<Instant> deadlines,
       List<Lease> expired,
       List<Due> probes) {
 
-    /** When the rule must run again, if it otherwise would at the latest time. */
+    /** When the rule must run again: at the first deadline, and no later than {@code latest}. */
     Instant dueBy(Instant latest) {
-      return overdueAt.stream().reduce(latest, Comparators::min);
+      return deadlines.stream().reduce(latest, Comparators::min);
     }
   }
 
@@ -122,15 +122,15 @@ final class Rule {
     Instant overdueAt = lease.end().plus(MARGIN);
     boolean overdue = now.isAfter(overdueAt);
 
-    if (mark == null) {
-      decision.overdueAt().add(overdueAt);
-    }
     if (hold != null && !replaced && !now.isBefore(silence.probeAt())) {
       decision.probes().add(new Due(lease, silence, inOutage));
     }
     if (hold != null && !gone) {
       if (overdue || mark != null) {
         decision.marks().put(lease.hash(), hold);
+      }
+      if (mark == null) {
+        decision.deadlines().add(overdueAt);
       }
       return;
     }
@@ -144,6 +144,9 @@ final class Rule {
     }
     if (overdue && !facts.postedUntil().isBefore(due)) {
       decision.expired().add(lease);
+    }
+    if (mark == null) {
+      decision.deadlines().add(Comparators.max(overdueAt, due));
     }
   }
 
