@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import reactor.netty.http.server.HttpServer;
 
 /** A backend with a Java client of its own that sends its heartbeats. */
 public final class Beating implements AutoCloseable {
@@ -21,7 +22,8 @@ public final class Beating implements AutoCloseable {
 
   public Beating(String service, String id, List<String> registryUrls, String token) {
     CLIENT_LOG.setLevel(Level.OFF);
-    backend = new Backend(id);
+    // The system can hand out a dead instance's port again, while the gateway still sends there.
+    backend = new Backend(id, HttpServer.create().host("127.0.0.1").port(Project.freePort()));
     Rollcall.Builder builder =
         Rollcall.builder().drainTimeout(Duration.ZERO).token(() -> beforeRequest(token));
     registryUrls.forEach(builder::url);
